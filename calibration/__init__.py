@@ -1,0 +1,1 @@
+"""Ties a robot's camera to the floor."""

@@ -1,0 +1,1 @@
+"""The wire between the Pi and the motor board."""

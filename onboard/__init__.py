@@ -1,0 +1,1 @@
+"""What runs on the robot: camera, vision, brain and the match loop."""

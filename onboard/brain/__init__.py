@@ -1,0 +1,1 @@
+"""From sightings to a motion. The trainer compiles these same functions."""

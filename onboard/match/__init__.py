@@ -1,0 +1,1 @@
+"""The loop that plays a match, and what stops it."""

@@ -1,0 +1,1 @@
+"""Errors, files, settings and command-line parts that every command shares."""

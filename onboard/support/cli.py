@@ -1,0 +1,61 @@
+"""What the three commands share: finding subcommands, printing, and turning errors into messages."""
+
+import importlib
+import json
+import pkgutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+
+from onboard.support.errors import InputError
+
+# The code that opens a path explains what is wrong with it better than click does.
+PATH = click.Path(path_type=Path, readable=False)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line on standard output.")
+
+_FROM_WORKSTATION = "Install it with: pip install '.[workstation]' (on a Pi, see docs/install.md)."
+_HOW_TO_INSTALL = {
+    **dict.fromkeys(("cv2", "flask", "matplotlib", "numba", "rich", "scipy"), _FROM_WORKSTATION),
+    **dict.fromkeys(("dask", "distributed"), "Install it with: pip install '.[dask]'"),
+    **dict.fromkeys(("dm_control", "mujoco"), "Install it with: pip install '.[mujoco]'"),
+}
+
+
+class CommandFolder(click.Group):
+    """A group whose subcommands are the modules of a package, each holding a `command`."""
+
+    def __init__(self, package: str, help: str) -> None:
+        super().__init__(help=help, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+        self._package = package
+        click.version_option(package_name="omnipass")(self)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        modules = pkgutil.iter_modules(importlib.import_module(self._package).__path__)
+        return sorted(module.name for module in modules if not module.name.startswith("_"))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f"{self._package}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise click.ClickException(str(error)) from None
+        except ModuleNotFoundError as error:
+            if error.name not in _HOW_TO_INSTALL:
+                raise
+            raise click.ClickException(f"This command needs {error.name}. {_HOW_TO_INSTALL[error.name]}") from None
+
+
+def say(text: str) -> None:
+    """Tell the person something, on standard error so that `--json` output stays clean."""
+    click.echo(text, err=True)
+
+
+def print_json(fields: Mapping[str, object]) -> None:
+    click.echo(json.dumps(fields, allow_nan=False))

@@ -1,0 +1,54 @@
+"""Bounded reads and atomic writes."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from onboard.support.errors import InputError
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """Return a file's contents, refusing one of more than `limit` bytes."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(path, f"cannot be read ({error.strerror})", "Check the path.") from None
+    if len(data) > limit:
+        raise InputError(path, f"is over the limit of {limit / 1e6:g} MB", "Check that it is the right file.")
+    return data
+
+
+def read_text(path: Path, limit: int) -> str:
+    try:
+        return read_bytes(path, limit).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(path, "is not UTF-8 text", "Save it again with the encoding UTF-8.") from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path with the same suffix, which takes the place of `path` only if the block succeeds."""
+    target = path.resolve()
+    scratch = target.with_name(f".{uuid.uuid4().hex[:12]}{target.suffix}")
+    try:
+        if target.exists() and not target.is_file():
+            raise InputError(path, "is not a regular file", "Give the name of a file to write.")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        scratch.touch()
+        try:
+            yield scratch
+            with scratch.open("rb+") as file:
+                os.fsync(file.fileno())
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(path, f"cannot be written ({error.strerror})", "Choose another place.") from None
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(data)

@@ -1,0 +1,90 @@
+"""TOML that people edit, read into typed settings with bounds."""
+
+import difflib
+import math
+import tomllib
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from onboard.support.errors import InputError
+from onboard.support.files import read_text
+
+MAX_SETTINGS_BYTES = 1_000_000
+
+SettingsT = TypeVar("SettingsT")
+
+
+class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A table of settings. A ValueError from `__post_init__` reaches the user as the cause."""
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    return parse_toml(read_text(path, MAX_SETTINGS_BYTES), path)
+
+
+def parse_toml(text: str, source: object) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except ValueError as error:
+        remedy = "Mend that line: decimals take a point, text takes quotes, and a Windows path takes 'single quotes'."
+        raise InputError(source, f"is not valid TOML: {error}", remedy) from None
+    except RecursionError:
+        raise InputError(source, "is nested too deeply", "Check that it is the right file.") from None
+
+
+def convert(table: dict[str, Any], kind: type[SettingsT], source: object) -> SettingsT:
+    """Check `table` against `kind`, and name the setting that is wrong."""
+    try:
+        return msgspec.convert(tidy(table, kind, source), kind)
+    except msgspec.ValidationError as error:
+        cause = str(error).replace("`$.", "`").replace(" - at ", ", at ")
+        raise InputError(source, cause, "Correct that setting.") from None
+
+
+def tidy(table: dict[str, Any], kind: type, source: object) -> dict[str, Any]:
+    """Return `table` with keys and choices in their proper letter case, refusing unknown keys."""
+    tidied: dict[str, Any] = _tidy(table, inspect.type_info(kind), source, "")
+    return tidied
+
+
+def _tidy(value: Any, kind: inspect.Type, source: object, where: str) -> Any:
+    match kind, value:
+        case _, float() if not math.isfinite(value):
+            raise InputError(source, f"`{where[:-1]}` is {value}", "Give a finite number.")
+        case inspect.Metadata(), _:
+            return _tidy(value, kind.type, source, where)
+        case inspect.UnionType(), _:
+            for option in kind.types:
+                value = _tidy(value, option, source, where)
+        case inspect.LiteralType(), str():
+            if value.strip().lower() not in kind.values:
+                choices = ", ".join(map(str, kind.values))
+                raise InputError(source, f"`{where[:-1]}` cannot be {value[:40]!r}", f"Choose from: {choices}.")
+            return value.strip().lower()
+        case inspect.StructType(), dict():
+            return _tidy_table(value, kind, source, where)
+        case inspect.DictType(), dict():
+            return {key: _tidy(item, kind.value_type, source, f"{where}{key}.") for key, item in value.items()}
+        case inspect.ListType() | inspect.VarTupleType(), list():
+            return [_tidy(item, kind.item_type, source, where) for item in value]
+        case inspect.TupleType(), list() if len(value) == len(kind.item_types):
+            return [_tidy(item, part, source, where) for item, part in zip(value, kind.item_types, strict=True)]
+    return value
+
+
+def _tidy_table(table: dict[str, Any], kind: inspect.StructType, source: object, where: str) -> dict[str, Any]:
+    fields = {field.encode_name: field.type for field in kind.fields}
+    tidied = {}
+    for typed, value in table.items():
+        key = str(typed).strip().lower().replace("-", "_")
+        if key not in fields:
+            nearest = difflib.get_close_matches(key[:60], fields, n=1, cutoff=0.5)
+            remedy = f"Did you mean `{where}{nearest[0]}`?" if nearest else f"Known here: {', '.join(fields)}."
+            raise InputError(source, f"unknown setting `{where}{str(typed)[:60]}`", remedy)
+        if key in tidied:
+            raise InputError(source, f"`{where}{key}` is given twice", "Remove one of them.")
+        tidied[key] = _tidy(value, fields[key], source, f"{where}{key}.")
+    return tidied

@@ -1,0 +1,1 @@
+"""From a mirror frame to the bearing and range of ball, goals and teammate."""

@@ -1,0 +1,23 @@
+"""What one frame shows. Bearings are radians anticlockwise from ahead; ranges are metres, centre to centre."""
+
+from typing import NamedTuple
+
+
+class Sighting(NamedTuple):
+    pixel: tuple[float, float]
+    bearing: float
+    """For a goal, the middle of its visible extent."""
+    range: float | None
+    """None until range is calibrated, and infinite beyond the calibrated curve. For a goal, to its foot at `bearing`."""
+    width: float = 0.0
+    """A goal's visible extent, from end to end."""
+    open_bearing: float = 0.0
+    """The middle of a goal's widest unbroken part."""
+    open_width: float = 0.0
+
+
+class Scene(NamedTuple):
+    ball: Sighting | None = None
+    yellow: Sighting | None = None
+    blue: Sighting | None = None
+    marker: Sighting | None = None

@@ -1,0 +1,1 @@
+"""Teaches a team in simulation and exports its policy."""
