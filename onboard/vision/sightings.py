@@ -8,7 +8,7 @@ class Sighting(NamedTuple):
     bearing: float
     """For a goal, the middle of its visible extent."""
     range: float | None
-    """None until range is calibrated, and infinite beyond the calibrated curve. For a goal, to its foot at `bearing`."""
+    """None until calibrated, and infinite beyond the calibrated curve. For a goal, to its foot at `bearing`."""
     width: float = 0.0
     """A goal's visible extent, from end to end."""
     open_bearing: float = 0.0
