@@ -1,0 +1,124 @@
+"""A board on a pseudo-terminal, for rehearsals, tests and runs with no robot."""
+
+import os
+import random
+import tempfile
+import threading
+import time
+import tty
+from collections import deque
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal, Self
+
+from firmware_protocol.messages import STOP, Command, Status
+from firmware_protocol.rules import RECHARGE_US, STATUS_PERIOD_US, BoardRules
+
+Wire = Literal["sound", "cut", "garbage"]
+REMEMBERED_COMMANDS = 1000
+_READ_BYTES = 4096
+
+
+class Emulator:
+    """Give `port` to a `SerialLink`. Then call `step` with your own clock, or `start` to run in real time."""
+
+    def __init__(self) -> None:
+        self.status = Status(battery=12_000)
+        """What the sensors say. Replace it to hold the ball, cross a line or press a button."""
+        self.outputs = STOP
+        """What the last step left the motors doing. Its `kick` is the power of a kick fired in that step."""
+        self.commands: deque[Command] = deque(maxlen=REMEMBERED_COMMANDS)
+        """The newest commands that the board accepted."""
+        self.command_count = 0
+        self.kick_count = 0
+        self.to_board: Wire = "sound"
+        """Set this or `to_host` to break that direction of the wire."""
+        self.to_host: Wire = "sound"
+        self._folder = tempfile.TemporaryDirectory(prefix="omnipass-board-")
+        self.port = str(Path(self._folder.name) / "port")
+        """Like a name in /dev/serial/by-id, this stays the same when the board is plugged in again."""
+        self._rules: BoardRules | None = None
+        self._pty: tuple[int, int] | None = None
+        self._noise = random.Random(0)
+        self._lock = threading.RLock()
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="board-emulator", daemon=True)
+        self.plug()
+
+    def step(self, now: float) -> Command:
+        """Read what has arrived, act on it at `now` seconds, send one status, and return `outputs`."""
+        clock = round(now * 1e6)
+        with self._lock:
+            if self._rules is None:
+                self._rules = BoardRules(clock - RECHARGE_US)
+            status = self.status
+            accepted = self._rules.receive(self._carry(self._read(), self.to_board), clock)
+            kick = self._rules.update(clock, status.ball_held)
+            self.outputs = self._rules.command._replace(kick=kick)
+            self.commands.extend(accepted)
+            self.command_count += len(accepted)
+            self.kick_count += kick > 0
+            self._write(self._carry(self._rules.report(status, clock), self.to_host))
+            return self.outputs
+
+    def start(self) -> Self:
+        """Step in a background thread until `close`."""
+        self._thread.start()
+        return self
+
+    def reset(self) -> None:
+        """Restart the board. By its next step it has finished booting and charging."""
+        with self._lock:
+            self._rules, self.outputs = None, STOP
+
+    def unplug(self) -> None:
+        """Pull the cable. The board keeps its power, so only its timeout stops the motors."""
+        with self._lock:
+            Path(self.port).unlink(missing_ok=True)
+            for end in self._pty or ():
+                os.close(end)
+            self._pty = None
+
+    def plug(self) -> None:
+        with self._lock:
+            self.unplug()
+            self._pty = board_end, host_end = os.openpty()
+            tty.setraw(host_end)
+            os.set_blocking(board_end, False)
+            Path(self.port).symlink_to(os.ttyname(host_end))
+
+    def close(self) -> None:
+        self._closing.set()
+        if self._thread.is_alive():
+            self._thread.join()
+        self.unplug()
+        self._folder.cleanup()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _run(self) -> None:
+        while not self._closing.wait(STATUS_PERIOD_US / 1e6):
+            self.step(time.monotonic())
+        self.step(time.monotonic())
+
+    def _read(self) -> bytes:
+        data = b""
+        with suppress(BlockingIOError):
+            while self._pty and (piece := os.read(self._pty[0], _READ_BYTES)):
+                data += piece
+        return data
+
+    def _write(self, data: bytes) -> None:
+        # As on a real wire, what nobody reads is lost.
+        with suppress(BlockingIOError):
+            if self._pty:
+                os.write(self._pty[0], data)
+
+    def _carry(self, data: bytes, wire: Wire) -> bytes:
+        if wire == "garbage":
+            return self._noise.randbytes(len(data))
+        return data if wire == "sound" else b""

@@ -1,0 +1,48 @@
+"""The named reasons why a board cannot be used."""
+
+from enum import StrEnum
+
+
+class Trouble(StrEnum):
+    CONNECTING = "board_connecting"
+    UNPLUGGED = "board_unplugged"
+    BUSY = "board_busy"
+    FORBIDDEN = "board_forbidden"
+    SILENT = "board_silent"
+    GARBLED = "board_garbled"
+    DEAF = "board_deaf"
+    RESET = "board_reset"
+    WRONG_VERSION = "board_wrong_version"
+
+    @property
+    def cause(self) -> str:
+        return _EXPLANATIONS[self][0]
+
+    @property
+    def remedy(self) -> str:
+        return _EXPLANATIONS[self][1]
+
+
+_EXPLANATIONS = {
+    Trouble.CONNECTING: ("the board has not answered yet", "Wait: an Arduino takes two seconds to start."),
+    Trouble.UNPLUGGED: ("there is no such serial port", "Plug the board in, and find its name in /dev/serial/by-id/."),
+    Trouble.BUSY: ("another program has the port open", "Stop that program, or the omnipass service."),
+    Trouble.FORBIDDEN: (
+        "this user may not open the port",
+        "Run `sudo usermod -aG dialout $USER`, then log in again.",
+    ),
+    Trouble.SILENT: (
+        "the board says nothing",
+        "Check its power, its firmware and its TX wire. On a Pi 5 the GPIO port is /dev/ttyAMA0, not /dev/serial0.",
+    ),
+    Trouble.GARBLED: (
+        "nothing but garbage comes from the board",
+        "Check that it runs the omnipass firmware at 115200 baud, shares the Pi's ground, and prints nothing else.",
+    ),
+    Trouble.DEAF: ("the board reports but does not hear commands", "Check the wire to its RX pin."),
+    Trouble.RESET: ("the board restarted", "If it happens again, look for a dip in its supply when the robot kicks."),
+    Trouble.WRONG_VERSION: (
+        "the board speaks another version of the protocol",
+        "Flash it with the library from this release.",
+    ),
+}
