@@ -1,14 +1,36 @@
-"""One robot's profile."""
+"""One robot's profile: what it holds, what it still lacks, and its file."""
 
+import math
 from pathlib import Path
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from onboard.cameras.settings import CameraSettings, Light
 from onboard.match.settings import Limits, RunOptions
-from onboard.support.settings import Settings, convert, read_toml
+from onboard.support.errors import InputError
+from onboard.support.files import read_text, write_bytes
+from onboard.support.settings import MAX_SETTINGS_BYTES, Settings, convert, parse_toml, read_toml
 from onboard.vision.geometry_settings import Forward, Heights, Range
 from onboard.vision.settings import Colours, Mirror
+
+FORMAT = 1
+MIRROR_SLACK = 0.04
+"""The share of its radius by which the mirror's centre may move before forward and range are measured again."""
+
+Crop = tuple[int, int, int, int]
+
+
+class Step(NamedTuple):
+    """A calibration step that a profile lacks."""
+
+    name: str
+    command: str
+    reason: str = "not calibrated"
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.reason}): {self.command}"
 
 
 class Venue(Settings, frozen=True):
@@ -17,7 +39,7 @@ class Venue(Settings, frozen=True):
 
 
 class Profile(Settings, frozen=True):
-    format: int = 1
+    format: Annotated[int, msgspec.Meta(ge=1)] = FORMAT
     venue: str = "default"
     camera: CameraSettings = CameraSettings()
     mirror: Mirror | None = None
@@ -32,6 +54,85 @@ class Profile(Settings, frozen=True):
     def here(self) -> Venue:
         return self.venues.get(self.venue, Venue())
 
+    @property
+    def current_range(self) -> Range | None:
+        """The range curve, unless the mirror has moved since it was measured."""
+        return None if self.range is None or self._mirror_left(self.range.mirror_centre) else self.range
+
+    def with_here(self, **changes: Any) -> "Profile":
+        """A copy in which the current venue has another `light` or other `colours`."""
+        return replace(self, venues={**self.venues, self.venue: replace(self.here, **changes)})
+
+    def missing_steps(self) -> list[Step]:
+        """What must be calibrated before the robot may drive, in the order to do it."""
+        moved = "the mirror has moved since"
+        steps = []
+        if self.mirror is None:
+            steps.append(Step("mirror", "calibrate mirror IMAGE --profile FILE"))
+        if self.here.colours is None:
+            command = "calibrate colours IMAGE --profile FILE --ball X,Y --yellow X,Y --blue X,Y"
+            steps.append(Step("colours", command, f"none for the venue {self.venue!r}"))
+        if self.forward is None or self._mirror_left(self.forward.mirror_centre):
+            step = Step("forward", "calibrate forward IMAGE --profile FILE")
+            steps.append(step._replace(reason=moved) if self.forward else step)
+        if self.current_range is None:
+            step = Step("range", "calibrate range TABLE --profile FILE, or calibrate lines")
+            steps.append(step._replace(reason=moved) if self.range else step)
+        return steps
+
+    def check_picture(self, resolution: tuple[int, int], source: object, sensor_crop: Crop | None = None) -> None:
+        """Refuse a picture (width, height) that the calibration does not belong to. A photo has no known crop."""
+        remedy = "Use the camera settings that it was calibrated with, or calibrate a new profile."
+        own = self.camera
+        if own.resolution and tuple(resolution) != own.resolution:
+            sizes = "is {}×{}, but the profile was calibrated at {}×{}".format(*resolution, *own.resolution)
+            raise InputError(source, sizes, remedy)
+        if own.sensor_crop and sensor_crop and tuple(sensor_crop) != own.sensor_crop:
+            crops = f"has the sensor crop {tuple(sensor_crop)}, but the profile was calibrated with {own.sensor_crop}"
+            raise InputError(source, crops, remedy)
+
+    def for_picture(self, resolution: tuple[int, int], source: object, sensor_crop: Crop | None = None) -> "Profile":
+        """A copy that records the picture it is being calibrated on. One that already has another is refused."""
+        self.check_picture(resolution, source, sensor_crop)
+        camera = replace(self.camera, resolution=resolution, sensor_crop=sensor_crop or self.camera.sensor_crop)
+        return replace(self, camera=camera)
+
+    def _mirror_left(self, centre: tuple[float, float] | None) -> bool:
+        if self.mirror is None or centre is None:
+            return False
+        return math.dist(centre, self.mirror.centre) > MIRROR_SLACK * self.mirror.outer_radius
+
 
 def load_profile(path: Path) -> Profile:
-    return convert(read_toml(path), Profile, path)
+    return _checked(read_toml(path), path)
+
+
+def load_or_new_profile(path: Path) -> Profile:
+    return load_profile(path) if path.exists() else Profile()
+
+
+def previous_path(path: Path) -> Path:
+    return path.with_name(f"{path.stem}.previous{path.suffix}")
+
+
+def save_profile(path: Path, profile: Profile) -> None:
+    """Change only the lines that differ, so that comments stay. The old file is kept as NAME.previous.toml."""
+    from onboard.profile_text import edited  # tomlkit is slow to import, and a match never saves
+
+    old = read_text(path, MAX_SETTINGS_BYTES) if path.exists() else ""
+    new = edited(old, _checked(parse_toml(old, path), path), profile)
+    if len(new.encode()) > MAX_SETTINGS_BYTES:
+        raise InputError(path, f"would be over the limit of {MAX_SETTINGS_BYTES / 1e6:g} MB", "Remove some venues.")
+    _checked(parse_toml(new, path), path)
+    if new != old:
+        if old:
+            write_bytes(previous_path(path), old.encode())
+        write_bytes(path, new.encode())
+
+
+def _checked(table: dict[str, Any], source: object) -> Profile:
+    # Look at the version first: a newer file's unknown settings are not the user's mistake.
+    for key, version in table.items():
+        if key.lower() == "format" and isinstance(version, int) and version > FORMAT:
+            raise InputError(source, f"has format {version}, and this release reads up to {FORMAT}", "Update omnipass.")
+    return convert(table, Profile, source)
