@@ -1,0 +1,107 @@
+"""A brain's settings in integers and tuples of fixed length, which the robot and the compiled trainer both read."""
+
+import math
+from typing import NamedTuple
+
+from onboard.brain.settings import MAX_RINGS, MAX_SECTORS, TARGETS, Action, Brain, Grid, Guard
+
+NEVER = 1 << 30
+
+
+class Cells(NamedTuple):
+    bearing_edges: tuple[int, ...]
+    ring_edges: tuple[int, ...]
+    sectors: int
+    rings: int
+    stride: int
+
+
+class StateRules(NamedTuple):
+    ball: Cells
+    goal: Cells
+    mate: Cells
+    opening: Cells
+    held_stride: int
+    remember_ms: int
+    gone_ms: int
+    stall_ms: int
+
+
+class Move(NamedTuple):
+    """An action in the units of a Motion. `toward` and `face` index TARGETS."""
+
+    forward: int
+    left: int
+    turn: int
+    toward: int
+    face: int
+    kick: int
+    auto_kick: int
+    dribble: int
+
+
+class GuardRules(NamedTuple):
+    """A Guard in millimetres."""
+
+    goal_x: float
+    limit_x: float
+    limit_y: float
+    own_area_x: float
+    own_area_y: float
+    attacked_area_x: float
+    attacked_area_y: float
+    mate_gap: float
+    braking: float
+    blind_speed: float
+    retreat_speed: float
+
+
+def milli(value: float) -> int:
+    return round(value * 1000)
+
+
+def state_rules(brain: Brain) -> StateRules:
+    space = brain.state
+    shape = space.shape
+    strides = [math.prod(shape[axis + 1 :]) if size > 1 else 0 for axis, size in enumerate(shape)]
+    widths = tuple(math.radians(width) for width in space.opening.widths_deg)
+    grids = (space.ball, space.goal, space.mate, Grid(space.opening.bearings_deg, widths))
+    ball, goal, mate, opening = (_cells(grid, stride) for grid, stride in zip(grids, strides, strict=False))
+    timers = milli(space.remember_s), milli(space.mate_gone_s) or NEVER, milli(space.stall_s) or NEVER
+    return StateRules(ball, goal, mate, opening, strides[-1], *timers)
+
+
+def _cells(grid: Grid, stride: int) -> Cells:
+    bearings = [milli(math.radians(edge)) for edge in grid.bearings_deg]
+    rings = [milli(edge) for edge in grid.ranges_m]
+    # One length for every scenario, so that new edges need no new compilation.
+    return Cells(
+        (*bearings, *[NEVER] * (MAX_SECTORS - len(bearings))),
+        (*rings, *[NEVER] * (MAX_RINGS - 1 - len(rings))),
+        max(1, len(bearings)),
+        len(rings) + 1,
+        stride,
+    )
+
+
+def move_of(action: Action) -> Move:
+    return Move(
+        milli(action.forward),
+        milli(action.left),
+        milli(action.turn),
+        TARGETS.index(action.toward),
+        TARGETS.index(action.face),
+        milli(action.kick),
+        milli(action.auto_kick),
+        int(action.dribble),
+    )
+
+
+def face_gain(brain: Brain) -> int:
+    """The gain in sixteenths."""
+    return max(1, round(brain.face_gain * 16))
+
+
+def guard_rules(guard: Guard) -> GuardRules:
+    in_millimetres = GuardRules(*(1000.0 * getattr(guard, name) for name in GuardRules._fields))
+    return in_millimetres._replace(braking=float(guard.braking))

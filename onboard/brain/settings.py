@@ -1,0 +1,135 @@
+"""What a state is and what an action does, in the units that people read. A policy file carries these."""
+
+from itertools import pairwise
+from math import prod
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from onboard.support.settings import Settings
+
+MAX_SECTORS = 16
+MAX_RINGS = 8
+MAX_ACTIONS = 24
+MAX_STATES = 1_000_000
+
+Role = Literal["passer", "shooter"]
+ROLES: tuple[Role, ...] = ("passer", "shooter")
+Target = Literal["none", "ball", "goal", "mate", "opening"]
+TARGETS: tuple[Target, ...] = ("none", "ball", "goal", "mate", "opening")
+
+Bearings = Annotated[tuple[Annotated[float, Meta(ge=-180, lt=180)], ...], Meta(max_length=MAX_SECTORS)]
+Distance = Annotated[float, Meta(ge=0, le=25)]
+Seconds = Annotated[float, Meta(ge=0, le=60)]
+Speed = Annotated[float, Meta(ge=0, le=15)]
+Velocity = Annotated[float, Meta(ge=-8, le=8)]
+
+
+def _check_rising(name: str, edges: tuple[float, ...]) -> None:
+    if any(low >= high for low, high in pairwise(edges)):
+        raise ValueError(f"`{name}` must rise from first to last")
+
+
+class Grid(Settings, frozen=True):
+    """Cells round the robot. The sector behind it runs from the last bearing round to the first."""
+
+    bearings_deg: Bearings = ()
+    ranges_m: Annotated[tuple[Annotated[float, Meta(gt=0, le=25)], ...], Meta(max_length=MAX_RINGS - 1)] = ()
+
+    def __post_init__(self) -> None:
+        _check_rising("bearings_deg", self.bearings_deg)
+        _check_rising("ranges_m", self.ranges_m)
+
+
+class OpeningGrid(Settings, frozen=True):
+    """Cells for the goal's widest open part, by its bearing and its width."""
+
+    bearings_deg: Bearings = ()
+    widths_deg: Annotated[tuple[Annotated[float, Meta(gt=0, le=180)], ...], Meta(max_length=MAX_RINGS - 1)] = ()
+
+    def __post_init__(self) -> None:
+        _check_rising("bearings_deg", self.bearings_deg)
+        _check_rising("widths_deg", self.widths_deg)
+
+
+class StateSpace(Settings, frozen=True):
+    ball: Grid
+    goal: Grid
+    mate: Grid
+    opening: OpeningGrid = OpeningGrid()
+    """Left out of the state when it has no edges."""
+    held: bool = False
+    remember_s: Seconds = 0.2
+    """How long a lost thing is taken to be where it was."""
+    mate_gone_s: Seconds = 2.0
+    """How long the teammate is unseen before the robot plays alone. Zero is never."""
+    stall_s: Seconds = 1.0
+    """How long in one state before the next choice. Zero is never."""
+
+    def __post_init__(self) -> None:
+        if self.size > MAX_STATES:
+            raise ValueError(f"these edges make {self.size:,} states, over the limit of {MAX_STATES:,}: use fewer")
+
+    @property
+    def shape(self) -> tuple[int, int, int, int, int]:
+        """How many cells ball, goal, mate, opening and held have. A state is an index into this shape."""
+        opening = self.opening
+        return (
+            _cells(self.ball.bearings_deg, self.ball.ranges_m),
+            _cells(self.goal.bearings_deg, self.goal.ranges_m),
+            _cells(self.mate.bearings_deg, self.mate.ranges_m) + (self.mate_gone_s > 0),
+            _cells(opening.bearings_deg, opening.widths_deg) if opening != OpeningGrid() else 1,
+            1 + self.held,
+        )
+
+    @property
+    def size(self) -> int:
+        return prod(self.shape)
+
+
+def _cells(bearings: tuple[float, ...], rings: tuple[float, ...]) -> int:
+    return 1 + max(1, len(bearings)) * (len(rings) + 1)
+
+
+class Action(Settings, frozen=True):
+    name: Annotated[str, Meta(min_length=1, max_length=40)]
+    forward: Velocity = 0.0
+    left: Velocity = 0.0
+    turn: Annotated[float, Meta(ge=-20, le=20)] = 0.0
+    toward: Target = "none"
+    """Take `forward` and `left` along and across the line to this thing, not the robot's own heading."""
+    face: Target = "none"
+    """Turn to face this thing, no faster than `turn`."""
+    kick: Speed = 0.0
+    auto_kick: Speed = 0.0
+    dribble: bool = False
+
+    def __post_init__(self) -> None:
+        if self.face != "none" and self.turn <= 0:
+            raise ValueError("an action with `face` needs a positive `turn`, its fastest rate")
+
+
+class Guard(Settings, frozen=True):
+    """Where the robot's centre may go, in metres from the centre spot."""
+
+    goal_x: Annotated[float, Meta(ge=0.1, le=25)]
+    """The foot of a goal's back wall."""
+    limit_x: Distance
+    limit_y: Distance
+    own_area_x: Distance
+    own_area_y: Distance
+    attacked_area_x: Distance
+    attacked_area_y: Distance
+    mate_gap: Distance
+    braking: Annotated[float, Meta(gt=0, le=30)]
+    """Speed allowed toward a limit, for each metre that is left."""
+    blind_speed: Speed
+    retreat_speed: Speed
+
+
+class Brain(Settings, frozen=True):
+    state: StateSpace
+    actions: Annotated[tuple[Action, ...], Meta(min_length=2, max_length=MAX_ACTIONS)]
+    face_gain: Annotated[float, Meta(gt=0, le=30)] = 4.0
+    """Turn rate for each radian that a faced thing lies off ahead."""
+    guard: Guard | None = None

@@ -1,0 +1,56 @@
+"""Finding the state, and keeping to an action until the state changes or stalls."""
+
+from onboard.brain.rules import Cells, StateRules
+from onboard.brain.signals import UNSEEN, Polar, Senses
+
+LOST = 0
+NO_STATE = -1
+CHOICES = 2
+"""A table holds this many actions for each state: the first, and the one after a stall."""
+_PATIENCE = 4
+
+
+def find_cell(cells: Cells, thing: Polar) -> int:
+    """Return LOST, or 1 + sector × rings + ring. Sector 0 is behind the robot, and they run anticlockwise."""
+    sector = 0
+    for edge in cells.bearing_edges:
+        sector += thing.bearing >= edge
+    ring = 0
+    for edge in cells.ring_edges:
+        ring += thing.range >= edge
+    sector = 0 if sector == cells.sectors else sector
+    return LOST if thing.range == UNSEEN else 1 + sector * cells.rings + ring
+
+
+def find_state(rules: StateRules, senses: Senses, mate_unseen_ms: int) -> int:
+    gone = 1 + rules.mate.sectors * rules.mate.rings
+    mate = find_cell(rules.mate, senses.mate)
+    return (
+        find_cell(rules.ball, senses.ball) * rules.ball.stride
+        + find_cell(rules.goal, senses.goal) * rules.goal.stride
+        + (gone if mate_unseen_ms >= rules.gone_ms else mate) * rules.mate.stride
+        + find_cell(rules.opening, senses.opening) * rules.opening.stride
+        + (rules.held_stride if senses.held else 0)
+    )
+
+
+def persist(changed: bool, waited_ms: int, stalls: int, elapsed_ms: int, stall_ms: int) -> tuple[bool, int, int]:
+    """Return whether a new action is due, the time since the last was, and the stalls in this state."""
+    waited_ms += elapsed_ms
+    stalled = waited_ms >= stall_ms
+    due = changed | stalled
+    return due, 0 if due else waited_ms, 0 if changed else stalls + stalled
+
+
+def table_row(state: int, stalls: int) -> int:
+    return state * CHOICES + (stalls > 0)
+
+
+def gave_up(stalls: int) -> bool:
+    """Whether the table has had its chance to leave this state."""
+    return stalls >= _PATIENCE
+
+
+def escape(action: int, stalls: int, action_count: int) -> int:
+    """Return the table's action or, when that has led nowhere, each other action in turn."""
+    return (action + 1 + stalls - _PATIENCE) % action_count if gave_up(stalls) else action
