@@ -1,11 +1,37 @@
 """The parts of a profile that govern a match."""
 
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
 from onboard.support.settings import Settings
+
+Role = Literal["passer", "shooter"]
+GoalColour = Literal["yellow", "blue"]
 
 
 class Limits(Settings, frozen=True):
     """Caps on what any policy may command."""
 
+    speed_m_s: Annotated[float, Meta(ge=0, le=10)] = 1.0
+    turn_rad_s: Annotated[float, Meta(ge=0, le=30)] = 3.0
+    kick_power: Annotated[float, Meta(ge=0, le=1)] = 1.0
+    """The hardest kick allowed, as a share of full power. Zero never kicks."""
+    full_kick_m_s: Annotated[float, Meta(ge=0.1, le=20)] = 3.0
+    """How fast the ball leaves the kicker at full power."""
+
 
 class RunOptions(Settings, frozen=True):
-    """Options of `onboard run` that stand in the profile."""
+    """Options of `onboard run` that stand in the profile. Paths count from the profile's folder."""
+
+    policy: str | None = None
+    role: Role | None = None
+    attack: GoalColour | None = None
+    camera: str | int | None = None
+    port: str | None = None
+    baud: Annotated[int, Meta(ge=9600, le=12_000_000)] = 115_200
+    referee: str | None = None
+    swap_ends: str | None = None
+    logs: str = "logs"
+    logs_mb: Annotated[int, Meta(ge=1, le=1_000_000)] = 1000
+    """The oldest logs are deleted to keep their folder under this size."""

@@ -1,0 +1,118 @@
+"""A Raspberry Pi camera, through picamera2."""
+
+import time
+from typing import Any
+
+import cv2
+import numpy as np
+
+from onboard.cameras.frames import DEFAULT_RESOLUTION, Frame
+from onboard.cameras.settings import CameraSettings, Light
+from onboard.support.errors import InputError
+
+NAME = "the Pi camera"
+FIRST_FRAME_SECONDS = 3.0
+FRAME_SECONDS = 0.5
+
+# picamera2 names a format by its bits in a little-endian word, so "RGB888" lies in memory as blue, green, red.
+_TO_BGR = {"RGB888": None, "XRGB8888": cv2.COLOR_BGRA2BGR, "XBGR8888": cv2.COLOR_RGBA2BGR, "BGR888": cv2.COLOR_RGB2BGR}
+
+
+def full_view_mode(modes: list[dict[str, Any]], resolution: tuple[int, int]) -> dict[str, Any]:
+    """Choose the fastest mode that sees the whole sensor. Left alone, picamera2 picks one that crops the mirror."""
+    modes = [mode for mode in modes if "crop_limits" in mode]
+    if not modes:
+        return {}
+    areas = [mode["crop_limits"][2] * mode["crop_limits"][3] for mode in modes]
+    whole = [mode for mode, area in zip(modes, areas, strict=True) if area >= 0.99 * max(areas)]
+    best = max(whole, key=lambda mode: (mode["size"][0] >= resolution[0], mode["fps"], mode["bit_depth"]))
+    return {"output_size": best["size"], "bit_depth": best["bit_depth"]}
+
+
+def _import_picamera2() -> Any:
+    try:
+        import picamera2
+    except ImportError as error:
+        remedy = "Run `sudo apt install python3-picamera2`, and use a venv made with --system-site-packages."
+        raise InputError(NAME, f"needs picamera2 ({error})", remedy) from None
+    except ValueError as error:
+        remedy = "pip's numpy hides the system's: run `pip uninstall numpy opencv-python-headless`."
+        raise InputError(NAME, f"picamera2 does not load ({error})", remedy) from None
+    return picamera2
+
+
+class PiCamera:
+    def __init__(self, number: int, settings: CameraSettings, light: Light | None) -> None:
+        self._library = _import_picamera2()
+        try:
+            self._camera = self._library.Picamera2(number)
+        except (RuntimeError, IndexError) as error:
+            if "busy" in str(error.__cause__).lower():
+                remedy = "Stop that program; the robot's own service stops with `sudo systemctl stop omnipass`."
+                raise InputError(NAME, "is in use by another program", remedy) from None
+            remedy = "Switch off, reseat its ribbon, and try `rpicam-hello --list-cameras`."
+            raise InputError(NAME, f"was not found ({error})", remedy) from None
+        try:
+            self._to_bgr = self._configure(settings, light)
+            self._camera.start()
+        except BaseException:
+            self._camera.close()
+            raise
+        self._patience = FIRST_FRAME_SECONDS
+
+    def grab(self) -> Frame:
+        # One request, so that pixels and metadata belong together. Without `wait`, a loose ribbon blocks for ever.
+        with self._camera.captured_request(wait=self._patience) as request:
+            received = time.monotonic()
+            metadata = request.get_metadata()
+            with self._library.MappedArray(request, "main", write=False) as mapped:
+                # Both branches copy: the camera overwrites the buffer once it is released.
+                image = mapped.array.copy() if self._to_bgr is None else cv2.cvtColor(mapped.array, self._to_bgr)
+        self._patience = FRAME_SECONDS
+        taken = metadata["SensorTimestamp"] / 1e9
+        light = None
+        if "ExposureTime" in metadata:
+            light = Light(metadata["ExposureTime"], metadata["AnalogueGain"], metadata.get("ColourGains"))
+        return Frame(np.asarray(image, np.uint8), taken, taken, received, light, metadata.get("ScalerCrop"))
+
+    def set_light(self, light: Light | None) -> None:
+        self._camera.set_controls(self._light_controls(light))
+
+    def close(self) -> None:
+        self._camera.cancel_all_and_flush()  # A capture that timed out is still queued, and `stop` would wait for it.
+        self._camera.stop()
+        self._camera.close()
+
+    def _configure(self, settings: CameraSettings, light: Light | None) -> int | None:
+        size = settings.resolution or DEFAULT_RESOLUTION
+        sensor = full_view_mode(self._camera.sensor_modes, size)  # Reading the modes reconfigures, so it comes first.
+        frame_us = round(1e6 / settings.fps)
+        wanted: dict[str, object] = {"FrameDurationLimits": (frame_us, frame_us), "AfMode": 0}
+        if settings.focus_m:
+            wanted["LensPosition"] = 1 / settings.focus_m
+        controls = self._supported(wanted) | (self._light_controls(light) if light else {})
+        for pixel_format in _TO_BGR:
+            main = {"size": size, "format": pixel_format}
+            self._camera.configure(
+                self._camera.create_preview_configuration(
+                    main=main, sensor=sensor, controls=controls, buffer_count=4, queue=True
+                )
+            )
+            given = self._camera.camera_configuration()["main"]  # `configure` changes either without a word.
+            if given["format"] in _TO_BGR and tuple(given["size"]) == size:
+                return _TO_BGR[given["format"]]
+        cause = f"cannot give {size[0]}x{size[1]} in colour, and offers {given['size'][0]}x{given['size'][1]}"
+        raise InputError(NAME, cause, "Set `camera.resolution` to that, and calibrate again.")
+
+    def _light_controls(self, light: Light | None) -> dict[str, object]:
+        if light is None:
+            return self._supported({"ExposureTime": 0, "AnalogueGain": 0.0, "ColourGains": (0.0, 0.0)})
+        if light.colour_gains is None or light.gain == 0:
+            cause = "would stay partly automatic: the venue's light needs `colour_gains` and a `gain` above zero"
+            raise InputError(NAME, cause, "Lock it again in `calibrate serve`.")
+        if "ExposureTime" not in self._camera.camera_controls:
+            raise InputError(NAME, "has no exposure control", "Remove the venue's `light` from the profile.")
+        return {"ExposureTime": light.exposure_us, "AnalogueGain": light.gain, "ColourGains": light.colour_gains}
+
+    def _supported(self, controls: dict[str, object]) -> dict[str, object]:
+        return {name: value for name, value in controls.items() if name in self._camera.camera_controls}
