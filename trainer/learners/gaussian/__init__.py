@@ -1,0 +1,1 @@
+"""REINFORCE with a Gaussian network policy and a value network, after Abe et al."""

@@ -1,0 +1,56 @@
+"""The paper's two models, the policy π(a | s) and the value V(s), each with the gradient that improves it."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from trainer.learners.gaussian.network import Network
+from trainer.learners.gaussian.worlds import Floats
+
+
+class GaussianPolicy:
+    """a ~ N(tanh(network(s)), σ²), with one learned σ for each action.
+
+    The tanh keeps the mean inside the actions' range, where the noise still changes what the player does.
+    """
+
+    def __init__(self, sizes: Sequence[int], deviation: float, rng: np.random.Generator) -> None:
+        self.network = Network(sizes, rng)
+        self.log_deviation = np.full(sizes[-1], math.log(deviation), np.float32)
+
+    @property
+    def parameters(self) -> list[Floats]:
+        return [*self.network.parameters, self.log_deviation]
+
+    def mean(self, states: Floats) -> Floats:
+        return np.tanh(self.network.forward(states)[-1])
+
+    def sample(self, states: Floats, rng: np.random.Generator) -> Floats:
+        mean = self.mean(states)
+        noise: Floats = rng.standard_normal(mean.shape, np.float32)
+        noise *= np.exp(self.log_deviation)
+        return mean + noise
+
+    def gradient(self, states: Floats, actions: Floats, advantages: Floats, entropy_bonus: float) -> list[Floats]:
+        """The paper's equation 3: the mean of ∇ log π(a | s) × advantage. The bonus adds to it ∇ entropy."""
+        layers = self.network.forward(states)
+        mean, deviation = np.tanh(layers[-1]), np.exp(self.log_deviation)
+        noise = (actions - mean) / deviation
+        weights = advantages / len(advantages)
+        by_output = weights[:, None] * noise / deviation * (1 - mean * mean)
+        by_log_deviation: Floats = np.dot(weights, noise * noise - 1) + entropy_bonus
+        return [*self.network.backward(layers, by_output), by_log_deviation]
+
+
+class Value:
+    def __init__(self, sizes: Sequence[int], rng: np.random.Generator) -> None:
+        self.network = Network([*sizes, 1], rng)
+
+    def __call__(self, states: Floats) -> Floats:
+        return self.network.forward(states)[-1][:, 0]
+
+    def gradient(self, states: Floats, returns: Floats) -> list[Floats]:
+        """The gradient of the mean of −(G − V(s))² / 2."""
+        layers = self.network.forward(states)
+        return self.network.backward(layers, (returns[:, None] - layers[-1]) / len(returns))

@@ -1,0 +1,70 @@
+"""A dense network with its backward pass, and the running scale of its inputs."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from trainer.learners.gaussian.worlds import Floats
+
+
+class Network:
+    """Layers of tanh units under a linear output, which starts near zero."""
+
+    def __init__(self, sizes: Sequence[int], rng: np.random.Generator) -> None:
+        self.weights = [rng.normal(0, n**-0.5, (n, m)).astype(np.float32) for n, m in pairwise(sizes)]
+        self.weights[-1] *= 0.01
+        self.biases = [np.zeros(size, np.float32) for size in sizes[1:]]
+
+    @property
+    def parameters(self) -> list[Floats]:
+        return self.weights + self.biases
+
+    def forward(self, inputs: Floats) -> list[Floats]:
+        """Return every layer's activity as [sample, unit], from the inputs to the outputs."""
+        layers = [inputs]
+        for weights, biases in zip(self.weights, self.biases, strict=True):
+            layer = layers[-1] @ weights
+            layer += biases
+            layers.append(layer if weights is self.weights[-1] else np.tanh(layer, out=layer))
+        return layers
+
+    def backward(self, layers: list[Floats], slope: Floats) -> list[Floats]:
+        """Given an objective's slope in the outputs, return its gradient in the order of `parameters`."""
+        by_weights: list[Floats] = []
+        by_biases: list[Floats] = []
+        ones = np.ones(len(slope), slope.dtype)  # BLAS sums columns several times faster than `sum` does
+        for depth in reversed(range(len(self.weights))):
+            by_weights.insert(0, layers[depth].T @ slope)
+            by_biases.insert(0, ones @ slope)
+            if depth:
+                slope = np.dot(slope, self.weights[depth].T)
+                tanh_slope = np.square(layers[depth])
+                slope *= np.subtract(1, tanh_slope, out=tanh_slope)
+        return by_weights + by_biases
+
+
+class Normaliser:
+    """Scales each observation by the mean and deviation of all those seen so far."""
+
+    LIMIT = 5.0
+    LEAST_VARIANCE = 1e-6
+
+    def __init__(self, size: int) -> None:
+        self._count = 0
+        self._sum, self._sum_of_squares = np.zeros(size), np.zeros(size)
+        self.mean, self.scale = np.zeros(size, np.float32), np.ones(size, np.float32)
+
+    def __call__(self, observations: Floats) -> Floats:
+        scaled = observations - self.mean
+        scaled *= self.scale
+        return scaled.clip(-self.LIMIT, self.LIMIT, out=scaled)
+
+    def include(self, observations: Floats) -> None:
+        precise = observations.astype(np.float64)
+        self._count += len(precise)
+        self._sum += np.einsum("ij->j", precise)
+        self._sum_of_squares += np.einsum("ij,ij->j", precise, precise)
+        mean = self._sum / self._count
+        self.mean[:] = mean
+        self.scale[:] = np.maximum(self._sum_of_squares / self._count - mean**2, self.LEAST_VARIANCE) ** -0.5

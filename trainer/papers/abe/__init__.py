@@ -1,0 +1,1 @@
+"""Abe et al.: does a reward for each first touch help two players to score together?"""
