@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
 
 import cv2
@@ -75,3 +76,11 @@ def write_image(path: Path | str, image: Image) -> None:
     if not encoded:
         raise InputError(path, "does not name a format for this picture", "End the name in .png or .jpg.")
     write_bytes(path, data.tobytes())
+
+
+def refuse_to_overwrite(outputs: Iterable[Path], photos: Iterable[Path]) -> None:
+    """Refuse to draw over any of the photos that are being read."""
+    originals = {photo.resolve() for photo in photos}
+    for output in outputs:
+        if output.resolve() in originals:
+            raise InputError(output, "is one of the photos being read", "Give the overlay another name.")

@@ -1,0 +1,169 @@
+"""Learn colours from clicks on a photo, and amend them by further clicks on any frame."""
+
+import math
+from collections.abc import Mapping
+
+import cv2
+import numpy as np
+from msgspec.structs import replace
+
+from calibration.colours.region import Region, core, grow, widened
+from calibration.palette import floor_shades, main_shades
+from onboard.images import Image
+from onboard.support.errors import InputError
+from onboard.vision.ball import Blob
+from onboard.vision.labels import CLEAR_BALL, HUE_SPREAD, Labeller
+from onboard.vision.lattice import usable_pixels
+from onboard.vision.settings import MAX_SHADES, TARGETS, BallSize, Colours, Mirror
+from onboard.vision.shades import Hsv, best_likeness, parse, separation, to_shade
+
+Click = tuple[float, float]
+
+_SAME = 2.5  # Shades with less `separation` than this cannot be told apart.
+_DISTINCT = 5.0
+
+
+def learn_colours(image: Image, mirror: Mirror, clicks: Mapping[str, Click], known: Colours | None = None) -> Colours:
+    """Learn each clicked target, and the floor and background from the rest of the photo.
+
+    Targets that `known` holds and that are not clicked stay as they are.
+    """
+    ring = _ring(image, mirror)
+    reach = min(mirror.outer_radius, 0.6 * min(image.shape[:2]))
+    near = replace(mirror, outer_radius=max((mirror.inner_radius + reach) / 2, mirror.inner_radius + 8))
+    colours = replace(known or Colours(), floor=floor_shades(image[_ring(image, near)]), background=())
+    taken = np.zeros_like(ring)
+    for name, click in clicks.items():
+        region = _clicked_region(image, mirror, colours, name, click)
+        colours = replace(colours, **{name: main_shades(image[core(region)], 3, 0.1)})
+        if name == "ball":
+            colours = replace(colours, ball_size=_ball_size(region, mirror), blind_spots=())
+        taken |= widened(region, min(image.shape[:2]) / 100)
+    colours = replace(colours, floor=_without_targets(colours.floor, colours))
+    _refuse_twins(colours)
+    colours = replace(colours, background=_background(image[ring & ~taken], colours))
+    if "ball" in clicks:
+        colours = replace(colours, blind_spots=_blind_spots(image, mirror, colours, ring & ~taken))
+    return colours
+
+
+def add_colour(colours: Colours, image: Image, mirror: Mirror, name: str, click: Click) -> Colours:
+    """Return `colours` with the thing under the click also counted as `name`: a target, or "floor"."""
+    if name == "floor":
+        shades: tuple[str, ...] = (_shade_at(image, mirror, name, click),)
+    else:
+        region = _clicked_region(image, mirror, colours, name, click)
+        shades = main_shades(image[core(region)], 2, 0.15)
+        if name == "ball" and colours.ball_size is None:
+            colours = replace(colours, ball_size=_ball_size(region, mirror))
+    background = _apart_from(colours.background, shades, _SAME)
+    colours = replace(colours, background=background, **{name: _joined(colours.shades(name), shades)})
+    _refuse_twins(colours)
+    return colours
+
+
+def remove_colour(colours: Colours, image: Image, mirror: Mirror, click: Click) -> Colours:
+    """Return `colours` with the shade under the click counted as background. A target keeps its main shade."""
+    shade = _shade_at(image, mirror, "the colour to remove", click)
+    for name in (*TARGETS, "floor"):
+        own = colours.shades(name)
+        if not _apart_from((shade,), own[:1], 1.0):
+            remedy = "Teach that colour again if it is wrong, or move the thing that shares it."
+            raise InputError("That shade", f"cannot be told from the main shade of {name}", remedy)
+        colours = replace(colours, **{name: own[:1] + _apart_from(own[1:], (shade,), _SAME)})
+    return replace(colours, background=_joined(colours.background, (shade,)))
+
+
+def _ring(image: Image, mirror: Mirror) -> Region:
+    return usable_pixels(mirror, Colours(), np.arange(image.shape[1]), np.arange(image.shape[0])) > 0
+
+
+def _pixel(image: Image, mirror: Mirror, name: str, click: Click) -> tuple[int, int]:
+    height, width = image.shape[:2]
+    source = f"The click for {name} at {click[0]:g},{click[1]:g}"
+    if not (0 <= click[0] < width and 0 <= click[1] < height):
+        raise InputError(source, f"lies outside the {width}×{height} photo", "Give X,Y in pixels from the top left.")
+    if not mirror.inner_radius <= math.dist(click, mirror.centre) <= mirror.outer_radius:
+        raise InputError(
+            source, "lies outside the mirror's ring", "Check X,Y, or set the ring with `calibrate mirror`."
+        )
+    return int(click[0]), int(click[1])
+
+
+def _shade_at(image: Image, mirror: Mirror, name: str, click: Click) -> str:
+    return to_shade(np.median(cv2.getRectSubPix(image, (3, 3), _pixel(image, mirror, name, click)), axis=(0, 1)))
+
+
+def _clicked_region(image: Image, mirror: Mirror, colours: Colours, name: str, click: Click) -> Region:
+    if name not in TARGETS:
+        raise InputError(repr(name[:40]), "is not a colour to teach", f"Choose from: {', '.join(TARGETS)}.")
+    pixel = _pixel(image, mirror, name, click)
+    not_floor = separation(Hsv.of(image), parse(colours.floor)) > _SAME
+    region = grow(image, pixel, _ring(image, mirror) & not_floor, HUE_SPREAD[name])
+    if region is None or np.count_nonzero(region) < 4:
+        source = f"The click for {name} at {pixel[0]},{pixel[1]}"
+        raise InputError(
+            source, "is on the floor or on something with no colour", "Click its middle, in a colour photo."
+        )
+    return region
+
+
+def _ball_size(region: Region, mirror: Mirror) -> BallSize:
+    mask = region.astype(np.uint8)
+    blob = Blob.of(mask, (0, 0), 1, mirror.centre)
+    return BallSize(width_px=round(blob.width, 1), radius_px=round(max(math.dist(blob[:2], mirror.centre), 1), 1))
+
+
+def _apart_from(shades: tuple[str, ...], others: tuple[str, ...], least: float) -> tuple[str, ...]:
+    return tuple(shade for shade, hsv in zip(shades, parse(shades), strict=True) if _gap(hsv, others) > least)
+
+
+def _gap(colour: Hsv, shades: tuple[str, ...]) -> float:
+    return float(separation(Hsv(*map(np.atleast_1d, colour)), parse(shades))[0])
+
+
+def _joined(shades: tuple[str, ...], more: tuple[str, ...]) -> tuple[str, ...]:
+    joined = tuple(dict.fromkeys(shades + more))
+    if len(joined) > MAX_SHADES:
+        raise InputError("That colour", f"already has its limit of {MAX_SHADES} shades", "Teach the colours afresh.")
+    return joined
+
+
+def _without_targets(shades: tuple[str, ...], colours: Colours) -> tuple[str, ...]:
+    return _apart_from(shades, tuple(shade for name in TARGETS for shade in colours.shades(name)), _SAME)
+
+
+def _refuse_twins(colours: Colours) -> None:
+    for index, name in enumerate(TARGETS):
+        for other in TARGETS[index + 1 :]:
+            if colours.shades(name) and not _apart_from(colours.shades(name), colours.shades(other), _SAME):
+                raise InputError(f"The colours of {name} and {other}", "cannot be told apart", "Check both clicks.")
+
+
+def _background(pixels: Image, colours: Colours) -> tuple[str, ...]:
+    """Return the shades of whatever else would pass for a target, as far as colour can tell them from it."""
+    hsv = Hsv.of(pixels)
+    shades: tuple[str, ...] = ()
+    for name in TARGETS:
+        own = parse(colours.shades(name))
+        mistaken = pixels[best_likeness(hsv, own, HUE_SPREAD[name]) > 0.25]
+        # A target in shadow must not become background, so judge these as if lit like the target.
+        apart = np.ones(len(mistaken), bool)
+        for shade in own:
+            apart &= separation(Hsv.of(mistaken)._replace(value=np.full(len(mistaken), shade.value)), [shade]) > _SAME
+        if np.count_nonzero(apart) > len(pixels) / 3000:
+            shades += main_shades(mistaken[apart], 3, 0.1)
+    return _without_targets(shades, colours)
+
+
+def _blind_spots(
+    image: Image, mirror: Mirror, colours: Colours, rest: Region
+) -> tuple[tuple[float, float, float], ...]:
+    """Return circles round the small ball-coloured things at the edge of the robot's body."""
+    lit = widened(rest & (Labeller(colours)(image) >= CLEAR_BALL), 2)
+    spots = []
+    for outline in cv2.findContours(lit.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        (x, y), reach = cv2.minEnclosingCircle(outline)
+        if math.dist((x, y), mirror.centre) + reach < 1.35 * mirror.inner_radius and reach < 0.2 * mirror.inner_radius:
+            spots.append((float(round(x)), float(round(y)), float(math.ceil(reach))))
+    return tuple(spots[:16])

@@ -1,0 +1,77 @@
+"""`calibrate colours`."""
+
+from pathlib import Path
+
+import click
+
+from calibration.commands._pixel import PIXEL
+from onboard.support.cli import PATH, say
+
+
+@click.command()
+@click.argument("image", type=PATH)
+@click.option("--profile", "path", type=PATH, required=True, help="The robot's profile.")
+@click.option("--ball", type=PIXEL, help="A pixel on the ball.")
+@click.option("--yellow", type=PIXEL, help="A pixel on the yellow goal.")
+@click.option("--blue", type=PIXEL, help="A pixel on the blue goal.")
+@click.option("--marker", type=PIXEL, help="A pixel on the teammate's marker.")
+@click.option("--add", is_flag=True, help="Add these shades to the ones already taught, instead of replacing them.")
+@click.option("--remove", type=PIXEL, multiple=True, help="A pixel whose shade is to count as background.")
+@click.option("--venue", metavar="NAME", help="Keep the colours under this name, and make it the current venue.")
+def command(
+    image: Path,
+    path: Path,
+    add: bool,
+    remove: tuple[tuple[float, float], ...],
+    venue: str | None,
+    **pixels: tuple[float, float] | None,
+) -> None:
+    """Learn colours from one pixel on each thing in a photo.
+
+    The floor and the background are learned from the same photo. A colour that you leave out stays as it was.
+
+    \b
+    Example:
+      calibrate colours field.png --profile robot.toml --ball 402,251 --yellow 318,52 --blue 322,431
+    """
+    import math
+
+    from msgspec.structs import replace
+
+    from calibration.colours import add_colour, learn_colours, remove_colour
+    from onboard.images import read_image
+    from onboard.profile import load_or_new_profile, save_profile
+    from onboard.support.errors import InputError
+    from onboard.vision.eye import Eye
+    from onboard.vision.settings import TARGETS
+
+    clicks = {name: pixel for name in TARGETS if (pixel := pixels[name])}
+    if not clicks and not remove:
+        raise click.UsageError("Give at least one of --ball, --yellow, --blue, --marker and --remove.")
+    photo = read_image(image)
+    profile = load_or_new_profile(path).for_picture((photo.shape[1], photo.shape[0]), image)
+    profile = replace(profile, venue=venue or profile.venue)
+    mirror, colours = profile.mirror, profile.here.colours
+    if mirror is None:
+        raise InputError(path, "has no mirror yet", "Run `calibrate mirror` first.")
+    if add and colours:
+        for name, pixel in clicks.items():
+            colours = add_colour(colours, photo, mirror, name, pixel)
+    elif clicks:
+        colours = learn_colours(photo, mirror, clicks, colours)
+    if colours is None:
+        raise InputError(path, "has no colours to remove a shade from", "Teach one first, with --ball X,Y.")
+    for pixel in remove:
+        colours = remove_colour(colours, photo, mirror, pixel)
+    profile = profile.with_here(colours=colours)
+
+    scene = Eye(profile, path).see(photo)
+    save_profile(path, profile)
+    for name, seen in zip(TARGETS, scene, strict=True):
+        where = "seen in this photo at {:.0f},{:.0f}".format(*seen.pixel) if seen else "not seen in this photo"
+        say(f"{name}: {' '.join(colours.shades(name))}, {where}" if colours.shades(name) else f"{name}: not taught")
+        if name in clicks and (seen is None or math.dist(seen.pixel, clicks[name]) > min(photo.shape[:2]) / 4):
+            say("  That is not where you clicked. Click its middle, with floor in view between it and the robot.")
+    say(f"Wrote the colours of the venue {profile.venue!r} to {path}.")
+    steps = profile.missing_steps()
+    say(f"Next: {steps[0].command if steps else 'onboard see --profile FILE IMAGE'}")

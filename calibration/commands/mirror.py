@@ -1,0 +1,64 @@
+"""`calibrate mirror`."""
+
+from pathlib import Path
+
+import click
+
+from calibration.commands._pixel import PIXEL
+from onboard.support.cli import PATH, json_option, print_json, say
+
+_RADIUS = click.FloatRange(0, 20_000)
+
+
+@click.command()
+@click.argument("image", type=PATH)
+@click.option("--profile", "path", type=PATH, required=True, help="The robot's profile, made if it does not exist.")
+@click.option("--centre", type=PIXEL, help="Use this centre instead of finding it.")
+@click.option("--inner", type=_RADIUS, metavar="PIXELS", help="Use this radius for the robot's body.")
+@click.option("--outer", type=_RADIUS, metavar="PIXELS", help="Use this radius for the mirror's rim.")
+@click.option("--overlay", type=PATH, help="Save the photo with the ring and struts drawn on it.")
+@json_option
+def command(
+    image: Path,
+    path: Path,
+    centre: tuple[float, float] | None,
+    inner: float | None,
+    outer: float | None,
+    overlay: Path | None,
+    as_json: bool,
+) -> None:
+    """Find the mirror's centre, usable ring and struts in a photo.
+
+    Take the photo with the robot's own camera, on the field, with nobody standing close.
+
+    \b
+    Example:
+      calibrate mirror field.png --profile robot.toml --overlay ring.png
+    """
+    import msgspec
+
+    from calibration.mirror import find_mirror
+    from onboard.images import read_image, refuse_to_overwrite, write_image
+    from onboard.profile import load_or_new_profile, save_profile
+    from onboard.support.settings import convert
+    from onboard.vision.overlay import draw_overlay
+    from onboard.vision.settings import Mirror
+    from onboard.vision.sightings import Scene
+
+    photo = read_image(image)
+    profile = load_or_new_profile(path).for_picture((photo.shape[1], photo.shape[0]), image)
+    fields = msgspec.to_builtins(find_mirror(photo, centre, image))
+    fields |= {key: radius for key, radius in (("inner_radius", inner), ("outer_radius", outer)) if radius is not None}
+    mirror = convert(fields, Mirror, "--inner and --outer")
+    profile = msgspec.structs.replace(profile, mirror=mirror)
+    if overlay:
+        refuse_to_overwrite([overlay], [image])
+        write_image(overlay, draw_overlay(photo, Scene(), profile))
+    save_profile(path, profile)
+    if as_json:
+        print_json(fields)
+    ring = f"from {mirror.inner_radius:.0f} to {mirror.outer_radius:.0f} pixels"
+    say(f"The centre is {mirror.centre[0]:g},{mirror.centre[1]:g}. The ring runs {ring}. Struts: {len(mirror.struts)}.")
+    say(f"Wrote {path}{f' and {overlay}' if overlay else ''}.")
+    steps = profile.missing_steps()
+    say(f"Next: {steps[0].command if steps else 'onboard see --profile FILE IMAGE'}")

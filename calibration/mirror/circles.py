@@ -1,0 +1,96 @@
+"""The point that a photo's edges agree on.
+
+Whatever its shape, a mirror shows its rim, the robot and the lens as rings round one point, and every upright
+edge as a spoke toward that point. Rings and spokes both vote, so the rim need not be in the frame.
+"""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import maximum_filter, uniform_filter1d
+
+from onboard.images import Image
+
+Array = NDArray[np.float64]
+
+_MOST_EDGES = 9000
+_SECTORS = 72
+_SPOKE_WEIGHT = 1.0
+_LEAST_AGREEMENT = 0.1
+
+
+class Edges:
+    def __init__(self, image: Image) -> None:
+        self._height, self._width = image.shape[:2]
+        # A root lifts the dark edges of the robot, and the gain makes the exposure irrelevant.
+        lifted = np.sqrt((image + 4.0) / (np.percentile(image, 98) + 4)).astype(np.float32)
+        smooth = cv2.GaussianBlur(lifted, (0, 0), 1.3) * 255
+        dx, dy = cv2.Sobel(smooth, cv2.CV_32F, 1, 0), cv2.Sobel(smooth, cv2.CV_32F, 0, 1)
+        rows, columns = np.nonzero(cv2.Canny(dx.astype(np.int16), dy.astype(np.int16), 14, 32, L2gradient=True))
+        across = dx[rows, columns] + 1j * dy[rows, columns]
+        across = across[np.arange(len(rows)), np.abs(across).argmax(axis=1)]
+        keep = np.sort(np.argsort(-np.abs(across), kind="stable")[:_MOST_EDGES])
+        self._points = (columns + 1j * rows)[keep].astype(np.complex64)
+        self._normals = np.conj(across[keep] / np.abs(across[keep])).astype(np.complex64)
+        self._radii = int(np.hypot(self._width, self._height)) + 2
+
+    def centre(self) -> Array | None:
+        if len(self._points) < 100:
+            return None
+        xs, ys = (np.arange(0.2 * side, 0.8 * side, 4) for side in (self._width, self._height))
+        grid = xs + 1j * ys[:, None]
+        rough = np.array([[self._agreement(point, 3.0, 3) for point in row] for row in grid])
+        peaks = np.flatnonzero(rough == maximum_filter(rough, 3))
+        starts = grid.ravel()[peaks[np.argsort(-rough.ravel()[peaks])[:6]]]
+        score, best = max((self._climb(start) for start in starts), key=lambda found: found[0])
+        self.score = score
+        return np.array([best.real, best.imag]) if score >= _LEAST_AGREEMENT else None
+
+    def _climb(self, point: complex) -> tuple[float, complex]:
+        for step in (2, 1, 0.5, 0.25):
+            around = [point + step * complex(x, y) for x in range(-2, 3) for y in range(-2, 3)]
+            score, point = max(((self._agreement(near, 1.5, 1), near) for near in around), key=lambda found: found[0])
+        return score, point
+
+    def _polar(self, centre: complex, every: int = 1) -> tuple[NDArray[np.complex64], Array, NDArray[np.complex64]]:
+        """Return each edge's offset, its radius, and its normal turned so that the real part points outward."""
+        offset = self._points[::every] - np.complex64(centre)
+        radius = np.abs(offset) + 1e-3
+        return offset, radius, offset * self._normals[::every] / radius
+
+    def _agreement(self, centre: complex, slack: float, every: int) -> float:
+        offset, radius, facing = self._polar(centre, every)
+        on_ring = np.abs(facing.imag) < 0.12 + slack / radius
+        bins = radius[on_ring] / slack
+        whole, part = bins.astype(np.intp), bins % 1
+        size = int(self._radii / slack) + 2
+        length = np.bincount(whole, 1 - part, size) + np.bincount(whole + 1, part, size)
+        # Each ring counts by the square of how complete it is, so one whole ring outvotes many arcs.
+        complete = every * (length[:-1] + length[1:]) / (2 * np.pi * (slack * np.arange(size - 1) + 12))
+        rings = float(np.sum(complete**2)) / slack
+        on_spoke = (np.abs(facing.real) < 0.04 + slack / radius) & (radius > 25)
+        length = np.bincount(((np.angle(offset[on_spoke]) + np.pi) * (120 / np.pi)).astype(np.intp), minlength=242)
+        spokes = float(np.sum((every * (length[:-1] + length[1:]) / self._height) ** 2))
+        return rings + _SPOKE_WEIGHT * spokes
+
+    def rim(self, centre: Array) -> float:
+        """Return the radius of the mirror's edge, or of the frame's corners if no edge shows."""
+        offset, radius, facing = self._polar(complex(*centre))
+        on_ring = np.abs(facing.imag) < 0.2
+        sector = (np.angle(offset[on_ring]) % (2 * np.pi) * _SECTORS / (2 * np.pi)).astype(np.intp) % _SECTORS
+        seen = np.zeros((_SECTORS, self._radii), bool)
+        seen[sector, radius[on_ring].astype(np.intp)] = True
+        seen = maximum_filter(seen, (1, 7))
+        spots = complex(*centre) + np.exp(2j * np.pi * (np.arange(_SECTORS)[:, None] + 0.5) / _SECTORS) * np.arange(
+            self._radii
+        )
+        framed = (spots.real >= 0) & (spots.real < self._width) & (spots.imag >= 0) & (spots.imag < self._height)
+        complete = uniform_filter1d((seen & framed).sum(axis=0) / np.maximum(framed.sum(axis=0), _SECTORS / 3), 3)
+        complete[: self._height // 4 if self._height < self._width else self._width // 4] = 0
+        self.complete = complete
+        if complete.max() < 0.6:
+            return float(np.flatnonzero(framed.any(axis=0))[-1])
+        # Too wide a ring costs a little time, but too narrow a one hides the far ball: take the outermost.
+        last = int(np.flatnonzero(complete >= max(0.6, 0.8 * complete.max()))[-1])
+        near = radius[on_ring & (radius > last - 7) & (radius < last + 3)]
+        return float(np.median(near)) if near.size else float(last)

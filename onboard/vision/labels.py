@@ -1,0 +1,57 @@
+"""A label byte for each of the 65,536 BGR565 colours, so that sorting a pixel is one look-up.
+
+The low four bits say floor, yellow, blue and marker. The high four say how like the ball the colour is,
+so comparing whole bytes compares that likeness.
+"""
+
+import cv2
+import numpy as np
+
+from onboard.images import Image
+from onboard.vision.settings import TARGETS, Colours
+from onboard.vision.shades import Floats, Hsv, best_likeness, parse, separation, to_bgr
+
+FLOOR, YELLOW, BLUE, MARKER = 1, 2, 4, 8
+BITS = {"floor": FLOOR, "yellow": YELLOW, "blue": BLUE, "marker": MARKER}
+FAINT_BALL, CLEAR_BALL, SURE_BALL = 3 << 4, 9 << 4, 15 << 4
+
+HUE_SPREAD = {"ball": 9.0, "yellow": 9.0, "blue": 12.0, "marker": 10.0, "floor": 20.0}
+_ENOUGH = {"yellow": 0.4, "blue": 0.4, "marker": 0.4, "floor": 0.25}
+_BLENDS = ((0.8, 0.6), (0.62, 0.42))  # The ball's share of a pixel, and the likeness that such a pixel can earn.
+_BENEFIT_OF_DOUBT = 2.0  # A target keeps a colour unless a rival is nearer by this much `separation`.
+
+
+class Labeller:
+    def __init__(self, colours: Colours) -> None:
+        self._table = _label_table(colours)
+
+    def __call__(self, pixels: Image, step: int = 1) -> Image:
+        """Return the label of every `step`-th pixel of every `step`-th row."""
+        packed = cv2.cvtColor(pixels[::step], cv2.COLOR_BGR2BGR565).view(np.uint16)
+        return self._table.take(packed[:, ::step, 0], mode="wrap")
+
+
+def _label_table(colours: Colours) -> Image:
+    code = np.arange(1 << 16)
+    palette = Hsv.of(np.stack([(code & 31) * 8 + 4, (code >> 5 & 63) * 4 + 2, (code >> 11) * 8 + 4], axis=-1))
+    table = np.rint(_claim(palette, colours, "ball") * 15).astype(np.uint8) << 4
+    for name, bit in BITS.items():
+        table[_claim(palette, colours, name) >= _ENOUGH[name]] |= bit
+    return table
+
+
+def _claim(palette: Hsv, colours: Colours, name: str) -> Floats:
+    """Return each colour's likeness to `name`, less where something else explains it better."""
+    own, spread = parse(colours.shades(name)), HUE_SPREAD[name] * colours.tolerance
+    claim = best_likeness(palette, own, spread)
+    if name == "ball" and colours.ball and colours.floor:
+        # Every pixel of a far ball is partly floor.
+        for share, most in _BLENDS:
+            blend = Hsv.of(share * to_bgr(colours.ball[0]) + (1 - share) * to_bgr(colours.floor[0]))
+            claim = np.maximum(claim, most * best_likeness(palette, [blend], spread))
+    others = TARGETS if name == "floor" else (*TARGETS, "floor", "background")
+    rivals = parse(shade for other in others if other != name for shade in colours.shades(other))
+    wanted = np.flatnonzero(claim > 0.03)
+    lead = separation(palette.at(wanted), rivals) - separation(palette.at(wanted), own)
+    claim[wanted] *= np.exp(0.25 * np.minimum(lead + _BENEFIT_OF_DOUBT, 0))
+    return claim
