@@ -1,22 +1,15 @@
 """A board on a pseudo-terminal, for rehearsals, tests and runs with no robot."""
 
-import os
-import random
-import tempfile
 import threading
 import time
-import tty
 from collections import deque
-from contextlib import suppress
-from pathlib import Path
-from typing import Literal, Self
+from typing import Self
 
 from firmware_protocol.messages import STOP, Command, Status
 from firmware_protocol.rules import RECHARGE_US, STATUS_PERIOD_US, BoardRules
+from firmware_protocol.virtual_port import VirtualPort, Wire
 
-Wire = Literal["sound", "cut", "garbage"]
 REMEMBERED_COMMANDS = 1000
-_READ_BYTES = 4096
 
 
 class Emulator:
@@ -34,16 +27,12 @@ class Emulator:
         self.to_board: Wire = "sound"
         """Set this or `to_host` to break that direction of the wire."""
         self.to_host: Wire = "sound"
-        self._folder = tempfile.TemporaryDirectory(prefix="omnipass-board-")
-        self.port = str(Path(self._folder.name) / "port")
-        """Like a name in /dev/serial/by-id, this stays the same when the board is plugged in again."""
+        self._cable = VirtualPort()
+        self.port = str(self._cable.path)
         self._rules: BoardRules | None = None
-        self._pty: tuple[int, int] | None = None
-        self._noise = random.Random(0)
-        self._lock = threading.RLock()
+        self._lock = threading.Lock()
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, name="board-emulator", daemon=True)
-        self.plug()
 
     def step(self, now: float) -> Command:
         """Read what has arrived, act on it at `now` seconds, send one status, and return `outputs`."""
@@ -52,13 +41,13 @@ class Emulator:
             if self._rules is None:
                 self._rules = BoardRules(clock - RECHARGE_US)
             status = self.status
-            accepted = self._rules.receive(self._carry(self._read(), self.to_board), clock)
+            accepted = self._rules.receive(self._cable.read(self.to_board), clock)
             kick = self._rules.update(clock, status.ball_held)
             self.outputs = self._rules.command._replace(kick=kick)
             self.commands.extend(accepted)
             self.command_count += len(accepted)
             self.kick_count += kick > 0
-            self._write(self._carry(self._rules.report(status, clock), self.to_host))
+            self._cable.write(self._rules.report(status, clock), self.to_host)
             return self.outputs
 
     def start(self) -> Self:
@@ -74,25 +63,17 @@ class Emulator:
     def unplug(self) -> None:
         """Pull the cable. The board keeps its power, so only its timeout stops the motors."""
         with self._lock:
-            Path(self.port).unlink(missing_ok=True)
-            for end in self._pty or ():
-                os.close(end)
-            self._pty = None
+            self._cable.unplug()
 
     def plug(self) -> None:
         with self._lock:
-            self.unplug()
-            self._pty = board_end, host_end = os.openpty()
-            tty.setraw(host_end)
-            os.set_blocking(board_end, False)
-            Path(self.port).symlink_to(os.ttyname(host_end))
+            self._cable.plug()
 
     def close(self) -> None:
         self._closing.set()
         if self._thread.is_alive():
             self._thread.join()
-        self.unplug()
-        self._folder.cleanup()
+        self._cable.close()
 
     def __enter__(self) -> Self:
         return self
@@ -104,21 +85,3 @@ class Emulator:
         while not self._closing.wait(STATUS_PERIOD_US / 1e6):
             self.step(time.monotonic())
         self.step(time.monotonic())
-
-    def _read(self) -> bytes:
-        data = b""
-        with suppress(BlockingIOError):
-            while self._pty and (piece := os.read(self._pty[0], _READ_BYTES)):
-                data += piece
-        return data
-
-    def _write(self, data: bytes) -> None:
-        # As on a real wire, what nobody reads is lost.
-        with suppress(BlockingIOError):
-            if self._pty:
-                os.write(self._pty[0], data)
-
-    def _carry(self, data: bytes, wire: Wire) -> bytes:
-        if wire == "garbage":
-            return self._noise.randbytes(len(data))
-        return data if wire == "sound" else b""

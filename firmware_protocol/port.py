@@ -65,7 +65,7 @@ class Port:
                     break
                 data += piece
         except _PORT_ERRORS:
-            self._drop()
+            self._drop(self._device)
         return data
 
     def write(self, data: bytes) -> None:
@@ -80,15 +80,16 @@ class Port:
             # None, part or all of it went. The board's replies will show whether it still hears.
             pass
         except _PORT_ERRORS:
-            self._drop()
+            self._drop(self._device)
 
     def close(self) -> None:
         """Close for good, waiting until the port is free."""
         if self._opening is not None:
             self._device, self._opening = self._opening.result(), None
-        self._drop()
-        self._reopen_at = float("inf")
         self._worker.shutdown()
+        if not isinstance(self._device, Trouble):
+            _close(self._device)
+        self._device, self._reopen_at = Trouble.UNPLUGGED, float("inf")
 
     def _open(self) -> serial.Serial | Trouble:
         try:
@@ -96,10 +97,9 @@ class Port:
         except _PORT_ERRORS as error:
             return _OPEN_TROUBLES.get(getattr(error, "errno", None), Trouble.UNPLUGGED)
 
-    def _drop(self) -> None:
+    def _drop(self, device: serial.Serial) -> None:
         # While the old handle stays open, a replugged board comes back under another name.
-        if not isinstance(self._device, Trouble):
-            self._worker.submit(_close, self._device)
+        self._worker.submit(_close, device)
         self._device = Trouble.UNPLUGGED
 
 

@@ -1,0 +1,150 @@
+// A whole motor board for omnipass, with the pins of an Uno or Nano. Describe your robot in the first part.
+// Never call delay() or print to Serial: the loop ends the kick's pulse, and the port carries the protocol.
+#include <omnipass.h>
+#include <omnipass_drive.h>
+#ifdef __AVR__
+#include <avr/wdt.h>
+#endif
+
+// ---- Your robot ----
+
+// #define DIFFERENTIAL_DRIVE
+
+struct Motor {
+  uint8_t pwmPin, directionPin;
+  float aheadMm, leftMm;  // where the wheel touches the floor, from the robot's centre
+  float pushDegrees;      // where it pushes the robot while directionPin is high, anticlockwise from ahead
+};
+
+const Motor MOTORS[] = {
+#ifdef DIFFERENTIAL_DRIVE
+    {5, 4, 0, 150, 0},   // left
+    {6, 7, 0, -150, 0},  // right
+#else
+    {5, 4, 43, 61, 145},     // front left
+    {6, 7, -53, 53, 225},    // back left
+    {9, 8, -53, -53, 315},   // back right
+    {10, 12, 43, -61, 35},   // front right
+#endif
+};
+const float TOP_SPEED_MM_S = 1500;  // of a wheel's rim at full duty
+
+const uint8_t KICKER_PIN = 2;  // not 13, which the bootloader blinks
+const uint32_t FULL_KICK_US = 10000;
+const uint8_t DRIBBLER_PIN = 3;
+const uint8_t DRIBBLER_DUTY = 200;
+
+// Each of these inputs is active when pulled to ground, so one that is not fitted reports nothing.
+const uint8_t BALL_PIN = 11, PLAY_PIN = A1, SWITCH_GOAL_PIN = A2;
+const struct LineSensor {
+  uint8_t pin;
+  float ahead, left;  // its direction from the robot's centre, of length 1
+} LINE_SENSORS[] = {{A3, 1, 0}, {A4, -0.5, 0.866}, {A5, -0.5, -0.866}};
+
+const uint8_t BATTERY_PIN = A0;
+const uint32_t BATTERY_FULL_SCALE_MV = 20000;  // 30k over 10k into a 5 V input; 0 if you have no divider
+const uint16_t LOW_BATTERY_MV = 9900;          // three lithium cells
+
+// ---- The board ----
+
+const uint8_t MOTOR_COUNT = sizeof MOTORS / sizeof MOTORS[0];
+omnipass_board board;
+omnipass_wheel wheels[MOTOR_COUNT];
+omnipass_outputs driven;
+float batteryMv;
+
+// Open loop. With encoders, make share * TOP_SPEED_MM_S the target of your speed controller instead.
+void driveMotor(const Motor &motor, float share) {
+  digitalWrite(motor.directionPin, share > 0);
+  analogWrite(motor.pwmPin, (int)(fabs(share) * 255 + 0.5));
+}
+
+void drive(const omnipass_outputs &outputs) {
+  float shares[MOTOR_COUNT];
+  omnipass_mix(&outputs, wheels, MOTOR_COUNT, TOP_SPEED_MM_S, shares);
+  for (uint8_t i = 0; i < MOTOR_COUNT; i++) driveMotor(MOTORS[i], shares[i]);
+  analogWrite(DRIBBLER_PIN, outputs.dribbler ? DRIBBLER_DUTY : 0);
+  driven = outputs;
+}
+
+bool isDriven(const omnipass_outputs &outputs) {
+  return outputs.forward == driven.forward && outputs.left == driven.left && outputs.turn == driven.turn &&
+         outputs.dribbler == driven.dribbler;
+}
+
+bool isActive(uint8_t pin) { return digitalRead(pin) == LOW; }
+
+uint32_t readBatteryMv() { return analogRead(BATTERY_PIN) * BATTERY_FULL_SCALE_MV / 1023; }
+
+omnipass_status sense() {
+  omnipass_status status = {};
+  status.ball_held = isActive(BALL_PIN);
+  if (isActive(PLAY_PIN)) status.buttons |= OMNIPASS_BUTTON_PLAY;
+  if (isActive(SWITCH_GOAL_PIN)) status.buttons |= OMNIPASS_BUTTON_SWITCH_GOAL;
+
+  float ahead = 0, left = 0;
+  for (const LineSensor &sensor : LINE_SENSORS) {
+    if (!isActive(sensor.pin)) continue;
+    status.on_line = true;
+    ahead += sensor.ahead;
+    left += sensor.left;
+  }
+  if (status.on_line) status.line = (int16_t)(atan2(left, ahead) * 1000);
+
+  // Averaged over a second, so that the dip of a kick is not a flat battery.
+  batteryMv += (readBatteryMv() - batteryMv) * 0.01;
+  status.battery = (uint16_t)batteryMv;
+  if (BATTERY_FULL_SCALE_MV && status.battery < LOW_BATTERY_MV) status.faults |= OMNIPASS_FAULT_LOW_BATTERY;
+  return status;
+}
+
+void report() {
+  const omnipass_status status = sense();
+  uint8_t frame[OMNIPASS_STATUS_FRAME_BYTES];
+  omnipass_report(&board, &status, micros(), frame);
+  // Writing to a full buffer would wait, and the timeout with it.
+  if (Serial.availableForWrite() >= (int)sizeof frame) Serial.write(frame, sizeof frame);
+}
+
+void startLow(uint8_t pin) {
+  digitalWrite(pin, LOW);
+  pinMode(pin, OUTPUT);
+}
+
+void setup() {
+  startLow(KICKER_PIN);
+  startLow(DRIBBLER_PIN);
+  for (uint8_t i = 0; i < MOTOR_COUNT; i++) {
+    startLow(MOTORS[i].pwmPin);
+    startLow(MOTORS[i].directionPin);
+    wheels[i] = omnipass_wheel_at(MOTORS[i].aheadMm, MOTORS[i].leftMm, MOTORS[i].pushDegrees);
+  }
+#ifdef __AVR__
+  // If the loop ever hangs, a reset lets go of every pin. On another chip, turn its own watchdog on here.
+  wdt_enable(WDTO_30MS);
+#endif
+  pinMode(BALL_PIN, INPUT_PULLUP);
+  pinMode(PLAY_PIN, INPUT_PULLUP);
+  pinMode(SWITCH_GOAL_PIN, INPUT_PULLUP);
+  for (const LineSensor &sensor : LINE_SENSORS) pinMode(sensor.pin, INPUT_PULLUP);
+  batteryMv = readBatteryMv();
+  Serial.begin(OMNIPASS_BAUD);
+  omnipass_init(&board, FULL_KICK_US, micros());
+}
+
+void loop() {
+#ifdef __AVR__
+  wdt_reset();
+#endif
+  // One byte a pass would fall behind; all that ever comes would let a flood hold the timeout up.
+  for (uint8_t i = 0; i < OMNIPASS_MAX_ENCODED && Serial.available(); i++) {
+    omnipass_receive(&board, Serial.read(), micros());
+  }
+  const omnipass_outputs outputs = omnipass_update(&board, isActive(BALL_PIN), micros());
+  digitalWrite(KICKER_PIN, outputs.solenoid);
+  if (!isDriven(outputs)) {
+    drive(outputs);
+  } else if (omnipass_report_due(&board, micros())) {
+    report();
+  }
+}

@@ -1,0 +1,51 @@
+"""A link and a board, ticking together on a simulated clock."""
+
+import time
+
+from firmware_protocol.emulator import Emulator
+from firmware_protocol.link import SerialLink
+from firmware_protocol.messages import STOP, Command, Status
+
+TICK = 1 / 30
+SLICES = 8
+DRIVE = Command(forward=500, left=100, turn=300, dribbler=True)
+
+
+class Rig:
+    def __init__(self, board, tick=TICK):
+        self.board, self.link, self.now, self._tick = board, SerialLink(board.port), 0.0, tick
+        self.moved_at = None
+        self.answers = []
+
+    @property
+    def moving(self):
+        return self.board.outputs != STOP if isinstance(self.board, Emulator) else self.board.moving
+
+    def idle(self, seconds):
+        """Run the board alone."""
+        end = self.now + seconds
+        while self.now < end - 1e-9:
+            self.now = min(end, self.now + TICK / SLICES)
+            was_moving = self.moving
+            self.board.step(self.now)
+            if was_moving or self.moving:
+                self.moved_at = self.now
+
+    def tick(self, command=DRIVE, count=1):
+        """Send `command` whatever the link answers, as a careless program would."""
+        for _ in range(count):
+            self.answers.append(self.link.poll(self.now))
+            self.link.send(command, self.now)
+            self.idle(self._tick)
+        return self.answers[-1]
+
+    def connect(self, command=DRIVE):
+        """Tick until the link is up, giving the thread that reopens a port the real time that it needs."""
+        for _ in range(300):
+            if isinstance(self.tick(command), Status):
+                return self
+            time.sleep(0.002)
+        raise AssertionError(f"the link stayed at {self.answers[-1]}")
+
+    def close(self):
+        self.link.close()
