@@ -15,7 +15,7 @@ def track(seen: Polar, last: Polar, unseen_ms: int, elapsed_ms: int, remember_ms
 
 
 def track_line(seen: int, last: int) -> int:
-    """Return the bearing of the line's far side. Once the robot's centre has crossed, the board reports the opposite."""
+    """Return the bearing of the line's far side. Once the centre has crossed it, the board reports the opposite."""
     jump = abs(seen - last)
     crossed = (seen != NO_LINE) & (last != NO_LINE) & (jump > _LINE_JUMP) & (jump < 2 * HALF_TURN - _LINE_JUMP)
     opposite = seen - HALF_TURN if seen > 0 else seen + HALF_TURN

@@ -1,0 +1,93 @@
+"""Scenarios are data: a built-in TOML file, or a user's file that changes one."""
+
+import difflib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from onboard.support.errors import InputError
+from onboard.support.settings import convert, parse_toml, read_toml, tidy
+from trainer.scenarios.checks import problems
+from trainer.scenarios.schema import Scenario
+
+BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}
+_MAX_BASES = 8
+
+__all__ = ["BUILT_IN", "Scenario", "changed", "load_scenario", "parse_changes", "scenario_from"]
+
+
+def load_scenario(name: str | Path, changes: Mapping[str, Any] | None = None) -> Scenario:
+    """Load a built-in name or a TOML file. `changes` maps dotted names, such as "robot.speed", to values."""
+    scenario = scenario_from(_read(str(name), Path(), _MAX_BASES), name)
+    return changed(scenario, changes) if changes else scenario
+
+
+def scenario_from(table: dict[str, Any], source: object) -> Scenario:
+    scenario = convert(table, Scenario, source)
+    scenario = msgspec.structs.replace(scenario, robot=_with_lower_case_drive(scenario))
+    for cause, remedy in problems(scenario):
+        raise InputError(source, cause, remedy)
+    return scenario
+
+
+def changed(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
+    table = as_table(scenario)
+    for dotted, value in changes.items():
+        for key in reversed(dotted.split(".")):
+            value = {key: value}
+        table = _merged(table, _tidied(value, scenario.name))
+    return scenario_from(table, scenario.name)
+
+
+def as_table(scenario: Scenario) -> dict[str, Any]:
+    table: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(scenario))
+    return table
+
+
+def parse_changes(assignments: Iterable[str]) -> dict[str, Any]:
+    """Read `--set` options. A value is TOML, or a bare word."""
+    changes = {}
+    for assignment in assignments:
+        name, equals, text = (part.strip() for part in assignment.partition("="))
+        if not (name and equals):
+            raise InputError("--set", f"{assignment!r} is not NAME=VALUE", "For example: --set robot.speed=0.8")
+        is_word = text.replace("-", "_").isidentifier() and text.lower() not in ("true", "false")
+        changes[name] = text if is_word else parse_toml(f"value = {text.lower()}", f"--set {name}")["value"]
+    return changes
+
+
+def _read(name: str, folder: Path, bases_left: int) -> dict[str, Any]:
+    path = BUILT_IN.get(name.lower()) or folder / name
+    if not path.suffix and not path.is_file():
+        nearest = difflib.get_close_matches(name.lower(), BUILT_IN, n=1)
+        remedy = f"Did you mean {nearest[0]}?" if nearest else f"Give a TOML file or one of: {', '.join(BUILT_IN)}."
+        raise InputError(name, "is neither a built-in scenario nor a file", remedy)
+    table = read_toml(path)
+    bases = [table.pop(key) for key in list(table) if key.lower() == "base"]
+    table = {"name": path.stem} | _tidied(table, path)
+    if not bases:
+        return table
+    if len(bases) > 1 or not isinstance(bases[0], str) or not bases_left:
+        raise InputError(path, "`base` must name one other scenario, and not in a loop", 'Try: base = "junior"')
+    return _merged(_read(bases[0], path.parent, bases_left - 1), table)
+
+
+def _tidied(table: dict[str, Any], source: object) -> dict[str, Any]:
+    table = tidy(table, Scenario, source)
+    if isinstance(learners := table.get("learners"), dict):
+        table["learners"] = {name.lower().replace("_", "-"): settings for name, settings in learners.items()}
+    return table
+
+
+def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in changes.items():
+        both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
+        merged[key] = _merged(base[key], value) if both_tables else value
+    return merged
+
+
+def _with_lower_case_drive(scenario: Scenario) -> Any:
+    return msgspec.structs.replace(scenario.robot, drive=scenario.robot.drive.strip().lower())

@@ -1,0 +1,81 @@
+"""Settings that are each in bounds, but impossible together."""
+
+import math
+from collections.abc import Iterator
+
+from trainer.scenarios.schema import Scenario
+from trainer.world.drives import DRIVES
+
+Problems = Iterator[tuple[str, str]]
+
+
+def problems(scenario: Scenario) -> Problems:
+    """Yield a cause and a remedy for each thing that is wrong."""
+    yield from _field_problems(scenario)
+    yield from _start_problems(scenario)
+    yield from _action_problems(scenario)
+    yield from _view_problems(scenario)
+    if scenario.errors.delay_ticks[0] > scenario.errors.delay_ticks[1]:
+        yield "`errors.delay_ticks` runs backwards", "Give [least, most]."
+    if scenario.training.alone and not scenario.state.mate_gone_s:
+        yield "`training.alone` needs a state for a teammate that is gone", "Set `state.mate_gone_s`."
+
+
+def _field_problems(scenario: Scenario) -> Problems:
+    field, ball, robot = scenario.field, scenario.ball, scenario.robot
+    units = "Lengths are in metres."
+    if min(field.length, field.width) < 6 * robot.radius:
+        yield "the field is less than three robots across", f"Check `robot.radius` and `field`. {units}"
+    if not 2 * ball.radius < field.goal_width <= field.width:
+        yield "`field.goal_width` must be wider than the ball and no wider than the field", units
+    if field.goal_depth < ball.radius:
+        yield "`field.goal_depth` is less than the ball's radius", units
+    if field.area_length >= field.length / 2 or field.area_width > field.width:
+        yield "the penalty area does not fit on the field", units
+    if field.area_corner > min(field.area_length, field.area_width / 2):
+        yield "`field.area_corner` is larger than the penalty area", units
+    if scenario.attempt.pass_distance >= math.hypot(field.length, field.width):
+        yield "`attempt.pass_distance` is longer than the field", units
+    for opponent in scenario.opponents:
+        if abs(opponent.x) > field.length / 2 or opponent.reach > field.width / 2:
+            yield f"the opponent at x = {opponent.x:g} leaves the field", "The origin is the centre spot."
+
+
+def _start_problems(scenario: Scenario) -> Problems:
+    field, starts = scenario.field, scenario.start
+    for name, start in (("passer", starts.passer), ("shooter", starts.shooter), ("ball", starts.ball)):
+        for axis, (low, high), size in (("x", start.x, field.length), ("y", start.y, field.width)):
+            wall = size / 2 + field.margin
+            if not -wall <= low <= high <= wall:
+                remedy = f"Give [least, most] within ±{wall:g} m of the centre spot."
+                yield f"`start.{name}.{axis}` runs backwards or leaves the field", remedy
+    for name, robot in (("passer", starts.passer), ("shooter", starts.shooter)):
+        if not -360 <= robot.heading_deg[0] <= robot.heading_deg[1] <= 360:
+            yield f"`start.{name}.heading_deg` is not a span of headings", "Give [least, most] within ±360."
+
+
+def _action_problems(scenario: Scenario) -> Problems:
+    drive, actions = scenario.robot.drive, scenario.actions
+    if drive not in DRIVES:
+        yield f"`robot.drive` cannot be {drive[:40]!r}", f"Choose from: {', '.join(DRIVES)}."
+    if len({action.name for action in actions}) < len(actions):
+        yield "two actions have the same name", "Rename one."
+    if not any(action.kick or action.auto_kick for action in actions):
+        yield "no action kicks, so no goal can count", "Give one `kick` or `auto_kick`."
+    for action in actions:
+        name = f"the action {action.name!r}"
+        if max(math.hypot(action.forward, action.left), abs(action.turn), action.kick, action.auto_kick) > 1.001:
+            yield f"{name} asks for more than the robot has", "Give fractions of its best, from -1 to 1."
+        if (action.left or action.toward != "none") and not DRIVES[drive].sideways:
+            yield f"{name} moves sideways, which a {drive} drive cannot", "Use only `forward`, `turn` and `face`."
+        if action.dribble and not scenario.dribbler.catch_speed:
+            yield f"{name} dribbles, but there is no dribbler", "Set `dribbler.catch_speed`, or list other actions."
+
+
+def _view_problems(scenario: Scenario) -> Problems:
+    views = scenario.rewards.views
+    if len({view.role for view in views}) < len(views):
+        yield "`rewards.views` names a role twice", "Give each role at most one."
+    for view in views:
+        if view.action not in {action.name for action in scenario.actions}:
+            yield f"`rewards.views` names the unknown action {view.action[:40]!r}", "Use a name from `actions`."

@@ -1,0 +1,90 @@
+"""A batch of worlds, as Python sees it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from onboard.brain.policy import Policy
+from onboard.brain.settings import ROLES, Brain
+from onboard.support.errors import InputError
+from trainer.scenarios.schema import Scenario
+from trainer.world import engine, layout
+from trainer.world.constants import constants_of
+from trainer.world.engine import Chooser, Journal, Phases
+from trainer.world.layout import LANES, NOBODY, TEAM, Ending, Records, allocate
+
+ENDLESS = 1 << 62
+WHOLE_TICK = Phases(kick_off=True, look=True, decide=True, guard=True, move=True)
+
+
+class Episodes(NamedTuple):
+    """Views that hold until the batch plays again."""
+
+    outcomes: Records
+    steps: Records
+
+
+def chooser_of(policy: Policy) -> Chooser:
+    """Play a policy's table exactly as a robot would."""
+    table = np.stack([np.frombuffer(policy.tables[role], np.uint8) for role in ROLES])
+    return Chooser(table, np.zeros((TEAM, 0, len(policy.brain.actions) - 1), np.uint16), 0)
+
+
+class Batch:
+    """Up to LANES worlds that tick together. `pitch` and `robots` are their live memory: see `layout`."""
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        seed: int = 0,
+        *,
+        brain: Brain | None = None,
+        alone: int = NOBODY,
+        training: bool = False,
+        record: bool = False,
+    ) -> None:
+        """`training` mixes in the scenario's practice episodes, and never draws those that scoring does."""
+        self.scenario = scenario
+        self._constants = constants_of(scenario, brain or scenario.brain, seed, alone, training)
+        count, slots = TEAM + len(scenario.opponents), scenario.errors.delay_ticks[1] + 1
+        self._memory = layout.Memory(
+            allocate(layout.PITCH, 1),
+            allocate(layout.ROBOT, count),
+            allocate(layout.VIEW, count),
+            allocate(layout.ORDER, TEAM, slots),
+        )
+        self.pitch, self.robots = self._memory.pitch[0], self._memory.robots
+        self._counters = self.pitch["counters"]
+        in_play = np.empty((TEAM, LANES, scenario.tick_limit * record), layout.STEP)
+        self._journal = Journal(np.empty(0, layout.OUTCOME), np.empty(0, layout.STEP), in_play)
+        self._no_chooser = Chooser(np.zeros((TEAM, 0), np.uint8), np.zeros((TEAM, 0, 0), np.uint16), 0)
+        self.schedule(0)
+
+    def schedule(self, first: int, count: int = ENDLESS, lanes: int = LANES) -> None:
+        """Drop what is in play. The next kick-off starts `count` episodes in turn, numbered from `first`."""
+        self.lanes = self._counters["lanes"] = min(lanes, count, LANES)
+        self._counters["next_episode"], self._counters["episode_limit"] = first, first + count
+        self.pitch["ending"], self.pitch["active"] = Ending.TIMEOUT, 0
+
+    def play(self, chooser: Chooser, episodes: int) -> Episodes:
+        """Play until at least this many more have ended. Those still in play go on at the next call."""
+        unstarted = int(self._counters["episode_limit"] - self._counters["next_episode"])
+        episodes = min(episodes, unstarted + np.count_nonzero(self.pitch["active"]))
+        return self._run(chooser, WHOLE_TICK, ENDLESS, episodes)
+
+    def tick(self, phases: Phases = WHOLE_TICK, chooser: Chooser | None = None) -> Records:
+        """Run one tick, or some phases of it, and return the outcomes of the episodes that it ended."""
+        if phases.decide and chooser is None:
+            raise ValueError("deciding needs a chooser")
+        return self._run(chooser or self._no_chooser, phases, 1, 1).outcomes
+
+    def _run(self, chooser: Chooser, phases: Phases, ticks: int, episodes: int) -> Episodes:
+        room, in_play = episodes + LANES, self._journal.in_play
+        if len(self._journal.outcomes) < room:
+            steps = np.empty(room * TEAM * in_play.shape[2], layout.STEP)
+            self._journal = Journal(np.empty(room, layout.OUTCOME), steps, in_play)
+        count = engine.run(self._memory, self._constants, chooser, self._journal, phases, ticks, int(episodes))
+        if self._counters["jammed"]:
+            cause = "robots and ball cannot start without overlapping each other or a wall, or fouling"
+            raise InputError(self.scenario.name, cause, "Widen or move the boxes under `start`.")
+        return Episodes(self._journal.outcomes[:count], self._journal.steps)
