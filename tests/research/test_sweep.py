@@ -1,0 +1,165 @@
+import csv
+import functools
+import json
+import socket
+from pathlib import Path
+
+import pytest
+from matplotlib.image import imread
+
+from onboard.support.errors import InputError
+from tests.needs import need_module
+from tests.research.jobs import Line, Walk, die, meet, stamp, walk
+from trainer.sweep import store, workers
+from trainer.sweep.grid import Variant, parse_choices, variants
+from trainer.sweep.plots import band, plot_bands
+from trainer.sweep.runs import Run, sweep
+from trainer.sweep.store import Result
+from trainer.sweep.tables import write_curves, write_settings
+
+
+def grid(*texts, **base):
+    return variants(Walk(**base), parse_choices(texts))
+
+
+def curves(runs):
+    return [run.result.curves for run in runs]
+
+
+@pytest.fixture(autouse=True)
+def jobs_can_be_imported(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
+
+
+def test_choices_as_people_type_them():
+    found = grid(" Line.Slope = .5, 2, 2.0,", "kind=Fancy", "noisy=False", "line.layers=[8],[8,8]", note="kept")
+    assert [variant.settings for variant in found] == [
+        Walk(Line(slope, layers), "fancy", False, "kept") for slope in (0.5, 2) for layers in [(8,), (8, 8)]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("texts", "message"),
+    [
+        (["line.slop=1"], "Did you mean `line.slope`"),
+        (["line.slope=1,steep"], "line.slope"),
+        (["line.slope=nan"], "finite"),
+        (["line.slope.more=1"], "line.slope"),
+        (["line.slope"], "NAME=VALUES"),
+        (["line.layers=[1"], "not valid TOML"),
+        (["kind=plain", "KIND=fancy"], "twice"),
+        ([f"{name}=1,2,3,4,5,6,7,8,9,10" for name in "abcdefghi"], "1,000,000,000 combinations"),
+    ],
+)
+def test_bad_choices_are_named(texts, message):
+    with pytest.raises(InputError, match=message):
+        grid(*texts)
+
+
+def test_local_processes_work_together_and_agree_with_one(tmp_path):
+    plan = grid("line.slope=1,2", note=str(tmp_path))
+    together = sweep(meet, plan, range(3), tmp_path, processes=2)
+    assert curves(together) == curves(sweep(walk, plan, range(3), tmp_path, processes=1))
+    assert [(run.variant.settings.line.slope, run.seed) for run in together] == [
+        (s, n) for s in (1, 2) for n in range(3)
+    ]
+
+
+def test_a_process_that_dies_is_reported(tmp_path):
+    with pytest.raises(InputError, match="lost one of its processes"):
+        sweep(die, grid(), range(2), tmp_path, processes=2)
+
+
+def test_an_interrupted_sweep_goes_on(tmp_path):
+    def interrupt(done, total):
+        if done == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        sweep(stamp, grid(), range(4), tmp_path, processes=1, progress=interrupt)
+    counts = []
+    finished = sweep(stamp, grid(), range(4), tmp_path, processes=1, progress=lambda done, total: counts.append(done))
+    assert counts == [2, 3, 4]
+    assert sweep(stamp, grid(), range(4), tmp_path) == finished
+
+
+def test_a_failed_run_costs_none_of_the_others(tmp_path):
+    obstacle = tmp_path / "obstacle"
+    obstacle.touch()
+    with pytest.raises(InputError, match="is in the way"):
+        sweep(stamp, grid(note=str(obstacle)), range(4), tmp_path, processes=2)
+    assert len(list(tmp_path.glob("runs/*.msgpack"))) == 3
+
+
+def test_a_run_is_reused_only_for_the_same_job_settings_seed_and_code(tmp_path, monkeypatch):
+    def reused(job=walk, plan=None, seed=0):
+        counts = []
+        sweep(job, plan or grid(), [seed], tmp_path, progress=lambda done, total: counts.append(done))
+        return counts == [1]
+
+    assert not reused()
+    assert reused()
+    assert reused(plan=grid("line.slope=1"))
+    assert not reused(plan=grid(noisy=False))
+    assert not reused(seed=1)
+    assert not reused(stamp)
+    assert not reused(functools.partial(walk, offset=1))
+    assert not reused(functools.partial(walk, offset=2))
+    for kept in tmp_path.glob("runs/*.msgpack"):
+        kept.write_bytes(kept.read_bytes()[:-3])
+    assert not reused()
+    monkeypatch.setattr(store, "code_digest", lambda: "a later release")
+    assert not reused()
+
+
+def test_a_dask_cluster_gives_the_local_result_and_refuses_other_code(tmp_path, monkeypatch):
+    need_module("distributed")
+    from distributed import LocalCluster
+
+    plan = grid("line.slope=1,2", note=str(tmp_path))
+    quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, scheduler_kwargs=quiet
+    ) as cluster:
+        assert cluster.scheduler_address.startswith("tcp://127.0.0.1:")
+        remote = sweep(meet, plan, range(3), tmp_path, scheduler=cluster.scheduler_address)
+        monkeypatch.setattr(workers, "code_digest", lambda: "a later release")
+        with pytest.raises(InputError, match="another version"):
+            sweep(meet, plan, [9], tmp_path, scheduler=cluster.scheduler_address)
+    assert curves(remote) == curves(sweep(walk, plan, range(3), tmp_path, processes=1))
+
+
+def test_a_missing_scheduler_is_named(tmp_path, monkeypatch):
+    need_module("distributed")
+    monkeypatch.setattr(workers, "CONNECT_SECONDS", 0.3)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        for address in (f"tcp://127.0.0.1:{deaf.getsockname()[1]}", " "):
+            with pytest.raises(InputError, match="Give the address"):
+                sweep(walk, grid(), [0], tmp_path, scheduler=address)
+
+
+def run_of(seed, heights, **changes):
+    return Run(
+        Variant(changes, Walk()), seed, Result({"step": list(map(float, range(len(heights)))), "height": heights}, 0)
+    )
+
+
+def test_text_stays_text_in_the_csv_and_numbers_stay_numbers(tmp_path):
+    runs = [run_of(7, [-0.5, float("nan")], note="=1+1", step=-2)]
+    write_curves(tmp_path / "curves.csv", runs)
+    assert list(csv.reader((tmp_path / "curves.csv").read_text().splitlines())) == [
+        ["note", "setting.step", "seed", "step", "height"],
+        ["'=1+1", "-2", "7", "0", "-0.5"],
+        ["'=1+1", "-2", "7", "1", ""],
+    ]
+    write_settings(tmp_path / "settings.json", runs)
+    assert json.loads((tmp_path / "settings.json").read_text())["note = =1+1, step = -2"]["kind"] == "plain"
+
+
+def test_a_band_spans_the_seeds_and_stops_with_the_shortest(tmp_path):
+    runs = [run_of(seed, heights, note=r"$\oops$") for seed, heights in enumerate([[1, 5], [2, 3, 8], [9, 4, 8]])]
+    assert [part.tolist() for part in band(runs, "step", "height")] == [[0, 1], [1, 3], [2, 4], [9, 5]]
+    plot_bands(tmp_path / "plot.png", runs, "step", {"height": "height"})
+    picture = imread(tmp_path / "plot.png")
+    assert (picture[..., 2] - picture[..., 0] > 0.05).mean() > 0.1

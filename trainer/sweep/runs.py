@@ -1,0 +1,82 @@
+"""Run a job for every variant and seed, skipping the runs that an earlier sweep finished."""
+
+import functools
+import time
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from onboard.support.errors import InputError
+from onboard.support.settings import Settings
+from trainer.sweep.grid import Variant
+from trainer.sweep.store import Result, Store
+from trainer.sweep.workers import on_cluster, on_local_cores
+
+MAX_RUNS = 100_000
+
+# (settings, seed) -> named columns of one length. The settings must hold all that decides the result: a scenario's
+# values, say, and not the name of its file.
+Job = Callable[[Any, int], Mapping[str, ArrayLike]]
+
+
+class Run(NamedTuple):
+    variant: Variant
+    seed: int
+    result: Result
+
+
+def sweep(
+    job: Job,
+    variants: Sequence[Variant],
+    seeds: Sequence[int],
+    folder: Path,
+    *,
+    processes: int | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[int, int], object] = lambda done, total: None,
+) -> list[Run]:
+    """Return the runs by variant, then seed. If one fails, the others are finished and kept before it is raised."""
+    if not 0 < (count := len(variants) * len(seeds)) <= MAX_RUNS:
+        raise InputError("the sweep", f"has {count:,} runs", f"Choose settings and seeds that make 1 to {MAX_RUNS:,}.")
+    store = Store(folder / "runs", job)
+    plan = [(variant, seed) for variant in variants for seed in dict.fromkeys(seeds)]
+    results = {n: kept for n, (variant, seed) in enumerate(plan) if (kept := store.load(variant.settings, seed))}
+    progress(len(results), len(plan))
+
+    calls = [
+        functools.partial(_attempt, n, job, v.settings, seed) for n, (v, seed) in enumerate(plan) if n not in results
+    ]
+    failures = []
+    if calls:
+        with closing(
+            on_local_cores(calls, processes) if scheduler is None else on_cluster(calls, scheduler)
+        ) as finished:
+            for n, result in finished:
+                variant, seed = plan[n]
+                if isinstance(result, Exception):
+                    result.add_note(f"The run was {variant.label}, seed {seed}.")
+                    failures.append(result)
+                else:
+                    store.save(variant.settings, seed, result)
+                    results[n] = result
+                    progress(len(results), len(plan))
+    if failures:
+        raise failures[0]
+    return [Run(variant, seed, results[n]) for n, (variant, seed) in enumerate(plan)]
+
+
+def _attempt(n: int, job: Job, settings: Settings, seed: int) -> tuple[int, Result | Exception]:
+    start = time.process_time()
+    try:
+        curves = {name: np.asarray(column, float).ravel().tolist() for name, column in job(settings, seed).items()}
+        if len({len(column) for column in curves.values()}) != 1:
+            raise ValueError("a job must return columns of one length")
+    except Exception as error:
+        error.add_note(traceback.format_exc())  # the traceback itself does not cross between processes
+        return n, error
+    return n, Result(curves, time.process_time() - start)
