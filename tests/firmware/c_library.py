@@ -17,6 +17,7 @@ class Outputs(ctypes.Structure):
     _fields_ = (
         *((name, c_int16) for name in ("forward", "left", "turn")),
         ("dribbler", c_bool),
+        ("auto_kick", c_uint8),
         ("solenoid", c_bool),
         ("kick", c_uint8),
     )
@@ -62,7 +63,7 @@ class CBoard:
     def update(self, now, ball_held):
         outputs = self._library.omnipass_update(self._board, ball_held, c_uint32(now))
         self.solenoid = outputs.solenoid
-        self.command = Command(outputs.forward, outputs.left, outputs.turn, outputs.dribbler)
+        self.command = Command(outputs.forward, outputs.left, outputs.turn, outputs.dribbler, outputs.auto_kick)
         return outputs.kick
 
     def report(self, status, now):

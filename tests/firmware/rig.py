@@ -5,10 +5,26 @@ import time
 from firmware_protocol.emulator import Emulator
 from firmware_protocol.link import SerialLink
 from firmware_protocol.messages import STOP, Command, Status
+from firmware_protocol.trouble import Trouble
 
 TICK = 1 / 30
 SLICES = 8
 DRIVE = Command(forward=500, left=100, turn=300, dribbler=True)
+
+
+def break_wire(board, to_board="sound", to_host="sound"):
+    board.to_board, board.to_host = to_board, to_host
+
+
+FAULTS = {
+    "unplugged": (Trouble.UNPLUGGED, None),
+    "silent": (Trouble.SILENT, {"to_host": "cut"}),
+    "cut both ways": (Trouble.SILENT, {"to_host": "cut", "to_board": "cut"}),
+    "deaf": (Trouble.DEAF, {"to_board": "cut"}),
+    "garbage up": (Trouble.GARBLED, {"to_host": "garbage"}),
+    "garbage down": (Trouble.DEAF, {"to_board": "garbage"}),
+    "garbage both ways": (Trouble.GARBLED, {"to_host": "garbage", "to_board": "garbage"}),
+}
 
 
 class Rig:
@@ -46,6 +62,16 @@ class Rig:
                 return self
             time.sleep(0.002)
         raise AssertionError(f"the link stayed at {self.answers[-1]}")
+
+    def suffer(self, fault, phase):
+        """Begin a fault `phase` of the way through a tick, drive on for nine ticks, and return when it began."""
+        self.link.send(DRIVE, self.now)
+        self.idle(phase * self._tick)
+        began, wire = self.now, FAULTS[fault][1]
+        break_wire(self.board, **wire) if wire else self.board.unplug()
+        self.idle((1 - phase) * self._tick)
+        self.tick(count=9)
+        return began
 
     def close(self):
         self.link.close()

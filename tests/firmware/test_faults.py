@@ -7,7 +7,7 @@ import pytest
 from firmware_protocol.emulator import Emulator
 from firmware_protocol.messages import STOP, Command, Status
 from firmware_protocol.trouble import Trouble
-from tests.firmware.rig import DRIVE, TICK, Rig
+from tests.firmware.rig import DRIVE, FAULTS, TICK, Rig, break_wire
 
 
 @pytest.fixture(params=["emulator", "uno"])
@@ -28,34 +28,13 @@ def rig(board):
         yield rig
 
 
-def break_wire(board, to_board="sound", to_host="sound"):
-    board.to_board, board.to_host = to_board, to_host
-
-
-FAULTS = {
-    "unplugged": (Trouble.UNPLUGGED, None),
-    "silent": (Trouble.SILENT, {"to_host": "cut"}),
-    "cut both ways": (Trouble.SILENT, {"to_host": "cut", "to_board": "cut"}),
-    "deaf": (Trouble.DEAF, {"to_board": "cut"}),
-    "garbage up": (Trouble.GARBLED, {"to_host": "garbage"}),
-    "garbage down": (Trouble.DEAF, {"to_board": "garbage"}),
-    "garbage both ways": (Trouble.GARBLED, {"to_host": "garbage", "to_board": "garbage"}),
-}
-
-
 @pytest.mark.parametrize("phase", [0.1, 0.9])
 @pytest.mark.parametrize("fault", FAULTS)
-def test_a_fault_stops_the_motors_is_named_and_ends_with_its_cause(rig, fault, phase, record_property):
+def test_a_fault_stops_the_motors_is_named_and_ends_with_its_cause(rig, fault, phase):
     name, wire = FAULTS[fault]
-    rig.link.send(DRIVE, rig.now)
-    rig.idle(phase * TICK)
-    began = rig.now
-    break_wire(rig.board, **wire) if wire else rig.board.unplug()
-    rig.idle((1 - phase) * TICK)
-
-    assert rig.tick(count=9) is name
+    began = rig.suffer(fault, phase)
+    assert rig.answers[-1] is name
     assert {answer for answer in rig.answers[-9:] if isinstance(answer, Trouble)} == {name}
-    record_property("motors_off_ms", round(1000 * (rig.moved_at - began)))
     assert rig.moved_at - began < 0.150
 
     break_wire(rig.board) if wire else rig.board.plug()

@@ -3,6 +3,7 @@
 import math
 import random
 from contextlib import closing
+from itertools import pairwise
 
 import pytest
 import serial
@@ -68,7 +69,7 @@ def test_a_kick_in_every_command_fires_at_the_limited_rate(rig, uno):
     rig.tick(Command(kick=100), count=40)
     starts = [start for start, _ in uno.kicks]
     assert len(starts) >= 4
-    assert min(later - earlier for earlier, later in zip(starts, starts[1:], strict=False)) > 0.2995
+    assert min(later - earlier for earlier, later in pairwise(starts)) > 0.2995
 
 
 def test_the_ball_fires_an_armed_kick_between_commands_but_not_after_the_timeout(rig, uno):

@@ -24,7 +24,7 @@ static bool is_after(uint16_t sequence, uint16_t previous) {
 
 static void stop(omnipass_board *board) {
   memset(&board->outputs, 0, sizeof board->outputs);
-  board->auto_kick = board->requested_kick = 0;
+  board->requested_kick = 0;
 }
 
 static void open_session(omnipass_board *board, uint16_t session) {
@@ -50,7 +50,7 @@ static bool accept_command(omnipass_board *board, const uint8_t *payload, uint32
   board->outputs.left = (int16_t)get16(payload + 12);
   board->outputs.turn = (int16_t)get16(payload + 14);
   board->outputs.dribbler = dribbler;
-  board->auto_kick = auto_kick;
+  board->outputs.auto_kick = auto_kick;
   if (kick) board->requested_kick = kick;
   return true;
 }
@@ -62,7 +62,7 @@ static void run_kicker(omnipass_board *board, bool ball_held, uint32_t now) {
   if (since_kick >= OMNIPASS_RECHARGE_US) board->charged = true;
 
   uint8_t power = board->requested_kick;
-  if (!power && ball_held) power = board->auto_kick;
+  if (!power && ball_held) power = board->outputs.auto_kick;
   board->requested_kick = 0;
   board->outputs.kick = board->charged ? power : 0;
   if (!board->outputs.kick) return;

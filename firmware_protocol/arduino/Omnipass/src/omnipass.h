@@ -30,8 +30,9 @@ typedef struct {
   int16_t forward, left; /* mm/s */
   int16_t turn;          /* mrad/s, anticlockwise */
   bool dribbler;
-  bool solenoid; /* true while a kick's pulse lasts */
-  uint8_t kick;  /* the percent power of a kick that starts in this update, else 0 */
+  uint8_t auto_kick; /* the percent power that is armed, for a lamp; the library does the firing */
+  bool solenoid;     /* true while a kick's pulse lasts */
+  uint8_t kick;      /* the percent power of a kick that starts in this update, else 0 */
 } omnipass_outputs;
 
 /* What the sensors say. All zeros means nothing to report. */
@@ -49,7 +50,7 @@ typedef struct {
   omnipass_outputs outputs;
   uint32_t commanded_at, lifetime, kicked_at, pulse, full_pulse, reported_at;
   uint16_t session, obeyed, status_sequence;
-  uint8_t auto_kick, requested_kick;
+  uint8_t requested_kick;
   bool charged;
 } omnipass_board;
 
