@@ -1,6 +1,7 @@
 """A few shades that stand for many pixels."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from onboard.images import Image
 from onboard.vision.shades import Hsv, hue_gap, separation, to_shade
@@ -25,10 +26,14 @@ def main_shades(pixels: Image, most: int, least_share: float) -> tuple[str, ...]
     return tuple(dict.fromkeys(shades))
 
 
+def is_green(colours: Hsv) -> NDArray[np.bool_]:
+    return (hue_gap(colours, Hsv.of((60, 255, 0))) < 60) & (colours.saturation > 0.18) & (colours.chroma > 10)
+
+
 def floor_shades(pixels: Image) -> tuple[str, ...]:
     """Return the floor's shades, from pixels near the robot: green if there is a carpet, else the commonest."""
     colours = Hsv.of(pixels)
-    green = (hue_gap(colours, Hsv.of((60, 255, 0))) < 60) & (colours.saturation > 0.18) & (colours.chroma > 10)
+    green = is_green(colours)
     if np.count_nonzero(green) > 0.2 * len(pixels):
         # The lit carpet is the floor; shadows and black things with a green cast are not.
         lit = green & (colours.chroma > 0.4 * np.percentile(colours.chroma[green], 80))

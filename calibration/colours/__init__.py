@@ -11,7 +11,7 @@ from calibration.colours.region import Region, core, grow, widened
 from calibration.palette import floor_shades, main_shades
 from onboard.images import Image
 from onboard.support.errors import InputError
-from onboard.vision.ball import Blob
+from onboard.vision.blob import Blob
 from onboard.vision.labels import CLEAR_BALL, HUE_SPREAD, Labeller
 from onboard.vision.lattice import usable_pixels
 from onboard.vision.settings import MAX_SHADES, TARGETS, BallSize, Colours, Mirror
@@ -20,7 +20,6 @@ from onboard.vision.shades import Hsv, best_likeness, parse, separation, to_shad
 Click = tuple[float, float]
 
 _SAME = 2.5  # Shades with less `separation` than this cannot be told apart.
-_DISTINCT = 5.0
 
 
 def learn_colours(image: Image, mirror: Mirror, clicks: Mapping[str, Click], known: Colours | None = None) -> Colours:
@@ -109,9 +108,8 @@ def _clicked_region(image: Image, mirror: Mirror, colours: Colours, name: str, c
 
 
 def _ball_size(region: Region, mirror: Mirror) -> BallSize:
-    mask = region.astype(np.uint8)
-    blob = Blob.of(mask, (0, 0), 1, mirror.centre)
-    return BallSize(width_px=round(blob.width, 1), radius_px=round(max(math.dist(blob[:2], mirror.centre), 1), 1))
+    blob = Blob.of(region.astype(np.uint8), (0, 0), 1, mirror.centre)
+    return BallSize(round(blob.width, 1), round(blob.x - mirror.centre[0], 1), round(blob.y - mirror.centre[1], 1))
 
 
 def _apart_from(shades: tuple[str, ...], others: tuple[str, ...], least: float) -> tuple[str, ...]:

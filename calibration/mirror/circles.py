@@ -9,18 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter, uniform_filter1d
 
+from calibration.palette import is_green
 from onboard.images import Image
+from onboard.vision.shades import Hsv
 
 Array = NDArray[np.float64]
 
 _MOST_EDGES = 9000
 _SECTORS = 72
-_SPOKE_WEIGHT = 1.0
-_LEAST_AGREEMENT = 0.1
+_LONG_SPOKE = 0.15  # Of the picture's height. One long line should not outvote several short ones.
+_LEAST_LEAD = 1.7
 
 
 class Edges:
     def __init__(self, image: Image) -> None:
+        self._image = image
         self._height, self._width = image.shape[:2]
         # A root lifts the dark edges of the robot, and the gain makes the exposure irrelevant.
         lifted = np.sqrt((image + 4.0) / (np.percentile(image, 98) + 4)).astype(np.float32)
@@ -41,10 +44,17 @@ class Edges:
         grid = xs + 1j * ys[:, None]
         rough = np.array([[self._agreement(point, 3.0, 3) for point in row] for row in grid])
         peaks = np.flatnonzero(rough == maximum_filter(rough, 3))
-        starts = grid.ravel()[peaks[np.argsort(-rough.ravel()[peaks])[:6]]]
-        score, best = max((self._climb(start) for start in starts), key=lambda found: found[0])
-        self.score = score
-        return np.array([best.real, best.imag]) if score >= _LEAST_AGREEMENT else None
+        starts = grid.ravel()[peaks[np.argsort(-rough.ravel()[peaks])[:8]]]
+        score, best = max(map(self._climb, starts), key=lambda found: found[0] * self._plausibility(found[1]))
+        elsewhere = np.median([self._agreement(point, 1.5, 1) for point in grid[::6, ::6].ravel()])
+        self.score = score / elsewhere
+        return np.array([best.real, best.imag]) if score > _LEAST_LEAD * elsewhere else None
+
+    def _plausibility(self, point: complex) -> float:
+        """Favour the middle of the frame, and the robot over the carpet inside the field's centre circle."""
+        off_middle = np.hypot(point.real / self._width - 0.5, point.imag / self._height - 0.5)
+        carpet = is_green(Hsv.of(cv2.getRectSubPix(self._image, (25, 25), (point.real, point.imag)))).mean()
+        return float(np.exp(-0.5 * (off_middle / 0.25) ** 2) * (1 - 0.4 * carpet))
 
     def _climb(self, point: complex) -> tuple[float, complex]:
         for step in (2, 1, 0.5, 0.25):
@@ -70,24 +80,26 @@ class Edges:
         rings = float(np.sum(complete**2)) / slack
         on_spoke = (np.abs(facing.real) < 0.04 + slack / radius) & (radius > 25)
         length = np.bincount(((np.angle(offset[on_spoke]) + np.pi) * (120 / np.pi)).astype(np.intp), minlength=242)
-        spokes = float(np.sum((every * (length[:-1] + length[1:]) / self._height) ** 2))
-        return rings + _SPOKE_WEIGHT * spokes
+        spokes = float(np.sum(np.minimum(every * (length[:-1] + length[1:]) / self._height, _LONG_SPOKE) ** 2))
+        return rings + spokes
 
     def rim(self, centre: Array) -> float:
         """Return the radius of the mirror's edge, or of the frame's corners if no edge shows."""
         offset, radius, facing = self._polar(complex(*centre))
         on_ring = np.abs(facing.imag) < 0.2
-        sector = (np.angle(offset[on_ring]) % (2 * np.pi) * _SECTORS / (2 * np.pi)).astype(np.intp) % _SECTORS
+        sector = np.floor(np.angle(offset[on_ring]) * _SECTORS / (2 * np.pi)).astype(np.intp) % _SECTORS
         seen = np.zeros((_SECTORS, self._radii), bool)
         seen[sector, radius[on_ring].astype(np.intp)] = True
-        seen = maximum_filter(seen, (1, 7))
-        spots = complex(*centre) + np.exp(2j * np.pi * (np.arange(_SECTORS)[:, None] + 0.5) / _SECTORS) * np.arange(
-            self._radii
-        )
+        directions = np.exp(2j * np.pi * (np.arange(_SECTORS)[:, None] + 0.5) / _SECTORS)
+        spots = complex(*centre) + directions * np.arange(self._radii)
         framed = (spots.real >= 0) & (spots.real < self._width) & (spots.imag >= 0) & (spots.imag < self._height)
-        complete = uniform_filter1d((seen & framed).sum(axis=0) / np.maximum(framed.sum(axis=0), _SECTORS / 3), 3)
-        complete[: self._height // 4 if self._height < self._width else self._width // 4] = 0
-        self.complete = complete
+        in_view = np.maximum(framed.sum(axis=0), _SECTORS / 3)
+        complete = uniform_filter1d((maximum_filter(seen, (1, 7)) & framed).sum(axis=0) / in_view, 3)
+        complete[: min(self._width, self._height) // 4] = 0
+        # The carpet's edge can be a fine circle too, but past the true rim the room's uprights stop.
+        spokes = np.bincount(radius[np.abs(facing.real) < 0.15].astype(np.intp), minlength=self._radii)
+        spokes = uniform_filter1d(spokes[: self._radii] * _SECTORS / in_view, 20)
+        complete[np.roll(spokes, -14) > np.maximum(0.8 * np.roll(spokes, 14), 12)] = 0
         if complete.max() < 0.6:
             return float(np.flatnonzero(framed.any(axis=0))[-1])
         # Too wide a ring costs a little time, but too narrow a one hides the far ball: take the outermost.

@@ -2,7 +2,8 @@
 
 import cv2
 import numpy as np
-from scipy.ndimage import grey_closing, label, uniform_filter1d
+from numpy.typing import NDArray
+from scipy.ndimage import grey_closing, label, maximum_filter1d, uniform_filter1d
 
 from calibration.mirror.circles import Array
 from calibration.palette import floor_shades
@@ -28,28 +29,41 @@ def body_radius(image: Image, centre: Array, outer: float) -> float:
     rays, framed = (part[::4] for part in _unroll(image, centre, 0.7 * reach))
     start = int(0.25 * reach)
     floor = parse(floor_shades(rays[:, start:][framed[:, start:]]))
-    share = (best_likeness(Hsv.of(rays), floor, HUE_SPREAD["floor"]) > 0.4).mean(axis=0)
-    share = uniform_filter1d(share, 3)
-    # The best single step from no floor to floor, which a green circuit board in the middle does not move.
-    return float(min(np.argmin(np.cumsum(share - 0.4 * share.max())) + 1, 0.6 * reach))
+    colours = Hsv.of(rays)
+    alike = best_likeness(colours, floor, HUE_SPREAD["floor"]) > 0.4
+    radius = _first_floor(alike)
+    if radius < 0.03 * reach and floor:  # A black robot shares the cast of a dull floor, so go by brightness.
+        radius = _first_floor(alike & (colours.value > 0.6 * floor[0].value))
+    return min(radius, 0.6 * reach)
+
+
+def _first_floor(is_floor: NDArray[np.bool_]) -> float:
+    """Return the best single step from no floor to floor, which a green circuit board in the middle does not move."""
+    share = uniform_filter1d(is_floor.mean(axis=0), 3)
+    return float(np.argmin(np.cumsum(share - 0.4 * share.max())) + 1)
 
 
 def find_struts(image: Image, centre: Array, inner: float, outer: float) -> tuple[tuple[float, float], ...]:
-    """Return the direction and width of each thin dark line that runs all the way out from the body."""
+    """Return the direction and width of each thin dark line that runs all the way out from the body.
+
+    The width is that of the part which is surely strut, since it will be masked, and so may be 0.
+    """
     rays, framed = _unroll(image, centre, outer)
-    span = np.s_[:, int(inner + 0.1 * (outer - inner)) : int(0.95 * outer)]
+    span = np.s_[:, int(inner + 0.04 * (outer - inner)) : int(0.95 * outer)]
     brightness = rays[span].max(axis=2).astype(np.float32)
     beside = grey_closing(brightness, (_WIDEST_STRUT_DEG * _RAYS // 360, 1), mode="wrap")
     telling = framed[span] & (beside > 0.25 * np.percentile(brightness, 90))
-    dark = (telling & (brightness < 0.72 * beside)).sum(axis=1) / np.maximum(
-        telling.sum(axis=1), 0.3 * telling.shape[1]
-    )
+    shaded = telling & (brightness < 0.72 * beside)
+    dark = shaded.sum(axis=1) / np.maximum(telling.sum(axis=1), 0.3 * telling.shape[1])
+    # A person's legs are dark spokes too, but they do not start at the robot.
+    root = maximum_filter1d(shaded[:, : shaded.shape[1] // 5 + 1], 9, axis=0, mode="wrap")
+    certain = (dark > 0.85) & (root.mean(axis=1) > 0.7)
     start = int(dark.argmin())
     runs, count = label(np.roll(dark, -start) > 0.6)
     struts = []
     for run in range(1, count + 1):
         members = np.flatnonzero(runs == run) + start
-        core = members[dark[members % _RAYS] > 0.85]
+        core = members[certain[members % _RAYS]]
         middle = (core if core.size else members).mean()
         struts.append((round(float(middle) * 360 / _RAYS % 360, 1), core.size * 360 / _RAYS))
     return tuple(sorted(sorted(struts, key=lambda strut: -strut[1])[:12]))

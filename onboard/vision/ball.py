@@ -1,53 +1,39 @@
-"""Find the ball: blobs of its colour, judged by what a ball must be."""
+"""Find the ball: blobs of its colour, judged by what a ball must be.
+
+A ball has the taught colour, the right size for its range and a compact outline, stands apart from other things of
+its colour, and lies on the floor. Each of these gives a mark from 0 to 1, and a blob's score is their product.
+"""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
+from onboard.images import Image
+from onboard.vision.blob import Blob
 from onboard.vision.geometry import Geometry
 from onboard.vision.labels import CLEAR_BALL, FAINT_BALL, SURE_BALL
-from onboard.vision.lattice import Glance, Lattice, outlines
+from onboard.vision.lattice import Glance, Lattice, Spot, at_least, spots
 from onboard.vision.settings import BallSize
 
-LEAST_SCORE = 0.12
+_LEAST_SCORE = 0.2
 _CONVINCING = 0.5
+_BEYOND_DOUBT = 0.8
 _MOST_LOOKS = 3
 _LOOK_SIDE = 56
 
 
 class Ball(NamedTuple):
+    rank: float
+    """The score, tipped toward the nearer of two balls, since a spare one beside the field is not in play."""
     score: float
     x: float
     y: float
     width: float
 
 
-class Blob(NamedTuple):
-    """An outline as an ellipse, with its size along the ray from the mirror's centre and across it."""
-
-    x: float
-    y: float
-    width: float
-    length: float
-    area: float
-    roundness: float
-
-    @classmethod
-    def of(cls, mask: NDArray[np.uint8], corner: tuple[int, int], step: int, centre: tuple[float, float]) -> "Blob":
-        m = cv2.moments(mask, binaryImage=True)
-        count = m["m00"]
-        x, y = corner[0] + step * m["m10"] / count, corner[1] + step * m["m01"] / count
-        xx, xy, yy = m["mu20"] / count + 1 / 12, m["mu11"] / count, m["mu02"] / count + 1 / 12
-        angle = math.atan2(y - centre[1], x - centre[0])
-        cos, sin = math.cos(angle), math.sin(angle)
-        along = xx * cos * cos + 2 * xy * cos * sin + yy * sin * sin
-        width, length = 4 * math.sqrt(xx + yy - along), 4 * math.sqrt(along)
-        # 1 for a solid ellipse that lies along or across the ray, as a mirror's image of a ball does.
-        return cls(x, y, step * width, step * length, step * step * count, count / (math.pi / 4 * width * length))
+_NO_BALL = Ball(0, 0, 0, 0, 0)
 
 
 def _ramp(value: float, zero_at: float, one_at: float) -> float:
@@ -57,87 +43,119 @@ def _ramp(value: float, zero_at: float, one_at: float) -> float:
 
 class BallFinder:
     def __init__(self, lattice: Lattice, geometry: Geometry, taught: BallSize | None) -> None:
-        self._lattice, self._centre = lattice, lattice.mirror.centre
-        self._widths = _plausible_widths(lattice, geometry, taught)
+        self._lattice, self._geometry, self._taught, self._centre = lattice, geometry, taught, lattice.mirror.centre
+        self._span = 0.0  # The ball's angular width times its floor distance, which no round mirror changes.
+        if taught and (distance := geometry.locate(self._centre[0] + taught.x_px, self._centre[1] + taught.y_px)[1]):
+            self._span = taught.width_px / taught.radius_px * distance if math.isfinite(distance) else 0.0
 
     def find(self, glance: Glance) -> Ball | None:
-        best = Ball(LEAST_SCORE, 0, 0, 0)
+        best = _NO_BALL
         looked: list[Ball] = []
         for level in (CLEAR_BALL, FAINT_BALL):
-            mask = np.asarray(cv2.threshold(glance.labels, level - 1, 1, cv2.THRESH_BINARY)[1])
-            hopes = [self._hope(glance, cv2.boundingRect(outline)) for outline in outlines(mask)]
-            fresh = [hope for hope in hopes if all(math.dist(hope[1:3], old[1:3]) > old.width / 2 for old in looked)]
+            hopes = [self._hope(glance, spot) for spot in spots(at_least(glance.labels, level))]
+            fresh = [hope for hope in hopes if hope.score > _LEAST_SCORE and not _among(hope, looked)]
             for hope in sorted(fresh, reverse=True)[:_MOST_LOOKS]:
-                if hope.score <= best.score:
+                if hope.rank <= best.rank:
                     break
                 looked.append(hope)
                 best = max(best, self._look(glance, hope))
             if best.score >= _CONVINCING:
                 break
-        return best if best.width else None
+        return best if best.score else None
 
-    def _hope(self, glance: Glance, box: Sequence[int]) -> Ball:
+    def _hope(self, glance: Glance, spot: Spot) -> Ball:
         """Guess, from the lattice alone, the most that a blob could score."""
-        column, row, columns, rows = box
+        cells, column, row, columns, rows = spot
         lattice = self._lattice
         x, y = lattice.to_pixel(column + (columns - 1) / 2, row + (rows - 1) / 2)
         side = max(columns, rows) * lattice.step
-        least, most = self._widths[int(math.dist((x, y), self._centre))]
-        score = _ramp((side + lattice.step) / least, 0.35, 1) * _ramp(side / most, 6, 1.5)
-        if score > LEAST_SCORE:
+        least, most = self._widths(x, y)
+        score = _ramp((side + lattice.step) / least, 0.35, 1) * _ramp(side / most, 4, 1.5)
+        score *= _ramp(cells / max(columns, rows) ** 2, 0.05, 0.3)
+        if score > _LEAST_SCORE:
+            score *= self._grounded(glance, x, y, side, side)
+        if score > _LEAST_SCORE:
             peak = cv2.minMaxLoc(glance.labels[row : row + rows, column : column + columns])[1]
-            score *= min(peak / SURE_BALL + 0.15, 1) * self._grounded(glance, x, y, side)
-        return Ball(score, x, y, side)
+            score *= min(peak / SURE_BALL + 0.25, 1)
+        return self._ranked(score, x, y, side)
 
     def _look(self, glance: Glance, hope: Ball) -> Ball:
         """Score a blob from every pixel round it."""
         lattice = self._lattice
-        reach = int(0.7 * hope.width) + 2 * lattice.step + 1
+        reach = int(0.85 * hope.width) + 2 * lattice.step + 1
         left, top = max(int(hope.x) - reach, 0), max(int(hope.y) - reach, 0)
         window = np.s_[top : int(hope.y) + reach + 1, left : int(hope.x) + reach + 1]
         step = 2 * reach // _LOOK_SIDE + 1
         labels = lattice.label(glance.frame[window], step)
-        labels &= lattice.usable[window][::step, ::step]
-        peak = cv2.minMaxLoc(labels)[1]
-        mask = np.asarray(cv2.threshold(labels, max(0.45 * peak, FAINT_BALL - 1), 1, cv2.THRESH_BINARY)[1])
-        parts = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
-        if not parts:
-            return hope._replace(score=0)
-        everything = cv2.countNonZero(mask)
-        if len(parts) > 1:
-            longest = max(map(len, parts))
-            mask[:] = 0
-            cv2.drawContours(mask, [part for part in parts if 2 * len(part) >= longest], -1, (1,), cv2.FILLED)
+        mask = at_least(labels, max(0.4 * cv2.minMaxLoc(labels)[1], FAINT_BALL))
+        if not _keep_one_thing(mask):
+            return _NO_BALL
         blob = Blob.of(mask, (left, top), step, self._centre)
-        least, most = self._widths[int(math.dist(blob[:2], self._centre))]
+        least, most = self._widths(blob.x, blob.y)
+        rough = 1.5 / math.sqrt(blob.area)  # A few pixels make a ragged outline.
         terms = (
             min(cv2.mean(labels, mask)[0] / SURE_BALL + 0.1, 1),
             _ramp(blob.width / least, 0.35, 1) * _ramp(blob.width / most, 2, 1) * _ramp(blob.length / most, 3, 1.3),
-            _ramp(blob.area, 1, 6),
-            _ramp(blob.length / blob.width, 7, 1.5) * _ramp(blob.width / blob.length, 4, 1.7),
-            _ramp(blob.roundness, 0.45, 0.9),
-            _ramp(blob.area / step**2 / everything, 0.3, 0.8),
-            self._grounded(glance, blob.x, blob.y, blob.length),
+            _ramp(blob.area, 1, 7),
+            _ramp(blob.length / blob.width, 6, 1.6) * _ramp(blob.width / blob.length, 5, 2.3),
+            _ramp(blob.roundness + rough, 0.6, 0.97),
+            _ramp(blob.area / step**2 / cv2.countNonZero(at_least(labels, FAINT_BALL)), 0.25, 0.6),
+            _ramp(cv2.mean(lattice.usable[window][::step, ::step], mask)[0], 25, 100),
+            self._grounded(glance, blob.x, blob.y, blob.width, blob.length),
         )
-        return Ball(math.prod(terms), blob.x, blob.y, blob.width)
+        score = math.prod(terms)
+        return self._ranked(score, *self._middle(blob), blob.width) if score > _LEAST_SCORE else _NO_BALL
 
-    def _grounded(self, glance: Glance, x: float, y: float, length: float) -> float:
+    def _ranked(self, score: float, x: float, y: float, width: float) -> Ball:
+        nearness = width**0.2 / (math.dist((x, y), self._centre) + 1)
+        return Ball(min(score, _BEYOND_DOUBT) ** 2 * nearness, score, x, y, width)
+
+    def _middle(self, blob: Blob) -> tuple[float, float]:
+        """Return the ball's centre, allowing for the part that the robot's front hides."""
+        dx, dy = blob.x - self._centre[0], blob.y - self._centre[1]
+        radius = math.hypot(dx, dy) + 1e-6
+        if radius - 0.6 * blob.length > self._lattice.mirror.inner_radius:
+            return blob.x, blob.y
+        inward = min(0.45 * max(blob.width - blob.length, 0) / radius, 0.5)
+        return blob.x - dx * inward, blob.y - dy * inward
+
+    def _widths(self, x: float, y: float) -> tuple[float, float]:
+        """Return the least and most width, in pixels, that cost a ball nothing at this place."""
+        taught, radius = self._taught, math.dist((x, y), self._centre) + 1e-6
+        if taught is None:
+            return 3.0, self._lattice.mirror.outer_radius / 3
+        if self._span and (distance := self._geometry.locate(x, y)[1]) and math.isfinite(distance):
+            width = self._span * radius / distance
+            return max(0.6 * width - 1, 2), 1.4 * width + 3
+        # With no range, we know only that the ball shrinks outward: hardly in a cone, fast near a horizon.
+        nearer = taught.radius_px / radius
+        least = 0.6 * taught.width_px * min(nearer**3, nearer**-0.5)
+        return max(least, 2), 1.35 * taught.width_px * min(max(nearer**2.5, 1), 10)
+
+    def _grounded(self, glance: Glance, x: float, y: float, width: float, length: float) -> float:
         """A ball lies on the floor, so the floor shows on its near side even when a wall is behind it."""
         dx, dy = x - self._centre[0], y - self._centre[1]
         radius = math.hypot(dx, dy) + 1e-6
-        reach = 0.6 * length + 0.025 * radius + 2
+        reach = 0.6 * width + 0.015 * radius + 2
         inward = (0.5 * length + 0.7 * reach) / radius
-        return _ramp(self._lattice.floor_share(glance, x - dx * inward, y - dy * inward, reach), -0.02, 0.35)
+        return _ramp(self._lattice.floor_share(glance, x - dx * inward, y - dy * inward, reach), 0.02, 0.4)
 
 
-def _plausible_widths(lattice: Lattice, geometry: Geometry, taught: BallSize | None) -> list[tuple[float, float]]:
-    """Return, for each whole radius in pixels, the least and most width that costs a ball nothing."""
-    mirror = lattice.mirror
-    radii = np.arange(int(math.hypot(*lattice.size) + math.hypot(*mirror.centre)) + 2) + 0.5
-    if taught is None:
-        return [(3.0, mirror.outer_radius / 3)] * len(radii)
-    # Without a range curve, all we know is that the ball shrinks outward: not at all in a cone, fast near a horizon.
-    nearer = taught.radius_px / radii
-    least = 0.6 * taught.width_px * np.minimum(nearer**3, nearer**-0.5)
-    most = 1.35 * taught.width_px * np.clip(nearer**2, 1, 5)
-    return list(zip(np.maximum(least, 2).tolist(), most.tolist(), strict=True))
+def _among(hope: Ball, looked: list[Ball]) -> bool:
+    return any(math.hypot(hope.x - old.x, hope.y - old.y) < 3 and hope.width < old.width + 7 for old in looked)
+
+
+def _keep_one_thing(mask: Image) -> bool:
+    """Leave only the largest blob in `mask`, with any other half that a strut has cut off. False if it is empty."""
+    parts = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+    if len(parts) > 1:
+        largest, second = sorted(parts, key=len)[:-3:-1]
+        hull = cv2.convexHull(np.concatenate([largest, second]))
+        # Outlines run through pixel centres, so each leaves out half a pixel all round.
+        solid = sum(cv2.contourArea(part) + len(part) / 2 + 1 for part in (largest, second))
+        halves = solid > 0.6 * (cv2.contourArea(hull) + cv2.arcLength(hull, True) / 2) and 4 * len(second) > len(
+            largest
+        )
+        mask[:] = 0
+        cv2.drawContours(mask, [hull if halves else largest], 0, (1,), cv2.FILLED)
+    return bool(parts)

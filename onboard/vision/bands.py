@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from onboard.images import Image
-from onboard.vision.labels import FAINT_BALL, FLOOR, MARKER
-from onboard.vision.lattice import Glance, Lattice, outlines
+from onboard.vision.labels import FAINT_BALL, FLOOR, MARKER, SPOT_ON
+from onboard.vision.lattice import Glance, Lattice, spots
 
 Point = tuple[float, float]
 
@@ -69,21 +69,25 @@ class BandFinder:
     def find(self, glance: Glance, bits: tuple[int, ...]) -> list[Band | None]:
         """Return the band of each label bit."""
         rings = _gather(glance.labels, self._coarse)
-        floor = rings & FLOOR
-        patches = [self._search(rings & bit, floor, bit == MARKER) for bit in bits]
+        floor, spot_on = rings & FLOOR, rings & SPOT_ON
+        patches = [self._search(rings & bit, floor, spot_on, bit == MARKER) for bit in bits]
         return [patch and self._measure(glance.frame, patch, bit) for patch, bit in zip(patches, bits, strict=True)]
 
-    def _search(self, mask: Image, floor: Image, raised: bool) -> _Patch | None:
-        """Return the largest patch with floor before it, joined to the parts that a robot may have cut off."""
+    def _search(self, mask: Image, floor: Image, spot_on: Image, raised: bool) -> _Patch | None:
+        """Return the best patch with floor before it, joined to the parts that a robot may have cut off."""
         parts = []
-        for outline in outlines(mask)[:12]:
-            ray, ring, rays, rings = cv2.boundingRect(outline)
+        found = sorted(spots(mask), reverse=True)[:8]
+        for area, ray, ring, rays, rings in found:
+            if area < 0.01 * found[0][0]:
+                break
             depth = 3 + int((0.4 if raised else 0.06) * (ring + self._start / self._lattice.step))
             before = floor[max(ring - depth, 0) : ring + (rings + 1) // 2, ray : ray + rays]
             share = (cv2.countNonZero(before) / rays + max(depth - ring, 0) / 2) / depth
             if share > 0.12 or not self._lattice.knows_floor:
-                area = cv2.countNonZero(mask[ring : ring + rings, ray : ray + rays])
-                weight = area * min(share + 0.01, 0.6)
+                purity = cv2.countNonZero(spot_on[ring : ring + rings, ray : ray + rays]) / area
+                # Boards and people tower out of the picture, where a goal seldom does.
+                towering = ring + rings >= 0.93 * len(mask) and rings > 0.35 * len(mask)
+                weight = area**0.5 * min(share + 0.01, 0.6) * (min(purity, 1) + 0.15) * (0.3 if towering else 1)
                 parts.append(_Patch(weight, ray * _COARSE, (ray + rays) * _COARSE, ring, ring + rings))
         if not parts:
             return None
@@ -94,7 +98,7 @@ class BandFinder:
             seen = whole.last - whole.first + part.last - part.first
             gap = last - first - seen
             level = part.inner <= whole.outer + 1 and whole.inner <= part.outer + 1
-            solid = gap <= _MARGIN or part.weight > 0.03 * whole.weight
+            solid = gap <= _MARGIN or part.weight > 0.2 * whole.weight
             if level and solid and gap <= min(_WIDEST_GAP, 2 * seen + _MARGIN) and last - first <= _WIDEST_BAND:
                 whole = _Patch(whole.weight, first, last, min(whole.inner, part.inner), max(whole.outer, part.outer))
         return whole

@@ -1,7 +1,7 @@
 """A label byte for each of the 65,536 BGR565 colours, so that sorting a pixel is one look-up.
 
-The low four bits say floor, yellow, blue and marker. The high four say how like the ball the colour is,
-so comparing whole bytes compares that likeness.
+Four bits say floor, yellow, blue and marker, and a fifth that a goal's or marker's colour is spot on. The top three
+say how like the ball the colour is, so comparing whole bytes compares that likeness.
 """
 
 import cv2
@@ -11,14 +11,15 @@ from onboard.images import Image
 from onboard.vision.settings import TARGETS, Colours
 from onboard.vision.shades import Floats, Hsv, best_likeness, parse, separation, to_bgr
 
-FLOOR, YELLOW, BLUE, MARKER = 1, 2, 4, 8
+FLOOR, YELLOW, BLUE, MARKER, SPOT_ON = 1, 2, 4, 8, 16
 BITS = {"floor": FLOOR, "yellow": YELLOW, "blue": BLUE, "marker": MARKER}
-FAINT_BALL, CLEAR_BALL, SURE_BALL = 3 << 4, 9 << 4, 15 << 4
+FAINT_BALL, CLEAR_BALL, SURE_BALL = 2 << 5, 4 << 5, 7 << 5
 
 HUE_SPREAD = {"ball": 9.0, "yellow": 9.0, "blue": 12.0, "marker": 10.0, "floor": 20.0}
 _ENOUGH = {"yellow": 0.4, "blue": 0.4, "marker": 0.4, "floor": 0.25}
 _BLENDS = ((0.8, 0.6), (0.62, 0.42))  # The ball's share of a pixel, and the likeness that such a pixel can earn.
-_BENEFIT_OF_DOUBT = 2.0  # A target keeps a colour unless a rival is nearer by this much `separation`.
+_SPOT_ON = 0.85
+_BRIGHTEST_FLOOR = 3.5  # Times the taught floor. Past that it is a white thing with the same cast.
 
 
 class Labeller:
@@ -34,9 +35,12 @@ class Labeller:
 def _label_table(colours: Colours) -> Image:
     code = np.arange(1 << 16)
     palette = Hsv.of(np.stack([(code & 31) * 8 + 4, (code >> 5 & 63) * 4 + 2, (code >> 11) * 8 + 4], axis=-1))
-    table = np.rint(_claim(palette, colours, "ball") * 15).astype(np.uint8) << 4
+    table = np.rint(_claim(palette, colours, "ball") * 7 + 0.1).astype(np.uint8) << 5
     for name, bit in BITS.items():
-        table[_claim(palette, colours, name) >= _ENOUGH[name]] |= bit
+        claim = _claim(palette, colours, name)
+        table[claim >= _ENOUGH[name]] |= bit
+        if name != "floor":
+            table[claim >= _SPOT_ON] |= SPOT_ON
     return table
 
 
@@ -53,5 +57,8 @@ def _claim(palette: Hsv, colours: Colours, name: str) -> Floats:
     rivals = parse(shade for other in others if other != name for shade in colours.shades(other))
     wanted = np.flatnonzero(claim > 0.03)
     lead = separation(palette.at(wanted), rivals) - separation(palette.at(wanted), own)
-    claim[wanted] *= np.exp(0.25 * np.minimum(lead + _BENEFIT_OF_DOUBT, 0))
+    # The ball gets the benefit of the doubt, because its size and shape are judged later.
+    claim[wanted] *= np.exp(0.25 * np.minimum(lead + 2, 0) if name == "ball" else 0.6 * np.minimum(lead + 0.5, 0))
+    if name == "floor" and own:
+        claim[palette.value > _BRIGHTEST_FLOOR * max(shade.value for shade in own)] = 0
     return claim

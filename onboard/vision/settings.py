@@ -1,5 +1,6 @@
 """The parts of a profile that say where to look and for which colours."""
 
+import math
 from typing import Annotated
 
 from msgspec import Meta
@@ -29,10 +30,15 @@ class Mirror(Settings, frozen=True):
 
 
 class BallSize(Settings, frozen=True):
-    """How wide the ball looked, and how far it then lay from the mirror's centre."""
+    """How wide the ball looked, and where it then lay, counted from the mirror's centre."""
 
     width_px: Annotated[float, Meta(ge=1, le=20_000)]
-    radius_px: Annotated[float, Meta(ge=1, le=20_000)]
+    x_px: Annotated[float, Meta(ge=-20_000, le=20_000)]
+    y_px: Annotated[float, Meta(ge=-20_000, le=20_000)]
+
+    @property
+    def radius_px(self) -> float:
+        return max(math.hypot(self.x_px, self.y_px), 1)
 
 
 class Colours(Settings, frozen=True):
