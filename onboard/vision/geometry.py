@@ -6,18 +6,14 @@ and the ray meets the level of the thing that was seen.
 
 import math
 from bisect import bisect_right
-from collections.abc import Sequence
-from typing import TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from onboard.profile import Profile
 from onboard.support.errors import InputError
-from onboard.vision.geometry_settings import Forward
-
-Floats = NDArray[np.float64]
-Number = TypeVar("Number", float, Floats)
+from onboard.vision.geometry_settings import Forward, Tilt
+from onboard.vision.geometry_warp import Floats, Number, Warp
 
 
 class Geometry:
@@ -27,23 +23,20 @@ class Geometry:
         if profile.mirror is None:
             raise InputError("The profile", "has no mirror", "Run `calibrate mirror` first.")
         heights, curve = profile.heights, profile.current_range
-        tilt = curve.tilt if curve else None
+        tilt = curve.tilt if curve and curve.tilt else Tilt(axis_px=profile.mirror.centre, height_m=heights.mirror)
         self.calibrated = curve is not None
-        self._centre = tilt.axis_px if tilt else profile.mirror.centre
-        self._stretch = tilt.stretch if tilt else (0.0, 0.0)
-        self._turn: list[list[float]] = lean_matrix(np.radians(tilt.lean_deg if tilt else (0, 0))).tolist()
+        self._warp = Warp(tilt)
         self._mirror_height = heights.mirror
-        curve_height = tilt.height_m if tilt else heights.mirror
         measured_at = heights.ball if curve and curve.measured_to == "ball" else 0.0
         # Metres across, per unit of a ray's slope and per metre that it falls.
-        self._scale = curve_height / (heights.mirror - measured_at)
-        self._steepest = tilt.reach_m / curve_height if tilt else math.inf
+        self._scale = tilt.height_m / (heights.mirror - measured_at)
+        self._flattest = tilt.reach_m / tilt.height_m
 
         radii, distances = (curve.radius_px, curve.distance_m) if curve else ((1.0,), (1.0,))
         if radii[0] > 0 and distances[0] > 0:
             radii, distances = (0.0, *radii), (0.0, *distances)
         self._radii = list(radii)
-        self._angles = [math.atan2(distance, curve_height) for distance in distances]
+        self._angles = [math.atan2(distance, tilt.height_m) for distance in distances]
 
         forward = profile.forward or Forward(angle_deg=0.0)
         self._hand, self._ahead = -1.0 if forward.flipped else 1.0, 0.0
@@ -53,30 +46,27 @@ class Geometry:
 
     def locate(self, x: float, y: float, height: float = 0.0) -> tuple[float, float | None]:
         """Bearing and range of a thing `height` above the floor: None until calibrated, infinite beyond the curve."""
-        u, v = stretched(x - self._centre[0], y - self._centre[1], self._stretch)
+        u, v, radius = self._warp.polar(x, y)
         if not self.calibrated:
-            return math.remainder(self._hand * (math.atan2(v, u) - self._ahead), math.tau), None
-        radius = math.hypot(u, v) or 1e-9
+            return self._bearing(math.atan2(v, u)), None
         angle = _interpolate(radius, self._radii, self._angles)
-        across = math.sin(angle) / radius
-        u, v, w = u * across, v * across, math.cos(angle)
-        a, b, c = self._turn
-        u, v, down = a[0] * u + a[1] * v + a[2] * w, b[0] * u + b[1] * v + b[2] * w, c[0] * u + c[1] * v + c[2] * w
-        bearing = math.remainder(self._hand * (math.atan2(v, u) - self._ahead), math.tau)
-        if radius > self._radii[-1] or down <= 0 or math.hypot(u, v) > down * self._steepest:
+        u, v, down = self._warp.ray(u * math.sin(angle), v * math.sin(angle), math.cos(angle))
+        bearing, across = self._bearing(math.atan2(v, u)), math.hypot(u, v)
+        if radius > self._radii[-1] or across > down * self._flattest:
             return bearing, math.inf
-        return bearing, math.hypot(u, v) / down * self._scale * (self._mirror_height - height)
+        return bearing, across / down * self._scale * (self._mirror_height - height)
 
     def locate_all(self, x: ArrayLike, y: ArrayLike, height: float = 0.0) -> tuple[Floats, Floats | None]:
         """`locate` for arrays of one shape."""
-        u, v = stretched(np.asarray(x, float) - self._centre[0], np.asarray(y, float) - self._centre[1], self._stretch)
+        u, v, radius = self._warp.polar(np.asarray(x, np.float64), np.asarray(y, np.float64))
         if not self.calibrated:
-            return self._bearings(u, v), None
-        radius = np.hypot(u, v)
-        u, v, down = rays(u, v, np.interp(radius, self._radii, self._angles), self._turn)
+            return self._bearing(np.arctan2(v, u)), None
+        angle = np.interp(radius, self._radii, self._angles)
+        u, v, down = self._warp.ray(u * np.sin(angle), v * np.sin(angle), np.cos(angle))
         slope = np.hypot(u, v) / np.maximum(down, 1e-12)
-        beyond = (radius > self._radii[-1]) | (down <= 0) | (slope > self._steepest)
-        return self._bearings(u, v), np.where(beyond, np.inf, slope * self._scale * (self._mirror_height - height))
+        beyond = (radius > self._radii[-1]) | (slope > self._flattest)
+        ranges = np.where(beyond, np.inf, slope * self._scale * (self._mirror_height - height))
+        return self._bearing(np.arctan2(v, u)), ranges
 
     def pixel(self, bearing: float, range: float, height: float = 0.0) -> tuple[float, float]:
         """Where a thing appears. One beyond the curve appears at the curve's end."""
@@ -89,36 +79,11 @@ class Geometry:
             raise InputError("The profile", "has no range curve", "Run `calibrate range` or `calibrate lines` first.")
         direction = self._hand * np.asarray(bearing, float) + self._ahead
         angle = np.arctan2(np.asarray(range, float), self._scale * (self._mirror_height - height))
-        u, v, down = rays(np.cos(direction), np.sin(direction), angle, np.transpose(self._turn).tolist())
-        across = np.maximum(np.hypot(u, v), 1e-12)
-        along, diagonal = self._stretch
-        out = np.interp(np.arctan2(across, down), self._angles, self._radii) / across / (1 - along**2 - diagonal**2)
-        u, v = stretched(u * out, v * out, (-along, -diagonal))
-        return u + self._centre[0], v + self._centre[1]
+        u, v = np.cos(direction) * np.sin(angle), np.sin(direction) * np.sin(angle)
+        return self._warp.pixels(u, v, np.cos(angle), lambda angles: np.interp(angles, self._angles, self._radii))
 
-    def _bearings(self, u: Floats, v: Floats) -> Floats:
-        return (self._hand * (np.arctan2(v, u) - self._ahead) + math.pi) % math.tau - math.pi
-
-
-def stretched(u: Number, v: Number, stretch: Sequence[float]) -> tuple[Number, Number]:
-    """Make round again a picture that is wider than high by `stretch`."""
-    along, diagonal = stretch
-    return u - along * u - diagonal * v, v + along * v - diagonal * u
-
-
-def rays(u: Floats, v: Floats, angle: Floats, turn: Sequence[Sequence[float]]) -> tuple[Floats, Floats, Floats]:
-    """Unit rays (x, y, down) that leave toward (u, v) at `angle` from the mirror's axis, which `turn` tilts."""
-    across = np.sin(angle) / np.maximum(np.hypot(u, v), 1e-12)
-    u, v, w = u * across, v * across, np.cos(angle)
-    x, y, down = (row[0] * u + row[1] * v + row[2] * w for row in turn)
-    return x, y, down
-
-
-def lean_matrix(lean: Floats) -> Floats:
-    """The rotation that swings straight down toward the picture's x and y by `lean` radians."""
-    swing = np.array([[0, 0, lean[0]], [0, 0, lean[1]], [-lean[0], -lean[1], 0]])
-    turns = math.hypot(*lean) / math.pi
-    return np.asarray(np.eye(3) + np.sinc(turns) * swing + np.sinc(turns / 2) ** 2 / 2 * swing @ swing)
+    def _bearing(self, direction: Number) -> Number:
+        return (self._hand * (direction - self._ahead) + math.pi) % math.tau - math.pi
 
 
 def _interpolate(x: float, xs: list[float], ys: list[float]) -> float:

@@ -12,6 +12,7 @@ Place = tuple[Annotated[float, Meta(ge=-20_000, le=20_000)], Annotated[float, Me
 Height = Annotated[float, Meta(ge=0, le=3)]
 Lean = Annotated[float, Meta(ge=-30, le=30)]
 Strain = Annotated[float, Meta(ge=-0.3, le=0.3)]
+Keystone = Annotated[float, Meta(ge=-10, le=10)]
 
 
 class Forward(Settings, frozen=True):
@@ -32,13 +33,17 @@ class Tilt(Settings, frozen=True):
 
     axis_px: Place
     """The pixel round which the range curve turns."""
-    lean_deg: tuple[Lean, Lean]
-    stretch: tuple[Strain, Strain]
-    """How much wider than high the picture is, along its axes and along its diagonals."""
     height_m: Annotated[float, Meta(ge=0.02, le=3)]
     """The mirror's height that the fit assumed."""
-    reach_m: Annotated[float, Meta(gt=0, le=1000)]
-    """Floor distances past this were not checked against anything."""
+    reach_m: Annotated[float, Meta(gt=0, le=1000)] = 1000
+    """The floor beyond this is beyond the curve."""
+    lean_deg: tuple[Lean, Lean] = (0, 0)
+    stretch: tuple[Strain, Strain] = (0, 0)
+    """How much wider than high the picture is, along its axes and along its diagonals."""
+    keystone: tuple[Keystone, Keystone] = (0, 0)
+    """How much larger the picture grows in 1000 pixels, as when the lens looks askew at the mirror."""
+    skew: tuple[Strain, Strain] = (0, 0)
+    """The sideways push on every direction, as when the lens stands off the mirror's axis."""
 
 
 class Range(Settings, frozen=True):
