@@ -33,7 +33,9 @@ class Warp:
         """A ray relative to the mirror's axis, made relative to the floor."""
         return _turned(u, v, down, self._turn)
 
-    def pixels(self, u: Floats, v: Floats, down: Floats, radius_at: Callable[[Floats], Floats]) -> tuple[Floats, Floats]:
+    def pixels(
+        self, u: Floats, v: Floats, down: Floats, radius_at: Callable[[Floats], Floats]
+    ) -> tuple[Floats, Floats]:
         """Where rays relative to the floor appear, given the radius for each angle from the mirror's axis."""
         u, v, down = _turned(u, v, down, self._turn_back)
         across = np.sqrt(u * u + v * v) + 1e-12

@@ -1,0 +1,30 @@
+"""Options and closing words of the geometry commands."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from onboard.support.cli import PATH, say
+
+if TYPE_CHECKING:
+    from onboard.profile import Profile
+
+profile_option = click.option("--profile", "path", type=PATH, required=True, help="The robot's profile.")
+robot_option = click.option(
+    "--robot",
+    type=click.Choice(["junior", "midsize"], case_sensitive=False),
+    help="Take the usual heights of mirror, ball and marker for this league.",
+)
+height_option = click.option(
+    "--mirror-height", type=float, metavar="METRES", help="From the floor to the middle of the mirror."
+)
+
+
+def save_and_say(path: Path, profile: "Profile", what: str) -> None:
+    from onboard.profile import save_profile
+
+    save_profile(path, profile)
+    say(f"Wrote {what} to {path}.")
+    steps = profile.missing_steps()
+    say(f"Next: {steps[0].command if steps else 'onboard see --profile FILE IMAGE'}")

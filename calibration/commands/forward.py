@@ -1,0 +1,44 @@
+"""`calibrate forward`."""
+
+from pathlib import Path
+
+import click
+
+from calibration.commands._pixel import PIXEL
+from calibration.commands._shared import profile_option, save_and_say
+from onboard.support.cli import PATH, json_option, print_json, say
+
+
+@click.command()
+@click.argument("image", type=PATH)
+@profile_option
+@click.option("--left", type=PATH, metavar="IMAGE", help="A photo with the ball on the robot's left.")
+@click.option("--ball", type=PIXEL, help="The ball's middle in IMAGE, instead of finding it by its colour.")
+@json_option
+def command(image: Path, path: Path, left: Path | None, ball: tuple[float, float] | None, as_json: bool) -> None:
+    """Find ahead from a photo with the ball straight ahead of the kicker.
+
+    Put the ball about 0.3 m from a junior robot, or 1 m from a mid-size one: 5 mm to the side at 0.3 m is one
+    degree. Without --left, the camera is taken to look up at the mirror, unflipped.
+
+    \b
+    Example:
+      calibrate forward ahead.png --left left.png --profile robot.toml
+    """
+    from calibration.forward import describe_forward, find_ball, with_ahead, with_left
+    from onboard.images import read_image
+    from onboard.profile import load_profile
+
+    profile, photo = load_profile(path), read_image(image)
+    profile.check_picture((photo.shape[1], photo.shape[0]), image)
+    ball = ball or find_ball(profile, photo, image)
+    profile = with_ahead(profile, ball, image)
+    if left:
+        profile = with_left(profile, find_ball(profile, read_image(left), left), left)
+    assert profile.forward
+    say(f"The ball is at {ball[0]:.0f},{ball[1]:.0f}. {describe_forward(profile.forward)}")
+    if not left:
+        say("Left and right are not checked. Add --left if the camera flips its picture or looks down.")
+    save_and_say(path, profile, "the forward direction")
+    if as_json:
+        print_json({"ball": ball, "angle_deg": profile.forward.angle_deg, "flipped": profile.forward.flipped})

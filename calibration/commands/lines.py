@@ -1,0 +1,80 @@
+"""`calibrate lines`."""
+
+import math
+import re
+from pathlib import Path
+
+import click
+
+from calibration.commands._shared import height_option, profile_option, robot_option, save_and_say
+from onboard.support.cli import PATH, json_option, print_json, say
+
+
+def _pose(text: str) -> tuple[float, float, float]:
+    try:
+        x, y, heading = map(float, re.split(r"[,;\s]+", text.replace("−", "-").strip("()[]° ")))
+    except ValueError:
+        x = y = heading = math.nan
+    if not math.isfinite(x + y + heading):
+        raise ValueError(f"{text!r} is not a pose. Give metres and degrees with decimal points, such as 0.6,-0.4,90.")
+    return x, y, math.radians(heading)
+
+
+@click.command()
+@profile_option
+@click.option("--field", default="junior", show_default=True, help="A built-in field, or a TOML file of lines.")
+@click.option(
+    "--view",
+    "given",
+    type=(PATH, _pose),
+    multiple=True,
+    required=True,
+    metavar="IMAGE X,Y,HEADING",
+    help="A photo and roughly where the robot stood. Give two or three.",
+)
+@click.option("--overlay", type=PATH, help="Save the photos with the fitted lines drawn on them.")
+@robot_option
+@height_option
+@json_option
+def command(
+    path: Path,
+    field: str,
+    given: tuple[tuple[Path, tuple[float, float, float]], ...],
+    overlay: Path | None,
+    robot: str | None,
+    mirror_height: float | None,
+    as_json: bool,
+) -> None:
+    """Fit range and the mirror's tilt to the field's lines, with no tape.
+
+    A pose is metres from the centre spot, with +x toward the yellow goal and +y to the left of that, and degrees
+    anticlockwise from +x. Within 5 cm and 10° is close enough. Face another way in each photo, and stand near a line
+    in one.
+
+    \b
+    Example:
+      calibrate lines --profile robot.toml --field junior \\
+        --view a.png 0,0,0 --view b.png 0.65,0.4,90 --view c.png -0.65,-0.4,225
+    """
+    from calibration.heights import describe_heights, with_heights
+    from calibration.lines.field import load_field
+    from calibration.lines.fit import View, fit_lines
+    from calibration.lines.model import Pose
+    from calibration.lines.report import describe_lines, draw_fit
+    from onboard.images import read_image, refuse_to_overwrite, write_image
+    from onboard.profile import load_profile
+
+    profile, markings = with_heights(load_profile(path), robot, mirror=mirror_height), load_field(field)
+    views = [View(str(image), read_image(image), Pose(*pose)) for image, pose in given]
+    refuse_to_overwrite([overlay] if overlay else [], [image for image, _ in given])
+    say(f"Fitting the lines of {len(views)} photos...")
+    fit = fit_lines(profile, markings, views)
+    say(describe_lines(fit, views))
+    say(describe_heights(profile.heights))
+    if overlay:
+        write_image(overlay, draw_fit(fit, markings, views))
+        say(f"Wrote {overlay}.")
+    save_and_say(path, fit.profile, "range and tilt")
+    if as_json:
+        poses = [[round(x, 3), round(y, 3), round(math.degrees(heading), 1)] for x, y, heading in fit.poses]
+        print_json({"error_m": round(fit.error_m, 4), "poses": poses, "matched": [round(m, 2) for m in fit.matched]})

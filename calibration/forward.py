@@ -1,0 +1,64 @@
+"""Where ahead lies in the picture, and which way round the picture is."""
+
+import cmath
+import math
+
+from msgspec.structs import replace
+
+from onboard.images import Image
+from onboard.profile import Profile
+from onboard.support.errors import InputError
+from onboard.vision.eye import Eye
+from onboard.vision.geometry_settings import Forward
+
+Pixel = tuple[float, float]
+
+LEFT_DEG = (30, 150)
+"""How far round from ahead the ball must lie to tell left from right."""
+
+
+def find_ball(profile: Profile, image: Image, source: object) -> Pixel:
+    # An old range curve may be the very thing that is wrong.
+    ball = Eye(replace(profile, range=None)).see(image, source).ball
+    if ball is None:
+        raise InputError(source, "shows no ball", "Put it about 0.3 m from a junior robot, or teach its colour again.")
+    return ball.pixel
+
+
+def with_ahead(profile: Profile, ball: Pixel, source: object) -> Profile:
+    """A copy in which `ball` lies straight ahead. The handedness stays as it was."""
+    radius, angle = cmath.polar(_from_top(profile, ball, source))
+    forward = Forward(
+        angle_deg=round(math.degrees(angle), 2),
+        flipped=bool(profile.forward and profile.forward.flipped),
+        radius_px=round(radius, 1),
+        mirror_centre=profile.mirror.centre if profile.mirror else None,
+    )
+    return replace(profile, forward=forward)
+
+
+def with_left(profile: Profile, ball: Pixel, source: object) -> Profile:
+    """A copy in which `ball` lies on the left."""
+    if profile.forward is None:
+        raise InputError("The profile", "has no forward direction", "Set that first, with the ball straight ahead.")
+    turn = math.remainder(math.degrees(cmath.phase(_from_top(profile, ball, source))) - profile.forward.angle_deg, 360)
+    if not LEFT_DEG[0] <= abs(turn) <= LEFT_DEG[1]:
+        cause = f"has the ball {abs(turn):.0f}° from ahead, which does not tell left from right"
+        raise InputError(source, cause, "Put it square to the robot's left.")
+    return replace(profile, forward=replace(profile.forward, flipped=turn < 0))
+
+
+def describe_forward(forward: Forward) -> str:
+    hand = "anticlockwise from there: the picture is flipped" if forward.flipped else "clockwise from there"
+    return f"Ahead is {forward.angle_deg % 360:.1f}° clockwise from the top of the picture. Left is {hand}."
+
+
+def _from_top(profile: Profile, pixel: Pixel, source: object) -> complex:
+    """The pixel from the mirror's centre, with its phase clockwise from the top of the picture."""
+    mirror = profile.mirror
+    if mirror is None:
+        raise InputError("The profile", "has no mirror", "Run `calibrate mirror` first.")
+    offset = 1j * (complex(*pixel) - complex(*mirror.centre))
+    if not max(mirror.inner_radius, 5) <= abs(offset) <= mirror.outer_radius:
+        raise InputError(source, "has the ball outside the mirror's ring", "Check the ball's place and the ring.")
+    return offset

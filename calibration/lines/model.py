@@ -1,0 +1,94 @@
+"""Where the field's lines would appear, for one guess at the mirror and the poses.
+
+A guess is a vector of departures from what is expected, each in units of its own spread. So its squared length is
+how unlikely it is, and what the photos leave open stays near what is expected.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from calibration.lines.field import Field, Points
+from onboard.vision.geometry_settings import Forward, Tilt
+from onboard.vision.geometry_warp import Floats, Warp
+from onboard.vision.settings import Mirror
+
+AXIS, LEAN, STRETCH, KEYSTONE, SKEW = (slice(start, start + 2) for start in range(0, 10, 2))
+SIZE, FLARE, APEX = 10, 11, 12
+BUMPS = slice(13, 21)
+BUMP_ANGLES, BUMP_WIDTH = np.radians(np.linspace(34, 90, 8)), math.radians(9)
+SIZE_ANGLE = math.radians(76)
+"""A mirror's size is the radius at which it shows this angle from straight down, where there are always lines."""
+POSE_SPREAD = (0.03, 0.03, math.radians(5))
+
+
+class Pose(NamedTuple):
+    """Metres from the centre spot with +x toward the yellow goal, and radians anticlockwise."""
+
+    x: float
+    y: float
+    heading: float
+
+
+class Model:
+    """A pointed mirror shows a whole circle of floor at its middle; a rounded one shows the spot below it."""
+
+    def __init__(
+        self, mirror: Mirror, forward: Forward, height: float, field: Field, poses: Sequence[Pose], pointed: bool
+    ) -> None:
+        self.field, self.height, self.pointed = field, height, pointed
+        self.radius = radius = mirror.outer_radius
+        self.flipped, self.ahead = forward.flipped, math.radians(forward.angle_deg - 90)
+        parts = [
+            (mirror.centre, 0.04 * radius),
+            ((0, 0), 3.0),
+            ((0, 0), 0.01),
+            ((0, 0), 30 / radius),
+            ((0, 0), 0.04),
+            ((0.8 * radius,), 0.3 * radius),
+            ((0.9,), 0.15) if pointed else ((0.6,), 0.3),
+            ((math.radians(45),), math.radians(15)) if pointed else ((0,), 1e-4),
+            (np.zeros_like(BUMP_ANGLES), 0.008 * radius),
+            (np.zeros_like(field.slack), field.slack + 1e-6),
+            *((pose, POSE_SPREAD) for pose in poses),
+        ]
+        self.expected = np.concatenate([np.asarray(values, float) for values, _ in parts])
+        self.spread = np.concatenate([np.broadcast_to(spread, len(values)) for values, spread in parts])
+        self._slack = slice(BUMPS.stop, BUMPS.stop + len(field.slack))
+
+    def values(self, guess: Floats) -> Floats:
+        return self.expected + guess * self.spread
+
+    def poses(self, guess: Floats) -> Floats:
+        return self.values(guess)[self._slack.stop :].reshape(-1, 3)
+
+    def tilt(self, guess: Floats) -> Tilt:
+        values = self.values(guess)
+        axis, lean, stretch, keystone, skew = ((x, y) for x, y in values[: SKEW.stop].reshape(-1, 2).round(9).tolist())
+        return Tilt(axis, self.height, lean_deg=lean, stretch=stretch, keystone=keystone, skew=skew)
+
+    def radii(self, guess: Floats, angles: Floats) -> Floats:
+        """One family holds cones, spheres and the conic sections. Bumps on it take up what is home-made."""
+        values = self.values(guess)
+        flare, apex = values[FLARE], min(values[APEX], SIZE_ANGLE - 0.05)
+        opened = np.maximum(np.append(angles, SIZE_ANGLE) - apex, 0)
+        shape = np.sin(opened) / np.maximum(1 - flare + flare * np.cos(opened), 0.02)
+        table = np.linspace(0, 1.75, 101)
+        bumps = np.exp(-0.5 * ((table[:, None] - BUMP_ANGLES) / BUMP_WIDTH) ** 2) @ values[BUMPS]
+        relative = shape[:-1] / shape[-1]
+        return np.asarray(values[SIZE] * relative + np.minimum(relative, 1) * np.interp(angles, table, bumps))
+
+    def floor(self, guess: Floats, view: np.ndarray | int, point: np.ndarray | slice, slide: float = 0.0) -> Points:
+        """Points of the field as the robot has them in some views, after sliding them along their lines."""
+        field, poses = self.field, self.poses(guess)
+        moved = self.values(guess)[self._slack][field.line[point]] + 1j * slide
+        places = field.places[point] + field.normals[point] * moved - (poses[:, 0] + 1j * poses[:, 1])[view]
+        return np.asarray(places * np.exp(-1j * poses[:, 2])[view])
+
+    def pixels(self, guess: Floats, floor: Points) -> Points:
+        turned = (floor.conj() if self.flipped else floor) * np.exp(1j * self.ahead)
+        down = np.full(floor.shape, self.height)
+        x, y = Warp(self.tilt(guess)).pixels(turned.real, turned.imag, down, lambda angles: self.radii(guess, angles))
+        return np.asarray(x + 1j * y, np.complex128)

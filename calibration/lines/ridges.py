@@ -1,0 +1,101 @@
+"""The middles of the lines in a photo, to a fraction of a pixel. No colour needs to have been taught."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from calibration.lines.field import Points
+from onboard.images import Image
+from onboard.vision.settings import Mirror
+
+Plane = NDArray[np.float32]
+
+WORKING_RADIUS = 320
+"""A larger mirror is shrunk to this many pixels."""
+WHITE_SCALES, DARK_SCALES = (1.0, 1.8, 3.2, 5.5), (1.0, 1.8)
+MIN_CONTRAST = 0.07
+"""How far a line stands out from the floor on both its sides, as a share of the floor's brightness."""
+SPACING = 3
+MIN_LENGTH = 8
+
+
+class Ridges(NamedTuple):
+    pixels: Points
+    normals: Points
+    dark: NDArray[np.bool_]
+
+    def take(self, which: slice | NDArray[np.bool_]) -> "Ridges":
+        return Ridges(self.pixels[which], self.normals[which], self.dark[which])
+
+
+def find_ridges(image: Image, mirror: Mirror) -> Ridges:
+    shrink = min(1.0, WORKING_RADIUS / mirror.outer_radius)
+    colour = cv2.resize(image, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA).astype(np.float32)
+    rows, columns = np.indices(colour.shape[:2])
+    radius = np.abs(_in_photo(columns + 1j * rows, shrink) - complex(*mirror.centre))
+    ring = (radius > mirror.inner_radius) & (radius < mirror.outer_radius)
+    floor = _floor(colour, ring)
+    if not floor.any():
+        return Ridges(np.empty(0, complex), np.empty(0, complex), np.empty(0, bool))
+    brightest = colour.max(axis=2)
+    colour /= np.median(brightest[floor])
+    # Carpet and walls are both dark in their darkest channel, so the wall does not pull a far line toward itself.
+    white = _ridges(colour.min(axis=2), WHITE_SCALES, floor, ring, floor_sides=1)
+    dark = _ridges(-colour.max(axis=2), DARK_SCALES, floor, ring, floor_sides=2)
+    pixels, normals = np.concatenate([white, dark], axis=1)
+    return Ridges(_in_photo(pixels, shrink), normals, np.arange(len(pixels)) >= white.shape[1])
+
+
+def _in_photo(pixels: Points, shrink: float) -> Points:
+    return (pixels + (0.5 + 0.5j)) / shrink - (0.5 + 0.5j)
+
+
+def _floor(colour: Plane, ring: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The carpet is the commonest hue between yellow and blue."""
+    hue, saturation, value = cv2.split(cv2.cvtColor(cv2.blur(colour, (3, 3)), cv2.COLOR_BGR2HSV))
+    coloured = (saturation > 0.12) & (saturation * value > 8)
+    counts, edges = np.histogram(hue[ring & coloured], bins=24, range=(75, 195))
+    commonest = edges[np.convolve(counts, [1, 2, 1], "same").argmax()] + 2.5
+    return np.asarray(ring & coloured & (np.abs(hue - commonest) < 30))
+
+
+def _ridges(
+    plane: Plane, scales: tuple[float, ...], floor: NDArray[np.bool_], ring: NDArray[np.bool_], floor_sides: int
+) -> Points:
+    """Rows of places and of normals, where `plane` crests between stretches of floor."""
+    strongest = np.zeros_like(plane)
+    normal, offset, width = np.zeros(plane.shape, np.complex64), np.ones_like(plane), np.zeros_like(plane)
+    for scale in scales:
+        smooth = cv2.GaussianBlur(plane, (0, 0), scale)
+        dx, dy, xx, xy, yy = (
+            cv2.Sobel(smooth, cv2.CV_32F, *order, scale=1 / 8 if sum(order) == 1 else 1 / 4)
+            for order in ((1, 0), (0, 1), (2, 0), (1, 1), (0, 2))
+        )
+        bend = np.hypot((xx - yy) / 2, xy) - (xx + yy) / 2
+        better = bend * scale**1.5 > np.maximum(strongest, MIN_CONTRAST / 4)
+        across = np.exp(0.5j * np.arctan2(-2 * xy[better], (yy - xx)[better]))
+        strongest[better], normal[better], width[better] = bend[better] * scale**1.5, across, 2 * scale + 1
+        offset[better] = (dx[better] * across.real + dy[better] * across.imag) / bend[better]
+
+    rows, columns = np.nonzero(ring & (np.abs(offset) < 0.6))
+    normals = normal[rows, columns]
+    places = columns + 1j * rows + offset[rows, columns] * normals
+    sides = [places + side * width[rows, columns] * normals for side in (-1, 1)]
+    smooth = cv2.GaussianBlur(plane, (0, 0), 0.7)
+    contrast = _at(smooth, places) - np.maximum(*(_at(smooth, side) for side in sides))
+    keep = (contrast > MIN_CONTRAST) & (sum(_at(floor, side) for side in sides) >= floor_sides)
+
+    crests = np.zeros(plane.shape, np.uint8)
+    crests[rows[keep], columns[keep]] = 1
+    _, piece, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(crests, np.ones((3, 3), np.uint8)))
+    keep &= np.hypot(stats[:, cv2.CC_STAT_WIDTH], stats[:, cv2.CC_STAT_HEIGHT])[piece[rows, columns]] > MIN_LENGTH + 3
+    _, spaced = np.unique((rows // SPACING * plane.shape[1] + columns // SPACING)[keep], return_index=True)
+    return np.array([places[keep][spaced], normals[keep][spaced]], np.complex128)
+
+
+def _at(plane: NDArray[np.generic], places: Points) -> Plane:
+    rows = np.clip(np.rint(places.imag).astype(int), 0, plane.shape[0] - 1)
+    columns = np.clip(np.rint(places.real).astype(int), 0, plane.shape[1] - 1)
+    return plane[rows, columns].astype(np.float32)

@@ -1,0 +1,1 @@
+"""Range from tape measurements."""

@@ -1,0 +1,71 @@
+"""A spreadsheet's cells as text, from a workbook or from any delimited export."""
+
+import csv
+import io
+import json
+import re
+import warnings
+import zipfile
+
+from onboard.support.errors import InputError
+
+MAX_TABLE_BYTES = 2_000_000
+MAX_UNPACKED_BYTES = 20_000_000
+MAX_ROWS, MAX_COLUMNS, MAX_CELL = 5000, 200, 200
+
+Cells = list[list[str]]
+
+_QUANTITY = re.compile(r"[='+]?\"?([-−]?(?:\d[\d.,'’\s]*|[.,]\d+)(?:e[-+]?\d{1,2})?)\s*([a-z]*)\.?\"?", re.IGNORECASE)
+_SAVE_AGAIN = "Save the sheet as CSV or .xlsx."
+
+
+def quantity(cell: str) -> tuple[str, str] | None:
+    """A cell such as "12,5 cm" as its digits and its unit."""
+    found = _QUANTITY.fullmatch(cell)
+    return (re.sub(r"['’\s]", "", found[1]).replace("−", "-"), found[2].lower()) if found else None
+
+
+def read_cells(data: bytes, source: object) -> Cells:
+    """Rows of equal length, numbered as the spreadsheet numbers them."""
+    if data.startswith(b"PK\x03\x04"):
+        readings = _worksheets(data, source)
+    else:
+        text = data.decode(json.detect_encoding(data), "replace")
+        if "\0" in text:
+            raise InputError(source, "is not a table in text or .xlsx", _SAVE_AGAIN)
+        lines = text.rstrip(",; \t\r\n").splitlines()
+        readings = [_delimited(lines[: MAX_ROWS + 1], mark, source) for mark in ("\t", ";", "|", ",", " ")]
+    tidied = [[[cell.strip()[:MAX_CELL] for cell in row[:MAX_COLUMNS]] for row in rows] for rows in readings]
+    counts = [sum(sum(quantity(cell) is not None for cell in row) >= 2 for row in rows) for rows in tidied]
+    # Decimal commas split as well as separators do, so a comma wins only where it reads far more rows.
+    rows = next((rows for rows, count in zip(tidied, counts, strict=True) if count > 0.6 * max(counts)), [])
+    if any(any(row) for row in rows[MAX_ROWS:]):
+        raise InputError(source, f"has over {MAX_ROWS} rows", "Check that it is the right file.")
+    width = max(map(len, rows), default=0)
+    return [row + [""] * (width - len(row)) for row in rows]
+
+
+def _delimited(lines: list[str], mark: str, source: object) -> Cells:
+    if mark == " ":
+        # A unit stays with the number or heading before it.
+        return [re.split(r"\s{2,}|\s(?![(\[]|(?:[cm]?m|px)\b)", line.strip()[:5000]) for line in lines]
+    try:
+        return list(csv.reader((f"{line}\n" for line in lines), delimiter=mark, skipinitialspace=True))
+    except csv.Error as error:
+        raise InputError(source, f"is not a table ({error})", _SAVE_AGAIN) from None
+
+
+def _worksheets(data: bytes, source: object) -> list[Cells]:
+    import openpyxl
+
+    try:
+        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED_BYTES:
+            raise ValueError(f"it unpacks to over {MAX_UNPACKED_BYTES / 1e6:g} MB")
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            sheets.sort(key=lambda sheet: sheet is not book.active)
+            grids = [sheet.iter_rows(1, MAX_ROWS + 1, 1, MAX_COLUMNS, values_only=True) for sheet in sheets[:10]]
+            return [[["" if value is None else str(value) for value in row] for row in grid] for grid in grids]
+    except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise
+        raise InputError(source, f"is not an .xlsx workbook that can be read ({error})", _SAVE_AGAIN) from None
