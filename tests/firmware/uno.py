@@ -3,9 +3,7 @@
 import ctypes
 import shutil
 import subprocess
-import threading
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
 from firmware_protocol.virtual_port import VirtualPort
@@ -129,24 +127,14 @@ class Uno:
         self._cable.write(bytes(state.sent[: state.sent_count]), self.to_host)
         state.sent_count = 0
 
-    @contextmanager
-    def in_real_time(self):
-        """Run in a thread. On a busy machine the chip's clock falls behind, and never races to catch up."""
-        done = threading.Event()
-
-        def run():
-            while not done.is_set():
-                started = time.monotonic()
-                self.step(self.now + 0.002)
-                done.wait(started + 0.002 - time.monotonic())
-
-        thread = threading.Thread(target=run)
-        thread.start()
-        try:
-            yield
-        finally:
-            done.set()
-            thread.join()
+    def run_until(self, done):
+        """Run in real time. On a busy machine the chip's clock falls behind, and never races to catch up."""
+        deadline = time.monotonic() + 60
+        while not done():
+            started = time.monotonic()
+            assert started < deadline
+            self.step(self.now + 0.002)
+            time.sleep(max(0, started + 0.002 - time.monotonic()))
 
     def reset(self):
         self._simulator.uno_reset(self._chip)
