@@ -90,7 +90,8 @@ class LiveCamera:
                 self._closing.wait(REOPEN_PAUSE_SECONDS)
 
     def _capture(self, device: Device, light: Light | None) -> None:
-        last_taken, repeats, unsettled = -math.inf, 0, 0
+        # A first frame is never handed on: only a second shows that the camera is alive.
+        last_taken, repeats, unsettled = math.inf, 0, 0
         while not self._closing.is_set():
             if light != self._light:
                 light, unsettled = self._light, 0

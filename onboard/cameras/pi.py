@@ -48,7 +48,7 @@ class PiCamera:
             self._camera = self._library.Picamera2(number)
         except (RuntimeError, IndexError) as error:
             if "busy" in str(error.__cause__).lower():
-                remedy = "Stop that program; the robot's own service stops with `sudo systemctl stop omnipass`."
+                remedy = "Stop that program; stop the service with `sudo systemctl stop omnipass@$USER`."
                 raise InputError(NAME, "is in use by another program", remedy) from None
             remedy = "Switch off, reseat its ribbon, and try `rpicam-hello --list-cameras`."
             raise InputError(NAME, f"was not found ({error})", remedy) from None

@@ -17,8 +17,9 @@ Pictures = Generator[NDArray[np.uint8], None, None]
 
 
 class Recording:
-    def __init__(self, name: object, pictures: Pictures, fps: float) -> None:
+    def __init__(self, name: object, pictures: Pictures, fps: float, speed: float = 1.0) -> None:
         self._name, self._pictures, self._period = name, pictures, 1 / fps
+        self._pace = self._period / speed
         self._played = 0
         self._due = 0.0
 
@@ -29,7 +30,7 @@ class Recording:
         if image is None:
             raise EndOfFrames
         now = time.monotonic()
-        self._due = max(self._due, now - self._period / 2) + self._period
+        self._due = max(self._due, now - self._pace / 2) + self._pace
         self._played += 1
         return Frame(image, self._played * self._period, now, now)
 

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from onboard.brain.settings import Role
 from onboard.support.settings import Settings
 
-Role = Literal["passer", "shooter"]
 GoalColour = Literal["yellow", "blue"]
 
 
@@ -31,7 +31,7 @@ class RunOptions(Settings, frozen=True):
     port: str | None = None
     baud: Annotated[int, Meta(ge=9600, le=12_000_000)] = 115_200
     referee: str | None = None
-    swap_ends: str | None = None
+    swap_ends: str = "button"
     logs: str = "logs"
-    logs_mb: Annotated[int, Meta(ge=1, le=1_000_000)] = 1000
+    logs_mb: Annotated[int, Meta(ge=10, le=1_000_000)] = 1000
     """The oldest logs are deleted to keep their folder under this size."""

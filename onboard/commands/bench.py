@@ -1,0 +1,47 @@
+"""`onboard bench`."""
+
+from pathlib import Path
+
+import click
+
+from onboard.commands import _options
+from onboard.support.cli import PATH, json_option, print_json, say
+
+
+@click.command()
+@click.argument("images", type=PATH, nargs=-1, required=True, metavar="IMAGE...")
+@_options.profile
+@_options.policy
+@click.option("--ticks", type=click.IntRange(1, 1_000_000), default=300, show_default=True)
+@click.option(
+    "--speed", type=click.FloatRange(1, 1000), default=1, help="Deliver frames this many times faster than the camera."
+)
+@json_option
+def command(
+    images: tuple[Path, ...], profile_path: Path, policy: Path | None, ticks: int, speed: float, as_json: bool
+) -> None:
+    """Time the whole tick on this machine, logging included. No motor turns.
+
+    An IMAGE may be a folder. Frames come at the camera's pace and go to an emulated board.
+
+    \b
+    Example:
+      onboard bench --profile robot.toml photos
+    """
+    from onboard.brain.policy import load_policy
+    from onboard.pit.bench import busy_policy, load_pictures, time_ticks
+    from onboard.profile import load_profile
+    from onboard.vision.eye import Eye
+
+    profile = load_profile(profile_path)
+    eye = Eye(profile, profile_path)
+    pictures = load_pictures(images, profile)
+    say(f"Timing {ticks} ticks on {len(pictures)} pictures, for about {ticks / profile.camera.fps / speed:.0f} s.")
+    timings = time_ticks(load_policy(policy) if policy else busy_policy(), profile, eye, pictures, ticks, speed)
+    if as_json:
+        print_json(timings.fields())
+    else:
+        click.echo(timings.table())
+    share = (timings.percentile("tick", 99) or 0) * profile.camera.fps / 1000
+    advice = "Lower `camera.resolution` and calibrate again." if share > 1 else "Next: onboard run --help"
+    say(f"99% of ticks take at most {share:.0%} of a frame's time at {profile.camera.fps:g} a second. {advice}")

@@ -1,0 +1,43 @@
+"""`onboard bringup`."""
+
+from pathlib import Path
+
+import click
+
+from onboard.commands import _options
+from onboard.support.cli import PATH, say
+
+
+@click.command()
+@click.option("--profile", "profile_path", type=PATH, help="The robot's profile, for its port and limits.")
+@_options.port
+def command(profile_path: Path | None, port: str | None) -> None:
+    """Try forward, left, spin, kick and dribbler, slowly, one confirmed step at a time.
+
+    It needs no camera, calibration or policy. Ctrl-C stops the motors.
+
+    \b
+    Example:
+      onboard bringup --port /dev/ttyACM0
+    """
+    from onboard.match.boards import await_board, open_board
+    from onboard.match.options import merge_options, require
+    from onboard.pit.bringup import perform, steps
+    from onboard.profile import Profile, load_profile
+
+    profile = load_profile(profile_path) if profile_path else Profile()
+    options = merge_options(profile.run, profile_path or Path(), {"port": port})
+    require(options, "port")
+    results: dict[str, bool] = {}
+    with open_board(str(options.port), options.baud) as board:
+        await_board(board, str(options.port))
+        say("The board answers. Put the robot on the floor with half a metre free all round, and keep fingers clear.")
+        for step in steps(profile.limits):
+            if click.confirm(f"\n{step.name}: the robot will {step.promise}. Go?", err=True):
+                perform(step, board, str(options.port))
+                results[step.name] = click.confirm("Did it do that?", err=True)
+                if not results[step.name]:
+                    say(step.remedy)
+    if wrong := [name for name, right in results.items() if not right]:
+        raise click.ClickException(f"Mend {', '.join(wrong)}, and run this again.")
+    say(f"\nRight: {', '.join(results)}. Next: calibrate serve" if results else "\nNothing was tried.")

@@ -1,0 +1,44 @@
+"""`onboard doctor`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from onboard.commands import _options
+from onboard.support.cli import PATH, json_option, print_json, say
+
+
+@click.command()
+@click.option("--profile", "profile_path", type=PATH, help="The robot's profile.")
+@_options.policy
+@_options.camera
+@_options.port
+@_options.referee
+@json_option
+def command(profile_path: Path | None, as_json: bool, **given: Any) -> None:
+    """Check install, profile, policy, camera, port and referee, and say how to mend each. No motor turns.
+
+    What is not given is taken from [run] in the profile. The exit status is 1 if a check fails.
+
+    \b
+    Example:
+      onboard doctor --profile robot.toml
+    """
+    from onboard.pit.doctor import examine
+
+    findings = []
+    for finding in examine(profile_path, given):
+        findings.append(finding)
+        if as_json:
+            print_json(finding._asdict())
+            continue
+        colour = {"ok": "green", "fail": "red"}.get(finding.result, "yellow")
+        click.echo(f"{click.style(f'{finding.result:<5}', fg=colour)} {finding.check:<8} {finding.found}")
+        if finding.remedy:
+            click.echo(f"{'':<15}{finding.remedy}")
+    if failed := [finding.check for finding in findings if finding.result == "fail"]:
+        say(f"Mend {', '.join(dict.fromkeys(failed))}, and run this again.")
+        raise SystemExit(1)
+    skipped = ", ".join(finding.check for finding in findings if finding.result == "skip")
+    say(f"No fault found, but not checked: {skipped}." if skipped else "Ready. Next: onboard bringup, or onboard run.")

@@ -1,0 +1,61 @@
+"""`onboard replay`."""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from onboard.support.cli import PATH, json_option, print_json, say
+
+
+@click.command()
+@click.argument("log", type=PATH)
+@click.option("--policy", "policy_path", type=PATH, help="Ask what this policy would have done instead.")
+@click.option("--video", type=PATH, help="Save an annotated video: NAME.mp4 or NAME.avi.")
+@click.option("--mend", type=PATH, help="Save a copy with an index, of a log that a pulled battery cut off.")
+@json_option
+def command(log: Path, policy_path: Path | None, video: Path | None, mend: Path | None, as_json: bool) -> None:
+    """Run a log through the robot's code again, and show faults and any command that differs.
+
+    LOG is a file, or a folder whose newest log is meant. The exit status is 1 if a command differs.
+
+    \b
+    Example:
+      onboard replay logs --video match.mp4
+    """
+    from onboard.brain.policy import load_policy
+    from onboard.logs.folder import newest_log
+    from onboard.logs.mend import mend_log
+    from onboard.logs.reader import LogReader
+    from onboard.logs.replay import Comparison, replay
+    from onboard.logs.video import filmed
+    from onboard.match.player import Player
+
+    reader = LogReader(newest_log(log) if log.is_dir() else log)
+    written = [path for path in (video, mend) if path]
+    named = [path.resolve() for path in (reader.path, policy_path, *written) if path]
+    if len(set(named)) < len(named):
+        raise click.UsageError("--video and --mend each need a file of their own, not one that is being read.")
+    policy = load_policy(policy_path) if policy_path else reader.policy
+    ticks = replay(reader.entries(), Player(policy, reader.header.role, reader.header.limits))
+    comparison = Comparison()
+    for tick in filmed(ticks, reader, video) if video else ticks:
+        comparison.add(tick)
+    if mend:
+        mend_log(reader, mend)
+
+    if as_json:
+        state = {"finished": reader.finished, "damaged_chunks": reader.damaged_chunks}
+        print_json({"file": str(reader.path), **comparison.fields(), **state})
+    else:
+        click.echo(f"{click.format_filename(reader.path)}: {comparison.report()}")
+    if reader.damaged_chunks:
+        say(f"Skipped {reader.damaged_chunks} damaged parts of the log, each about a second long.")
+    if not reader.finished:
+        say("The log was cut off, so its last second may be missing. --mend saves a copy with an index.")
+    if written:
+        say(f"Wrote {' and '.join(map(str, written))}.")
+    else:
+        say(f"Next, to watch it: onboard replay {shlex.quote(str(reader.path))} --video match.mp4")
+    if comparison.differences:
+        raise SystemExit(1)

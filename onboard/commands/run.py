@@ -1,0 +1,52 @@
+"""`onboard run`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from onboard.commands import _options
+from onboard.support.cli import PATH, json_option, print_json, say
+
+
+@click.command()
+@_options.profile
+@_options.policy
+@click.option("--role", type=click.Choice(["passer", "shooter"], case_sensitive=False))
+@click.option("--attack", type=click.Choice(["yellow", "blue"], case_sensitive=False), help="The goal to score in.")
+@_options.camera
+@_options.port
+@_options.referee
+@click.option("--swap-ends", metavar="button|pin:GPIO", help="What changes the goal at half-time.  [default: button]")
+@click.option("--logs", type=PATH, help="The folder for logs.  [default: logs, beside the profile]")
+@json_option
+def command(profile_path: Path, as_json: bool, **given: Any) -> None:
+    """Play a policy: see, decide and drive, until stopped.
+
+    Any option may stand under [run] in the profile instead. A video or folder plays once.
+
+    \b
+    Example:
+      onboard run --policy team.policy --profile robot.toml --role passer --attack yellow \\
+                  --camera photos --port emulator --referee none
+    """
+    from onboard.match.options import merge_options
+    from onboard.match.session import run_match
+    from onboard.match.ticks import Stop
+    from onboard.profile import load_profile
+
+    profile = load_profile(profile_path)
+    timings, played, stops, log = run_match(profile, profile_path, merge_options(profile.run, profile_path, given))
+    if as_json:
+        written = {"log": log.path and str(log.path), "ticks_not_logged": log.lost_ticks}
+        print_json({**timings.fields(), "frames_played": played, "stops": stops, **written})
+    else:
+        click.echo(timings.table())
+    reasons = "".join(f", {name} {count}×" for name, count in stops.items())
+    say(f"Motors off. Played {played} of {timings.frames} frames{reasons}.")
+    if log.lost_ticks:
+        say(f"{log.lost_ticks} ticks did not reach the log: the card is slow, full or read-only.")
+    if log.path:
+        say(f"Wrote {log.path}. Next: onboard replay on that file, or open it in Foxglove.")
+    if Stop.ERROR in stops:
+        raise click.ClickException("An error stopped the robot during this run. It is shown above, and is in the log.")

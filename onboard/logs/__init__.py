@@ -1,0 +1,1 @@
+"""The match's MCAP log: writing it, reading it and replaying it."""

@@ -1,0 +1,130 @@
+"""Reading a log from its start, so that one cut off by a pulled battery gives all that reached the card."""
+
+import io
+import struct
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+import zstandard
+from mcap.data_stream import ReadDataStream
+from mcap.exceptions import McapError
+from mcap.opcode import Opcode
+from mcap.records import Attachment, Chunk, Message, Metadata
+from mcap.stream_reader import breakup_chunk
+from mcap.writer import MCAP0_MAGIC
+
+from onboard.brain.policy import decode_policy
+from onboard.brain.settings import ROLES
+from onboard.logs import records
+from onboard.logs.mcap_file import FRAME_CHANNEL, TICK_CHANNEL, Header
+from onboard.logs.records import FrameRecord, TickRecord
+from onboard.match.settings import Limits
+from onboard.profile import Profile
+from onboard.support.errors import InputError
+from onboard.support.settings import convert
+
+MAX_LOG_BYTES = 1_000_000_000
+MAX_RECORD_BYTES = 32_000_000
+MAX_EXPANSION = 200
+"""How many times its stored size a chunk may be. A robot that stands blind reaches about 40."""
+
+_RECORD_HEAD = struct.Struct("<BQ")
+_DAMAGE = (
+    McapError,
+    ValueError,
+    struct.error,
+    OverflowError,
+    RecursionError,
+    zstandard.ZstdError,
+    msgspec.MsgspecError,
+)
+_GIVE_A_LOG = "Give a file from the logs folder of `onboard run`."
+_decode_tick = msgspec.json.Decoder(TickRecord).decode
+_decode_frame = msgspec.json.Decoder(FrameRecord).decode
+
+
+class Entry(NamedTuple):
+    time_ns: int
+    tick: TickRecord
+    jpeg: bytes | None
+
+
+class LogReader:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.finished = False
+        """Whether the file was closed properly. Known, like `damaged_chunks`, once `entries` has run out."""
+        self.damaged_chunks = 0
+        try:
+            self.header = self._read_header()
+        except (*_DAMAGE, KeyError):
+            raise InputError(path, "is not an omnipass log, or its start is damaged", _GIVE_A_LOG) from None
+        self.policy = decode_policy(self.header.policy, f"{path}, its policy")
+
+    def profile(self) -> Profile:
+        source = f"{self.path}, its profile"
+        try:
+            return convert(msgspec.json.decode(self.header.profile, type=dict[str, Any]), Profile, source)
+        except _DAMAGE:
+            raise InputError(source, "is damaged", "Replay it without --video.") from None
+
+    def entries(self) -> Iterator[Entry]:
+        self.damaged_chunks = 0
+        jpeg = None
+        for opcode, body in self._records():
+            if opcode != Opcode.CHUNK:
+                continue
+            try:
+                for message in _messages(Chunk.read(body)):
+                    if message.channel_id == FRAME_CHANNEL:
+                        jpeg = _decode_frame(message.data).data
+                    elif message.channel_id == TICK_CHANNEL:
+                        yield Entry(message.log_time, _decode_tick(message.data), jpeg)
+                        jpeg = None
+            except _DAMAGE:
+                self.damaged_chunks += 1
+
+    def _read_header(self) -> Header:
+        fields: dict[str, str] = {}
+        attachments = {}
+        for _, (opcode, body) in zip(range(8), self._records(), strict=False):
+            if opcode == Opcode.METADATA and (metadata := Metadata.read(body)).name == records.METADATA:
+                fields = metadata.metadata
+            elif opcode == Opcode.ATTACHMENT:
+                attachment = Attachment.read(body)
+                attachments[attachment.name] = attachment.data
+        if (version := int(fields["format"])) > records.FORMAT:
+            cause = f"has format {version}, and this release reads up to {records.FORMAT}"
+            raise InputError(self.path, cause, "Update omnipass.")
+        if fields["role"] not in ROLES:
+            raise KeyError("role")
+        limits = msgspec.json.decode(fields["limits"], type=Limits)
+        policy, profile = attachments[records.POLICY_ATTACHMENT], attachments[records.PROFILE_ATTACHMENT]
+        return Header(fields["role"], limits, policy, profile)
+
+    def _records(self) -> Iterator[tuple[int, ReadDataStream]]:
+        """mcap's own reader ends at the first damaged chunk, and crawls through the zeros that a power cut leaves."""
+        try:
+            if self.path.stat().st_size > MAX_LOG_BYTES:
+                raise InputError(self.path, f"is over the limit of {MAX_LOG_BYTES / 1e6:g} MB", _GIVE_A_LOG)
+            with self.path.open("rb") as file:
+                if file.read(len(MCAP0_MAGIC)) != MCAP0_MAGIC:
+                    raise InputError(self.path, "is not an MCAP file", _GIVE_A_LOG)
+                while len(head := file.read(_RECORD_HEAD.size)) == _RECORD_HEAD.size:
+                    opcode, length = _RECORD_HEAD.unpack(head)
+                    if not opcode or not 0 < length <= MAX_RECORD_BYTES or len(body := file.read(length)) < length:
+                        return
+                    if opcode == Opcode.FOOTER:
+                        self.finished = True
+                    yield opcode, ReadDataStream(io.BytesIO(body))
+        except OSError as error:
+            raise InputError(self.path, f"cannot be read ({error.strerror})", "Check the path.") from None
+
+
+def _messages(chunk: Chunk) -> list[Message]:
+    size = max(chunk.uncompressed_size, zstandard.frame_content_size(chunk.data))
+    if chunk.compression != "zstd" or size > min(MAX_RECORD_BYTES, MAX_EXPANSION * len(chunk.data)):
+        raise ValueError("omnipass writes no such chunk")
+    return [record for record in breakup_chunk(chunk, validate_crc=True) if isinstance(record, Message)]

@@ -1,0 +1,155 @@
+"""A tick as the log stores it. These fields are the log's format: add to them, but never change one."""
+
+import math
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, inspect
+
+from firmware_protocol.messages import Command, Status
+from onboard.match.settings import GoalColour
+from onboard.match.ticks import Situation, Tick
+from onboard.vision.sightings import Scene, Sighting
+
+FORMAT = 1
+METADATA = "omnipass"
+POLICY_ATTACHMENT = "policy.msgpack"
+PROFILE_ATTACHMENT = "profile.json"
+TICK_TOPIC = "/tick"
+FRAME_TOPIC = "/camera"
+
+Real = Annotated[float, Meta(ge=-1e6, le=1e6)]
+Whole = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
+
+
+class _Record(msgspec.Struct, omit_defaults=True, gc=False):
+    """What is absent is left out, not null, because Foxglove's schemas have no null."""
+
+
+class SightingRecord(_Record):
+    x: Real
+    y: Real
+    bearing: Real
+    width: Real
+    open_bearing: Real
+    open_width: Real
+    beyond_curve: bool
+    range: Real | None = None
+
+    @classmethod
+    def of(cls, seen: Sighting | None) -> "SightingRecord | None":
+        if seen is None:
+            return None
+        beyond = seen.range == math.inf
+        angles = seen.bearing, seen.width, seen.open_bearing, seen.open_width
+        return cls(*seen.pixel, *angles, beyond, None if beyond else seen.range)
+
+    def sighting(self) -> Sighting:
+        distance = math.inf if self.beyond_curve else self.range
+        return Sighting((self.x, self.y), self.bearing, distance, self.width, self.open_bearing, self.open_width)
+
+
+class StatusRecord(_Record):
+    ball_held: bool
+    buttons: Whole
+    battery: Whole
+    faults: Whole
+    line: Whole | None = None
+
+
+class CommandRecord(_Record):
+    forward: Whole
+    left: Whole
+    turn: Whole
+    dribbler: bool
+    auto_kick: Whole
+    kick: Whole
+
+    def command(self) -> Command:
+        return Command(*msgspec.structs.astuple(self))
+
+
+class TimingRecord(_Record):
+    vision: float
+    listen: float
+    control: float
+    send: float
+    frame_to_command: float
+    sensor_to_command: float
+
+
+class TickRecord(_Record):
+    number: int
+    stop: Annotated[str, Meta(pattern="^[a-z_]{0,40}$")]
+    """Empty while playing."""
+    attack: GoalColour
+    elapsed_ms: Whole
+    status: StatusRecord
+    command: CommandRecord
+    ball: SightingRecord | None = None
+    yellow: SightingRecord | None = None
+    blue: SightingRecord | None = None
+    marker: SightingRecord | None = None
+    state: int | None = None
+    action: Annotated[int, Meta(ge=0)] | None = None
+    timing_ms: TimingRecord | None = None
+    detail: str = ""
+
+    @classmethod
+    def of(cls, tick: Tick) -> "TickRecord":
+        stop, attack, scene, status, elapsed_ms = tick.situation
+        return cls(
+            number=tick.number,
+            stop=str(stop or ""),
+            attack=attack,
+            elapsed_ms=elapsed_ms,
+            status=StatusRecord(bool(status.ball_held), status.buttons, status.battery, status.faults, status.line),
+            command=CommandRecord(*tick.command),
+            ball=SightingRecord.of(scene.ball),
+            yellow=SightingRecord.of(scene.yellow),
+            blue=SightingRecord.of(scene.blue),
+            marker=SightingRecord.of(scene.marker),
+            state=tick.decision.state if tick.decision else None,
+            action=tick.decision.action if tick.decision else None,
+            timing_ms=TimingRecord(*[round(ms, 3) for ms in tick.timing]) if tick.timing else None,
+            detail=tick.detail[-2000:],
+        )
+
+    def situation(self) -> Situation:
+        scene = Scene(*[seen.sighting() if seen else None for seen in (self.ball, self.yellow, self.blue, self.marker)])
+        status = Status(**msgspec.structs.asdict(self.status))
+        return Situation(self.stop or None, self.attack, scene, status, self.elapsed_ms)
+
+
+class Timestamp(_Record):
+    sec: int
+    nsec: int
+
+
+class FrameRecord(_Record):
+    """Foxglove's CompressedImage."""
+
+    timestamp: Timestamp
+    frame_id: str
+    data: bytes
+    format: str
+
+
+encode = msgspec.json.Encoder(enc_hook=lambda numpy_number: numpy_number.item()).encode
+
+
+def json_schema(record: type) -> bytes:
+    """msgspec's own schemas use references and unions, which Foxglove does not read."""
+    return encode(_schema(inspect.type_info(record)))
+
+
+def _schema(kind: inspect.Type) -> dict[str, Any]:
+    match kind:
+        case inspect.StructType():
+            return {"type": "object", "properties": {field.name: _schema(field.type) for field in kind.fields}}
+        case inspect.UnionType():
+            return _schema(kind.types[0])
+        case inspect.BytesType():
+            return {"type": "string", "contentEncoding": "base64"}
+    names: dict[type, str] = {inspect.BoolType: "boolean", inspect.IntType: "integer", inspect.FloatType: "number"}
+    return {"type": names.get(type(kind), "string")}

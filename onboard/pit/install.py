@@ -1,0 +1,36 @@
+"""Whether the libraries load. This imports none of them itself, so it still runs when they are broken."""
+
+import importlib
+import platform
+from collections.abc import Iterator
+from importlib import metadata
+
+from onboard.pit.findings import Finding
+
+_FROM_APT = {"numpy": "python3-numpy", "cv2": "python3-opencv", "PIL": "python3-pil", "serial": "python3-serial"}
+_FROM_PIP = ("cobs", "mcap", "msgpack", "msgspec", "zstandard")
+_PIP_SHADOWS_APT = "On a Pi, pip's numpy breaks the system's libraries: `pip uninstall numpy opencv-python-headless`."
+
+
+def check_install() -> Iterator[Finding]:
+    versions, faults = [f"Python {platform.python_version()} on {platform.machine()}"], []
+    for name in (*_FROM_APT, *_FROM_PIP):
+        try:
+            module = importlib.import_module(name)
+        except (ImportError, ValueError, AttributeError) as error:
+            faults.append(Finding("install", "fail", f"{name} does not load ({error})", _remedy(name, error)))
+        else:
+            versions += [f"{name} {module.__version__}"] if name in _FROM_APT else []
+    yield from faults or [Finding("install", "ok", ", ".join(versions))]
+    names = {distribution.name or "" for distribution in metadata.distributions()}
+    if len(copies := sorted(name for name in names if name.lower().startswith("opencv"))) > 1:
+        remedy = "Uninstall all of pip's, and install one again if the system has none."
+        yield Finding("install", "warn", f"several packages provide cv2: {', '.join(copies)}", remedy)
+
+
+def _remedy(name: str, error: Exception) -> str:
+    if not isinstance(error, ModuleNotFoundError):
+        return _PIP_SHADOWS_APT
+    if name in _FROM_APT:
+        return f"On a Pi, run `sudo apt install {_FROM_APT[name]}`. Elsewhere, `pip install '.[workstation]'`."
+    return "Install omnipass again, with its dependencies."
