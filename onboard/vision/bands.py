@@ -123,7 +123,7 @@ class BandFinder:
         opening = self._widest_run(clear, first, skip)
         nearest = min(seen, key=lambda ray: abs(2 * ray - opening[0] - opening[1]))
         middle = (seen[0] + seen[-1]) / 2
-        around = min(8 * RAYS / 360 / skip, (seen[-1] - seen[0]) / 2)
+        around = min(8 * RAYS / 360 / skip, (seen[-1] - seen[0]) / (6 if bit == MARKER else 2))
         foot = median(
             np.interp([middle + around * k / 3 for k in range(-3, 4)], seen, [feet[ray] for ray in seen]).tolist()
         )

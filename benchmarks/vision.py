@@ -1,0 +1,147 @@
+"""Time vision beside the usual OpenCV pipeline, and measure how often it is right.
+
+Run from the repository's root: python -m benchmarks.vision [--real FOLDER]
+"""
+
+import math
+import statistics
+import time
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import click
+import cv2
+import numpy as np
+from msgspec.structs import replace
+
+from calibration.mirror import find_mirror
+from onboard.images import read_image
+from onboard.vision.eye import Eye
+from tests.vision.real import frame_sets, marks, taught_eye
+from tests.vision.world import JUNIOR, MIDSIZE, ORANGE, Rig, scatter
+
+FRAMES = 120  # Each in memory of its own: over 100 MB in all, so that none stays in a cache.
+ROUNDS = 5
+HSV_BOXES = [((low, 90, 60), (high, 255, 255)) for low, high in ((3, 18), (20, 35), (95, 120), (140, 170))]
+KERNEL = np.ones((3, 3), np.uint8)
+CHANGES = {
+    "as taken": {},
+    "30% darker": {"gain": (0.7,) * 3},
+    "30% brighter": {"gain": (1.3,) * 3},
+    "red up 5%, blue down 5%": {"gain": (0.95, 1, 1.05)},
+    "blue up 5%, red down 5%": {"gain": (1.05, 1, 0.95)},
+    "clicks moved by (3, -3)": {"nudge": (3, -3)},
+    "scaled by 0.6": {"scale": 0.6},
+    "scaled by 1.5": {"scale": 1.5},
+}
+
+
+def usual_pipeline(frame):
+    hsv = cv2.cvtColor(cv2.GaussianBlur(frame, (5, 5), 0), cv2.COLOR_BGR2HSV)
+    found = []
+    for low, high in HSV_BOXES:
+        mask = cv2.morphologyEx(cv2.inRange(hsv, low, high), cv2.MORPH_OPEN, KERNEL)
+        contours = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        found.append(max(contours, key=cv2.contourArea, default=None))
+    return found
+
+
+def milliseconds(sees, frames):
+    """Return each function's median time a frame, in the quietest of several rounds taken in turn."""
+    frames = [frames[index % len(frames)].copy() for index in range(FRAMES)]
+    best = [math.inf] * len(sees)
+    for _ in range(ROUNDS):
+        for index, see in enumerate(sees):
+            times = []
+            for frame in frames:
+                start = time.perf_counter()
+                see(frame)
+                times.append(time.perf_counter() - start)
+            best[index] = min(best[index], 1000 * statistics.median(times))
+    return best
+
+
+def race(name, eye, frames):
+    ours, usual = milliseconds([eye.see, usual_pipeline], frames)
+    size = "{1}x{0}".format(*frames[0].shape)
+    print(f"{name:16} {size:9} {ours:5.2f} ms, usual {usual:5.2f} ms: {usual / ours:4.1f} times as fast", flush=True)
+    return ours
+
+
+def speckled(frame, share, side, rng):
+    dots = (rng.random((frame.shape[0] // side, frame.shape[1] // side)) < share).repeat(side, 0).repeat(side, 1)
+    return np.where(dots[..., None], np.uint8(ORANGE), frame)
+
+
+def time_rendered(rng):
+    for scale in (1, 2):
+        rig = Rig(**vars(JUNIOR) | {"scale": scale})
+        eye, frames = Eye(rig.profile()), [rig.photo(**scatter(rig, rng)) for _ in range(30 // scale)]
+        normal = race("rendered", eye, frames)
+        worst = max(
+            (milliseconds([eye.see], [speckled(frame, share, side, rng) for frame in frames[:5]])[0], share, side)
+            for share in (0.003, 0.02, 0.1, 0.5)
+            for side in (1, 4, 8)
+        )
+        print(f"  worst speckle, {worst[1]:.1%} in {worst[2]}-pixel dots: {worst[0] / normal:.1f} times a normal frame")
+
+
+def time_real(data):
+    for teach, labels in frame_sets(data):
+        photos = [read_image(label["file"]) for label in [teach, *labels]]
+        for width, height in ((640, 480), (1280, 960)):
+            scale = min(width / photos[0].shape[1], height / photos[0].shape[0])
+            zoom = np.float32([[scale, 0, 0], [0, scale, 0]])
+            frames = [cv2.warpAffine(photo, zoom, (width, height)) for photo in photos]
+            mirror = find_mirror(photos[0])
+            centre, inner, outer = (
+                np.multiply(size, scale) for size in (mirror.centre, mirror.inner_radius, mirror.outer_radius)
+            )
+            mirror = replace(
+                mirror, centre=tuple(centre.tolist()), inner_radius=float(inner), outer_radius=float(outer)
+            )
+            clicks = {name: (x * scale, y * scale) for name, (x, y) in teach["clicks"].items()}
+            race(teach["file"].parent.name, taught_eye(frames[0], clicks, mirror), frames)
+
+
+def mark_real(data):
+    for name, change in CHANGES.items():
+        count = Counter(mark for teach, frames in frame_sets(data) for mark in marks(teach, frames, **change))
+        kinds = ("centre", "ball", "goal")
+        print(f"{name:25}", ", ".join(f"{k} {count[k, True]}/{count[k, True] + count[k, False]}" for k in kinds))
+
+
+def mark_rendered(rng, scenes=200):
+    """Errors of ball and teammate at random places and in changing light, whether or not something hides them."""
+    for name, rig in (("junior", JUNIOR), ("midsize", MIDSIZE)):
+        eye, errors = Eye(rig.profile()), defaultdict(list)
+        for _ in range(scenes):
+            play = scatter(rig, rng)
+            scene = eye.see(rig.photo(**play, light=rng.uniform(0.7, 1.3)))
+            for thing, seen in (("ball", scene.ball), ("mate", scene.marker)):
+                if seen:
+                    x, y = play[thing]
+                    turn = math.remainder(seen.bearing + play["heading"] - math.atan2(y, x), math.tau)
+                    errors[thing].append((abs(math.degrees(turn)), abs(seen.range / math.hypot(x, y) - 1)))
+        for thing, rows in errors.items():
+            turn, share = np.percentile(rows, 90, axis=0)
+            print(f"{name} {thing}: seen in {len(rows)}/{scenes}, 90th percentile {turn:.1f} deg and {share:.1%}")
+
+
+@click.command(help=__doc__)
+@click.option("--real", type=click.Path(exists=True, path_type=Path), help="A folder that holds frames/labels.json.")
+@click.option("--only", type=click.Choice(["speed", "accuracy"]))
+def main(real, only):
+    cv2.setNumThreads(1)
+    if only != "accuracy":
+        time_rendered(np.random.default_rng(0))
+        if real:
+            time_real(real)
+    if only != "speed":
+        mark_rendered(np.random.default_rng(1))
+        if real:
+            mark_real(real)
+
+
+if __name__ == "__main__":
+    main()
