@@ -1,0 +1,117 @@
+import time
+from contextlib import closing
+
+import pytest
+
+from firmware_protocol.messages import STOP, Button
+from onboard.match.ends import Ends, open_ends
+from onboard.match.referees import Call, open_referee
+from onboard.support.errors import InputError
+from tests.match.rig import Rig, wait_until
+
+
+def hear(module, referee, *pieces):
+    for piece in pieces:
+        module.say(piece)
+        time.sleep(0.02)
+        call = referee.poll(None, 0.0)
+    return call
+
+
+def test_a_play_from_before_the_start_does_not_count(module):
+    module.say(b"PLAY\r\n")
+    time.sleep(0.02)
+    with closing(open_referee(str(module.path))) as referee, Rig(referee) as rig:
+        assert rig.run(10)[-1].situation.stop == "referee_stop"
+        assert set(rig.emulator.commands) == {STOP}
+
+
+@pytest.mark.parametrize(
+    ("pieces", "call"),
+    [
+        ([b"PLAY\n"], Call.PLAY),
+        ([b"\x00\xffpl", b"ay \r\n"], Call.PLAY),
+        ([b"STOP\r\nPLAY\r\n"], Call.PLAY),
+        ([b"PLAY\n", b"battery 3.7 V\n"], Call.PLAY),
+        ([b"DISPLAY\n", b"PLAYER 2\n", b"PLAY"], Call.STOP),
+        ([b"PLAY\r\nSTOP\r\n"], Call.STOP),
+        ([b"PLAY\n", b"x" * 1000 + b"ST", b"OP"], Call.STOP),
+        ([b"PLAY\n", b"STOP\n" + b"noise\n" * 300], Call.STOP),
+        ([b"PLAY\n", b"STQP\n"], Call.STOP),
+        ([b"PLAY\n", b"S\xd4OP\n"], Call.STOP),
+    ],
+)
+def test_only_a_whole_line_plays_and_even_a_damaged_one_stops(module, pieces, call):
+    with closing(open_referee(str(module.path))) as referee:
+        assert hear(module, referee, *pieces) is call
+
+
+def test_a_module_that_was_away_may_have_said_stop(module):
+    with closing(open_referee(str(module.path))) as referee, Rig(referee) as rig:
+        module.say(b"PLAY\n")
+        rig.run_until_moving()
+        module.unplug()
+        assert rig.run(1)[0].situation.stop == "referee_lost"
+        module.plug()
+        wait_until(lambda: rig.match.tick().situation.stop == "referee_stop")
+        module.say(b"PLAY\n")
+        rig.run_until_moving()
+
+
+def test_the_pin_plays_while_high(pins):
+    with closing(open_referee("GPIO17")) as referee, Rig(referee) as rig:
+        assert pins.pin(17).pull == "down"
+        assert rig.run(5)[-1].situation.stop == "referee_stop"
+        pins.pin(17).drive_high()
+        rig.run_until_moving()
+        pins.pin(17).drive_low()
+        assert rig.run(1)[0].command == STOP
+
+
+def test_the_button_plays_and_stops_but_not_when_stuck_or_after_the_board_was_away():
+    with Rig(open_referee("button")) as rig:
+        assert all(tick.command == STOP for tick in rig.press(Button.PLAY))
+        assert rig.press(Button.PLAY)[-1].command != STOP
+        assert rig.press(Button.PLAY)[-1].command == STOP
+        assert rig.press(Button.PLAY)[-1].command != STOP
+        rig.emulator.reset()
+        assert rig.run(10)[-1].situation.stop == "referee_stop"
+
+
+def test_a_bouncing_button_is_one_press():
+    with Rig(open_referee("button")) as rig:
+        rig.run(5)
+        for buttons in (Button.PLAY, Button.PLAY, Button.PLAY, Button.PLAY, 0, Button.PLAY, 0, 0):
+            rig.emulator.status = rig.emulator.status._replace(buttons=buttons)
+            assert rig.match.tick().situation.stop is None
+
+
+def test_ends_change_at_half_time_but_not_in_play_and_outlive_a_restart(tmp_path):
+    with Rig(open_referee("button"), ends=Ends("yellow", tmp_path)) as rig:
+        rig.run(5)
+        first_half = rig.press(Button.PLAY)[-1]
+        assert rig.press(Button.SWITCH_GOAL)[-1].situation.attack == "yellow"
+        rig.press(Button.PLAY)
+        rig.press(Button.SWITCH_GOAL)
+        second_half = rig.press(Button.PLAY)[-1]
+        assert second_half.situation.attack == "blue"
+        assert second_half.decision.state != first_half.decision.state
+        assert Ends("yellow", tmp_path).attack == "blue"
+        rig.press(Button.PLAY)
+        rig.press(Button.SWITCH_GOAL)
+        assert Ends("yellow", tmp_path).attack == "yellow"
+
+
+def test_a_switch_chooses_the_end(pins):
+    with closing(open_ends("pin:27", "blue")) as ends:
+        pins.pin(27).drive_high()
+        assert ends.poll(None, Call.STOP, 0.0) == "yellow"
+        pins.pin(27).drive_low()
+        assert ends.poll(None, Call.PLAY, 0.0) == "yellow"
+        assert ends.poll(None, Call.STOP, 0.0) == "blue"
+
+
+@pytest.mark.parametrize("source", ["nobody", "pin:99"])
+def test_an_unknown_referee_is_refused(source, pins):
+    with pytest.raises(InputError):
+        open_referee(source)
