@@ -36,33 +36,39 @@ CHANGES = {
 }
 
 
-def usual_pipeline(frame):
-    hsv = cv2.cvtColor(cv2.GaussianBlur(frame, (5, 5), 0), cv2.COLOR_BGR2HSV)
-    found = []
-    for low, high in HSV_BOXES:
-        mask = cv2.morphologyEx(cv2.inRange(hsv, low, high), cv2.MORPH_OPEN, KERNEL)
-        contours = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-        found.append(max(contours, key=cv2.contourArea, default=None))
-    return found
+def usual_pipeline(shape):
+    """The pipeline at its best: its buffers are made once, which spares it the page faults of large arrays."""
+    blurred, hsv, raw, mask = (np.empty(size, np.uint8) for size in (shape, shape, shape[:2], shape[:2]))
+
+    def see(frame):
+        cv2.cvtColor(cv2.GaussianBlur(frame, (5, 5), 0, blurred), cv2.COLOR_BGR2HSV, hsv)
+        found = []
+        for low, high in HSV_BOXES:
+            cv2.morphologyEx(cv2.inRange(hsv, low, high, raw), cv2.MORPH_OPEN, KERNEL, mask)
+            contours = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+            found.append(max(contours, key=cv2.contourArea, default=None))
+        return found
+
+    return see
 
 
 def milliseconds(sees, frames):
-    """Return each function's median time a frame, in the quietest of several rounds taken in turn."""
+    """Return each function's median processor time a frame, in the quietest of several rounds taken in turn."""
     frames = [frames[index % len(frames)].copy() for index in range(FRAMES)]
     best = [math.inf] * len(sees)
     for _ in range(ROUNDS):
         for index, see in enumerate(sees):
             times = []
             for frame in frames:
-                start = time.perf_counter()
+                start = time.thread_time()
                 see(frame)
-                times.append(time.perf_counter() - start)
+                times.append(time.thread_time() - start)
             best[index] = min(best[index], 1000 * statistics.median(times))
     return best
 
 
 def race(name, eye, frames):
-    ours, usual = milliseconds([eye.see, usual_pipeline], frames)
+    ours, usual = milliseconds([eye.see, usual_pipeline(frames[0].shape)], frames)
     size = "{1}x{0}".format(*frames[0].shape)
     print(f"{name:16} {size:9} {ours:5.2f} ms, usual {usual:5.2f} ms: {usual / ours:4.1f} times as fast", flush=True)
     return ours

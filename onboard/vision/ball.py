@@ -14,14 +14,18 @@ from onboard.images import Image
 from onboard.vision.blob import Blob
 from onboard.vision.geometry import Geometry
 from onboard.vision.labels import CLEAR_BALL, FAINT_BALL, SURE_BALL
-from onboard.vision.lattice import Glance, Lattice, Spot, at_least, spots
+from onboard.vision.lattice import Glance, Lattice
 from onboard.vision.settings import BallSize
+from onboard.vision.spots import Spot, at_least, is_crowded, spots, thinned_spots
 
 _LEAST_SCORE = 0.2
 _CONVINCING = 0.5
 _BEYOND_DOUBT = 0.8
-_MOST_LOOKS = 3
-_LOOK_SIDE = 56
+_MOST_HOPES = 10
+_MOST_LOOKS = 4
+_MOST_CORNERS = 70
+_LOOK_SIDE = 48
+_NEAR_FLOOR = np.ones((11, 11), np.uint8)
 
 
 class Ball(NamedTuple):
@@ -52,16 +56,36 @@ class BallFinder:
         best = _NO_BALL
         looked: list[Ball] = []
         for level in (CLEAR_BALL, FAINT_BALL):
-            hopes = [self._hope(glance, spot) for spot in spots(at_least(glance.labels, level))]
-            fresh = [hope for hope in hopes if hope.score > _LEAST_SCORE and not _among(hope, looked)]
-            for hope in sorted(fresh, reverse=True)[:_MOST_LOOKS]:
-                if hope.rank <= best.rank:
+            found, most_looks = self._spots(glance, level)
+            hopes = [self._hope(glance, spot) for spot in found]
+            for hope in sorted(hopes, reverse=True):
+                if hope.rank <= best.rank or len(looked) >= most_looks:
                     break
-                looked.append(hope)
-                best = max(best, self._look(glance, hope))
-            if best.score >= _CONVINCING:
+                if hope.score > _LEAST_SCORE and not _among(hope, looked):
+                    looked.append(hope)
+                    best = max(best, self._look(glance, hope))
+            if best.score >= _CONVINCING or most_looks < _MOST_LOOKS or len(looked) == _MOST_LOOKS:
                 break
         return best if best.score else None
+
+    def _spots(self, glance: Glance, level: int) -> tuple[list[Spot], int]:
+        """Return the largest blobs that have floor near them, and how many close looks there is time for."""
+        mask, floor = at_least(glance.labels, level), glance.floor
+        if is_crowded(mask, _MOST_CORNERS):
+            if self._lattice.knows_floor:
+                mask &= cv2.dilate(floor, _NEAR_FLOOR)
+            if is_crowded(mask, _MOST_CORNERS):
+                return thinned_spots(mask, _MOST_HOPES // 2, _MOST_CORNERS), 1
+        grounded = []
+        for spot in spots(mask, 3 * _MOST_HOPES):
+            _, column, row, columns, rows = spot
+            pad = 3 + columns
+            around = floor[max(row - pad, 0) : row + rows + pad, max(column - pad, 0) : column + columns + pad]
+            if cv2.countNonZero(around) or not self._lattice.knows_floor:
+                grounded.append(spot)
+                if len(grounded) == _MOST_HOPES:
+                    return grounded, _MOST_LOOKS - 1
+        return grounded, _MOST_LOOKS
 
     def _hope(self, glance: Glance, spot: Spot) -> Ball:
         """Guess, from the lattice alone, the most that a blob could score."""
@@ -88,23 +112,28 @@ class BallFinder:
         step = 2 * reach // _LOOK_SIDE + 1
         labels = lattice.label(glance.frame[window], step)
         mask = at_least(labels, max(0.4 * cv2.minMaxLoc(labels)[1], FAINT_BALL))
+        if is_crowded(mask, _MOST_CORNERS):
+            mask = np.asarray(cv2.medianBlur(mask, 3))
         if not _keep_one_thing(mask):
             return _NO_BALL
         blob = Blob.of(mask, (left, top), step, self._centre)
-        least, most = self._widths(blob.x, blob.y)
-        rough = 1.5 / math.sqrt(blob.area)  # A few pixels make a ragged outline.
-        terms = (
-            min(cv2.mean(labels, mask)[0] / SURE_BALL + 0.1, 1),
-            _ramp(blob.width / least, 0.35, 1) * _ramp(blob.width / most, 2, 1) * _ramp(blob.length / most, 3, 1.3),
-            _ramp(blob.area, 1, 7),
-            _ramp(blob.length / blob.width, 6, 1.6) * _ramp(blob.width / blob.length, 5, 2.3),
-            _ramp(blob.roundness + rough, 0.6, 0.97),
-            _ramp(blob.area / step**2 / cv2.countNonZero(at_least(labels, FAINT_BALL)), 0.25, 0.6),
-            _ramp(cv2.mean(lattice.usable[window][::step, ::step], mask)[0], 25, 100),
-            self._grounded(glance, blob.x, blob.y, blob.width, blob.length),
-        )
-        score = math.prod(terms)
+        score = self._size_and_shape(blob)
+        if score <= _LEAST_SCORE:
+            return _NO_BALL
+        colour = min(cv2.mean(labels, mask)[0] / SURE_BALL + 0.1, 1)
+        apart = _ramp(blob.area / step**2 / cv2.countNonZero(at_least(labels, FAINT_BALL)), 0.25, 0.6)
+        off_robot = _ramp(cv2.mean(lattice.usable[window][::step, ::step], mask)[0], 25, 100)
+        score *= colour * apart * off_robot * self._grounded(glance, blob.x, blob.y, blob.width, blob.length)
         return self._ranked(score, *self._middle(blob), blob.width) if score > _LEAST_SCORE else _NO_BALL
+
+    def _size_and_shape(self, blob: Blob) -> float:
+        least, most = self._widths(blob.x, blob.y)
+        size = _ramp(blob.area, 1, 7) * _ramp(blob.width / least, 0.35, 1) * _ramp(blob.width / most, 2, 1)
+        # Toward its rim, a cone draws the ball long and a dome draws it flat.
+        length = _ramp(blob.length / most, 3, 1.3) * _ramp(blob.length / blob.width, 6, 1.6)
+        flatness = _ramp(blob.width / blob.length, 5, 2.3)
+        ragged = 1.5 / math.sqrt(blob.area)  # What a small outline loses to whole pixels.
+        return size * length * flatness * _ramp(blob.roundness + ragged, 0.6, 0.97)
 
     def _ranked(self, score: float, x: float, y: float, width: float) -> Ball:
         nearness = width**0.2 / (math.dist((x, y), self._centre) + 1)

@@ -1,6 +1,7 @@
 """Find goals and the teammate's marker: bands of colour that stand on or above the floor."""
 
 import math
+from bisect import bisect_left
 from statistics import median
 from typing import NamedTuple
 
@@ -10,7 +11,8 @@ from numpy.typing import NDArray
 
 from onboard.images import Image
 from onboard.vision.labels import FAINT_BALL, FLOOR, MARKER, SPOT_ON
-from onboard.vision.lattice import Glance, Lattice, spots
+from onboard.vision.lattice import Glance, Lattice
+from onboard.vision.spots import at_least, is_crowded, spots, thinned_spots
 
 Point = tuple[float, float]
 
@@ -20,7 +22,9 @@ _STRUT_MARGIN_DEG = 2.5
 _WIDEST_GAP = 50 * RAYS // 360
 _WIDEST_BAND = 170 * RAYS // 360
 _MARGIN = 4 * RAYS // 360
-_SCAN_SIDE = 64
+_SCAN_SIDE = 72
+_OPEN = 0.4  # The share of a goal's usual height that must show for a ray to count as open.
+_MOST_CORNERS = 120
 
 
 class Band(NamedTuple):
@@ -76,7 +80,8 @@ class BandFinder:
     def _search(self, mask: Image, floor: Image, spot_on: Image, raised: bool) -> _Patch | None:
         """Return the best patch with floor before it, joined to the parts that a robot may have cut off."""
         parts = []
-        found = sorted(spots(mask), reverse=True)[:8]
+        crowded = is_crowded(mask, _MOST_CORNERS)
+        found = sorted(thinned_spots(mask, 8, _MOST_CORNERS) if crowded else spots(mask, 8), reverse=True)
         for area, ray, ring, rays, rings in found:
             if area < 0.01 * found[0][0]:
                 break
@@ -108,32 +113,32 @@ class BandFinder:
         step = self._lattice.step
         first, rays = (patch.first - _MARGIN) % RAYS, min(patch.last - patch.first + 2 * _MARGIN, RAYS)
         inner, outer = max(patch.inner - 2, 0) * step, (patch.outer + 1) * step
-        skip, stride = rays // (2 * _SCAN_SIDE) + 1, (outer - inner) // _SCAN_SIDE + 1
+        skip, stride = rays // _SCAN_SIDE + 1, (outer - inner) // _SCAN_SIDE + 1
         labels = self._lattice.label(_gather(frame, self._fine[first : first + rays : skip, inner:outer:stride]))
         coloured = labels & bit
-        thickness = (cv2.reduce(coloured, 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel() // bit).tolist()
+        thickness = _counts(coloured, bit)
         enough = max(thickness) // 8
         seen = [ray for ray, count in enumerate(thickness) if count > enough]
-        if len(seen) * skip < 4 or sum(thickness) < (8 if bit == MARKER else 24):
+        if len(seen) < 4 or sum(thickness) < (8 if bit == MARKER else 24):
             return None
         feet = coloured.argmax(axis=1).tolist()
         usual = median([thickness[ray] for ray in seen])
-        ball = (labels >= FAINT_BALL).sum(axis=1).tolist()
-        clear = [ray for ray in range(seen[0], seen[-1] + 1) if thickness[ray] + ball[ray] >= 0.4 * usual]
-        opening = self._widest_run(clear, first, skip)
-        nearest = min(seen, key=lambda ray: abs(2 * ray - opening[0] - opening[1]))
+        opening = seen[0], seen[-1]
+        if min(thickness[seen[0] + 1 : seen[-1]], default=usual) < _OPEN * usual:
+            heights = _counts(coloured | (at_least(labels, FAINT_BALL) * bit), bit)  # The ball does not close a goal.
+            clear = [ray for ray in range(seen[0], seen[-1] + 1) if heights[ray] >= _OPEN * usual]
+            opening = self._widest_run(clear, first, skip)
+        nearest = seen[bisect_left(seen, (opening[0] + opening[1]) // 2, hi=len(seen) - 1)]
         middle = (seen[0] + seen[-1]) / 2
         around = min(8 * RAYS / 360 / skip, (seen[-1] - seen[0]) / (6 if bit == MARKER else 2))
-        foot = median(
-            np.interp([middle + around * k / 3 for k in range(-3, 4)], seen, [feet[ray] for ray in seen]).tolist()
-        )
+        foot = median([_foot_at(middle + around * share, seen, feet) for share in (-1, -0.5, 0, 0.5, 1)])
 
         def point(ray: float, ring: float) -> Point:
             angle, radius = (first + ray * skip) * math.tau / RAYS, self._start + inner + (ring - 0.5) * stride
             return self._centre[0] + radius * math.cos(angle), self._centre[1] + radius * math.sin(angle)
 
         return Band(
-            pixel=point(nearest, int(np.flatnonzero(coloured[nearest])[thickness[nearest] // 2]) + 0.5),
+            pixel=point(nearest, int(coloured[nearest].nonzero()[0][thickness[nearest] // 2]) + 0.5),
             foot=point(middle, foot),
             middle=point(middle, foot + usual / 2),
             ends=(point(seen[0] - 0.5, foot), point(seen[-1] + 0.5, foot)),
@@ -153,6 +158,18 @@ class BandFinder:
                 start = ray
             previous = ray
         return max([*runs, (start, previous)], key=lambda run: run[1] - run[0])
+
+
+def _counts(mask: Image, bit: int) -> list[int]:
+    counts: list[int] = (np.add.reduce(mask, axis=1, dtype=np.uint16) // bit).tolist()
+    return counts
+
+
+def _foot_at(ray: float, seen: list[int], feet: list[int]) -> float:
+    """Return the foot's ring on a ray, reading straight across whatever hides it."""
+    index = bisect_left(seen, ray, 1, len(seen) - 1)
+    before, after = seen[index - 1], seen[index]
+    return feet[before] + (feet[after] - feet[before]) * (ray - before) / (after - before)
 
 
 def _gather(picture: Image, points: NDArray[np.int16]) -> Image:

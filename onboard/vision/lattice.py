@@ -13,12 +13,6 @@ from onboard.vision.settings import Colours, Mirror
 
 FINEST_STEP = 3  # The widest spacing that a ball 4 pixels across cannot slip through.
 _MOST_COLUMNS = 340
-_MOST_EDGES = 900
-_MOST_BLOBS = 40
-_THINNERS = [np.ones((side, side), np.uint8) for side in (2, 3, 5)]
-
-Spot = tuple[float, int, int, int, int]
-"""A blob's area, and the left, top, width and height of its box."""
 
 
 def usable_pixels(mirror: Mirror, colours: Colours, xs: NDArray[np.intp], ys: NDArray[np.intp]) -> Image:
@@ -75,26 +69,3 @@ class Lattice:
             return 0.0
         hidden = floor.size - cv2.countNonZero(self._open[square])
         return (cv2.countNonZero(floor) + hidden / 2) / floor.size
-
-
-def at_least(labels: Image, level: float) -> Image:
-    return cv2.threshold(labels, level - 1, 1, cv2.THRESH_BINARY)[1]  # type: ignore[return-value]
-
-
-def spots(mask: Image) -> list[Spot]:
-    """Return a mask's largest blobs. Speckle is thinned first, which bounds the time taken."""
-    count = cv2.countNonZero(mask)
-    if not count:
-        return []
-    if 2 * count > _MOST_EDGES and mask.shape[1] > 1:
-        for kernel in _THINNERS:
-            if cv2.countNonZero(cv2.absdiff(mask[:, 1:], mask[:, :-1])) <= _MOST_EDGES:
-                break
-            mask = np.asarray(cv2.morphologyEx(mask, cv2.MORPH_OPEN, kernel))
-    outlines = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
-    found = []
-    for outline in sorted(outlines, key=len, reverse=True)[:_MOST_BLOBS]:
-        area = -cv2.contourArea(outline, oriented=True)
-        if area >= 0:  # The outline of a hole runs the other way round.
-            found.append((area + len(outline) / 2 + 1, *cv2.boundingRect(outline)))
-    return found  # type: ignore[return-value]
