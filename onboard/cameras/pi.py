@@ -85,7 +85,10 @@ class PiCamera:
 
     def _configure(self, settings: CameraSettings, light: Light | None) -> int | None:
         size = settings.resolution or DEFAULT_RESOLUTION
-        sensor = full_view_mode(self._camera.sensor_modes, size)  # Reading the modes reconfigures, so it comes first.
+        try:
+            sensor = full_view_mode(self._camera.sensor_modes, size)  # Reading these reconfigures, so it comes first.
+        except AttributeError:  # How picamera2 fails on a camera with no raw stream, and so no modes to choose from.
+            sensor = {}
         frame_us = round(1e6 / settings.fps)
         wanted: dict[str, object] = {"FrameDurationLimits": (frame_us, frame_us), "AfMode": 0}
         if settings.focus_m:

@@ -46,16 +46,16 @@ def wait_until(condition, seconds=30):
 class Rig:
     """It is also the match's camera, whose reads move the clock on."""
 
-    def __init__(self, referee=None, log=None, profile=None, ends=None, see=None):
+    def __init__(self, referee=None, log=None, profile=None, ends=None, policy=None):
         self.now, self.moved_at = 100.0, -math.inf
         self.image = draw(ball=(0, 0.3), yellow=(90, 1.2), blue=(-90, 1.2))
         self.age, self.camera_fault, self.vision_fault = 0.03, None, None
         self.emulator = Emulator()
         self.link = SerialLink(self.emulator.port)
         profile = profile or make_profile()
-        self._see = see or Eye(profile).see
+        self._see = Eye(profile).see
         self.match = Match(
-            make_policy(),
+            policy or make_policy(),
             profile,
             "passer",
             see=self.see,
