@@ -48,7 +48,7 @@ def command(
     """Fit range and the mirror's tilt to the field's lines, with no tape.
 
     A pose is metres from the centre spot, with +x toward the yellow goal and +y to the left of that, and degrees
-    anticlockwise from +x. Within 5 cm and 10° is close enough. Face another way in each photo, and stand near a line
+    anticlockwise from +x. Within 3 cm and 5° is close enough. Face another way in each photo, and stand near a line
     in one.
 
     \b

@@ -34,6 +34,9 @@ class Matches(NamedTuple):
     miss: Floats
     """Pixels from the ridge to that line."""
 
+    def take(self, which: NDArray[np.bool_]) -> "Matches":
+        return Matches(self.view[which], self.point[which], self.pixel[which], self.normal[which], self.miss[which])
+
 
 class Alignment(NamedTuple):
     cost: float
@@ -57,6 +60,7 @@ def match(model: Model, guess: Floats, views: Sequence[Ridges], tolerance: float
         pixels, onward = (model.pixels(guess, model.floor(guess, index, slice(None), slide)) for slide in (0, 1e-3))
         along = onward - pixels
         normals = 1j * along / np.maximum(np.abs(along), 1e-12)
+        pixels[np.abs(along) < 1e-9] = -1e5  # nearer than a pointed mirror shows
         turn = 2 * tolerance * model.radius
         tree = KDTree(_features(pixels, normals, model.field.dark, turn))
         _, point = tree.query(_features(view.pixels, view.normals, view.dark, turn))

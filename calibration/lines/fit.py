@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
+from scipy.spatial import KDTree
 
 from calibration.lines.align import Matches, align, match
 from calibration.lines.field import Field
 from calibration.lines.model import Model, Pose
-from calibration.lines.ridges import find_ridges
+from calibration.lines.ridges import Mask, Ridges, find_ridges
 from onboard.images import Image
 from onboard.profile import Profile
 from onboard.support.errors import InputError
@@ -24,6 +25,7 @@ ON_A_LINE = 0.007
 """The share of the mirror's radius within which a ridge counts as lying on a line."""
 MIN_MATCHED = 0.6
 MAX_SHIFT_M, MAX_TURN = 0.15, math.radians(20)
+MAX_COMMON_TURN = math.radians(9)
 MIN_APART_M = 0.15
 SECTORS, MIN_SECTORS = 12, 8
 CURVE_POINTS = 60
@@ -38,7 +40,7 @@ class View(NamedTuple):
 class LinesFit(NamedTuple):
     profile: Profile
     error_m: float
-    """The root mean square distance on the floor from the seen lines to the true ones, for the nearer half."""
+    """The mean distance on the floor from the seen lines to the true ones, for the nearer half."""
     poses: list[Pose]
     matched: list[float]
     """For each view, the share of its white ridges that lie on a line."""
@@ -58,15 +60,20 @@ def fit_lines(profile: Profile, field: Field, views: Sequence[View]) -> LinesFit
             raise InputError(view.name, "shows too few white lines on green", "Check the exposure and the ring.")
 
     given, height = [view.pose for view in views], profile.heights.mirror
-    models = [Model(profile.mirror, profile.forward, height, field, given, pointed) for pointed in (False, True)]
+    # The ring may be drawn far outside the floor, so take the scale of things from the lines themselves.
+    extent = np.percentile(
+        np.abs(np.concatenate([found.pixels for found in ridges]) - complex(*profile.mirror.centre)), 90
+    )
+    mirror = replace(profile.mirror, inner_radius=0.0, outer_radius=max(1.1 * float(extent), 10.0))
+    models = [Model(mirror, profile.forward, height, field, given, pointed) for pointed in (False, True)]
     _, model, guess = align(models, ridges)
     matches = match(model, guess, ridges, ON_A_LINE)
     good = matches.miss < max(ON_A_LINE * model.radius, 1.0)
-    white = ~np.concatenate([found.dark for found in ridges])
-    matched = [float(good[white & (matches.view == index)].mean()) for index in range(len(views))]
+    white = ~np.concatenate([found.dark for found in ridges]) & (good | ~_on_the_robot(ridges))
+    matched = [float(good[view].sum() / max(view.sum(), 1)) for view in white & (matches.view == np.c_[: len(views)])]
     _check_fit(views, matched, model.poses(guess))
 
-    matches = Matches(*(column[good] for column in matches))
+    matches = matches.take(good)
     floor = model.floor(guess, matches.view, matches.point)
     if np.count_nonzero(np.histogram(np.angle(floor), SECTORS, (-math.pi, math.pi))[0] >= 5) < MIN_SECTORS:
         raise InputError(
@@ -77,12 +84,19 @@ def fit_lines(profile: Profile, field: Field, views: Sequence[View]) -> LinesFit
     geometry = Geometry(replace(profile, range=curve))
 
     # The model takes ahead from the forward photo as a level mirror would. The tilt changes that a little.
-    (ahead,) = model.pixels(guess, np.array([nearest + 0j]))
+    (ahead,) = model.pixels(guess, np.array([np.median(np.abs(floor)) + 0j]))
     turn = geometry.locate(ahead.real, ahead.imag)[0]
     poses = [Pose(x, y, heading - turn) for x, y, heading in model.poses(guess).tolist()]
+    _check_forward(views, poses)
     error = _floor_error(geometry, field, poses, matches)
     fitted = replace(profile, range=replace(curve, error_m=round(error, 4)))
     return LinesFit(fitted, error, poses, matched, (float(nearest), float(farthest)))
+
+
+def _on_the_robot(ridges: Sequence[Ridges]) -> Mask:
+    """Cables, struts and scratches lie at the same pixels in every photo."""
+    places = [np.column_stack([found.pixels.real, found.pixels.imag]) for found in ridges]
+    return np.asarray(np.all([KDTree(view).query(np.concatenate(places))[0] < 2.5 for view in places], axis=0))
 
 
 def _check_views(profile: Profile, field: Field, views: Sequence[View]) -> None:
@@ -111,6 +125,14 @@ def _check_fit(views: Sequence[View], matched: list[float], poses: Floats) -> No
         if math.dist((x, y), view.pose[:2]) > MAX_SHIFT_M or abs(heading - view.pose.heading) > MAX_TURN:
             cause = f"poor fit: it matches the lines only at {x:.2f},{y:.2f},{math.degrees(heading):.0f}"
             raise InputError(view.name, f"{cause}, far from the pose given", remedy)
+
+
+def _check_forward(views: Sequence[View], poses: list[Pose]) -> None:
+    """Headings that are all wrong alike betray a wrong forward direction, which the lines would not mend."""
+    turn = float(np.mean([pose.heading - view.pose.heading for view, pose in zip(views, poses, strict=True)]))
+    if abs(turn) > MAX_COMMON_TURN:
+        cause = f"match the lines only when turned by {math.degrees(turn):.0f}° from the headings given"
+        raise InputError("The photos", cause, "Check the headings, and run `calibrate forward` again.")
 
 
 def _curve(model: Model, guess: Floats, reach: float) -> Range:
@@ -142,4 +164,4 @@ def _floor_error(geometry: Geometry, field: Field, poses: list[Pose], matches: M
     x, y, heading = np.array(poses)[matches.view[near]].T
     seen = x + 1j * y + ranges[near] * np.exp(1j * (bearings[near] + heading))
     gaps = ((seen - field.places[matches.point[near]]) * field.normals[matches.point[near]].conj()).real
-    return float(np.sqrt(np.mean(gaps**2)))
+    return float(np.mean(np.abs(gaps)))

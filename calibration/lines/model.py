@@ -59,7 +59,7 @@ class Model:
         self._slack = slice(BUMPS.stop, BUMPS.stop + len(field.slack))
 
     def values(self, guess: Floats) -> Floats:
-        return self.expected + guess * self.spread
+        return np.asarray(self.expected + guess * self.spread)
 
     def poses(self, guess: Floats) -> Floats:
         return self.values(guess)[self._slack.stop :].reshape(-1, 3)

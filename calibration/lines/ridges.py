@@ -11,6 +11,7 @@ from onboard.images import Image
 from onboard.vision.settings import Mirror
 
 Plane = NDArray[np.float32]
+Mask = NDArray[np.bool_]
 
 WORKING_RADIUS = 320
 """A larger mirror is shrunk to this many pixels."""
@@ -24,9 +25,9 @@ MIN_LENGTH = 8
 class Ridges(NamedTuple):
     pixels: Points
     normals: Points
-    dark: NDArray[np.bool_]
+    dark: Mask
 
-    def take(self, which: slice | NDArray[np.bool_]) -> "Ridges":
+    def take(self, which: slice | Mask) -> "Ridges":
         return Ridges(self.pixels[which], self.normals[which], self.dark[which])
 
 
@@ -36,14 +37,15 @@ def find_ridges(image: Image, mirror: Mirror) -> Ridges:
     rows, columns = np.indices(colour.shape[:2])
     radius = np.abs(_in_photo(columns + 1j * rows, shrink) - complex(*mirror.centre))
     ring = (radius > mirror.inner_radius) & (radius < mirror.outer_radius)
-    floor = _floor(colour, ring)
+    floor = _floor(colour, ring, radius < mirror.inner_radius + 0.75 * (mirror.outer_radius - mirror.inner_radius))
     if not floor.any():
         return Ridges(np.empty(0, complex), np.empty(0, complex), np.empty(0, bool))
     brightest = colour.max(axis=2)
     colour /= np.median(brightest[floor])
     # Carpet and walls are both dark in their darkest channel, so the wall does not pull a far line toward itself.
-    white = _ridges(colour.min(axis=2), WHITE_SCALES, floor, ring, floor_sides=1)
-    dark = _ridges(-colour.max(axis=2), DARK_SCALES, floor, ring, floor_sides=2)
+    grey = np.asarray(cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY), np.float32)
+    white = _ridges(colour.min(axis=2), grey, WHITE_SCALES, floor, ring, floor_sides=1)
+    dark = _ridges(-grey, -grey, DARK_SCALES, floor, ring, floor_sides=2)
     pixels, normals = np.concatenate([white, dark], axis=1)
     return Ridges(_in_photo(pixels, shrink), normals, np.arange(len(pixels)) >= white.shape[1])
 
@@ -52,18 +54,21 @@ def _in_photo(pixels: Points, shrink: float) -> Points:
     return (pixels + (0.5 + 0.5j)) / shrink - (0.5 + 0.5j)
 
 
-def _floor(colour: Plane, ring: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """The carpet is the commonest hue between yellow and blue."""
+def _floor(colour: Plane, ring: Mask, near: Mask) -> Mask:
+    """The carpet has the commonest hue between yellow and blue near the robot, and is all of a piece with that."""
     hue, saturation, value = cv2.split(cv2.cvtColor(cv2.blur(colour, (3, 3)), cv2.COLOR_BGR2HSV))
-    coloured = (saturation > 0.12) & (saturation * value > 8)
-    counts, edges = np.histogram(hue[ring & coloured], bins=24, range=(75, 195))
-    commonest = edges[np.convolve(counts, [1, 2, 1], "same").argmax()] + 2.5
-    return np.asarray(ring & coloured & (np.abs(hue - commonest) < 30))
+    coloured = ring & (saturation > 0.12) & (saturation * value > 8)
+    counts, edges = np.histogram(hue[near & coloured], bins=24, range=(75, 195))
+    floor = coloured & (np.abs(hue - edges[np.convolve(counts, [1, 2, 1], "same").argmax()] - 2.5) < 30)
+    if not (floor & near).any():
+        return np.zeros_like(ring)
+    floor &= saturation > 0.5 * np.median(saturation[floor & near])
+    across_lines = cv2.morphologyEx(floor.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))
+    piece = cv2.connectedComponents(across_lines)[1].astype(int)
+    return np.asarray(floor & (np.bincount(piece[floor & near], minlength=piece.max() + 1) > 0.01 * floor.sum())[piece])
 
 
-def _ridges(
-    plane: Plane, scales: tuple[float, ...], floor: NDArray[np.bool_], ring: NDArray[np.bool_], floor_sides: int
-) -> Points:
+def _ridges(plane: Plane, grey: Plane, scales: tuple[float, ...], floor: Mask, ring: Mask, floor_sides: int) -> Points:
     """Rows of places and of normals, where `plane` crests between stretches of floor."""
     strongest = np.zeros_like(plane)
     normal, offset, width = np.zeros(plane.shape, np.complex64), np.ones_like(plane), np.zeros_like(plane)
@@ -83,14 +88,20 @@ def _ridges(
     normals = normal[rows, columns]
     places = columns + 1j * rows + offset[rows, columns] * normals
     sides = [places + side * width[rows, columns] * normals for side in (-1, 1)]
-    smooth = cv2.GaussianBlur(plane, (0, 0), 0.7)
-    contrast = _at(smooth, places) - np.maximum(*(_at(smooth, side) for side in sides))
-    keep = (contrast > MIN_CONTRAST) & (sum(_at(floor, side) for side in sides) >= floor_sides)
+    # JPEG smears colour, which leaves false crests in one channel. A true one shows in brightness too.
+    smoothed = [cv2.GaussianBlur(each, (0, 0), 0.7) for each in (plane, grey)]
+    contrast = np.min([_at(each, places) - _at(each, side) for each in smoothed for side in sides], axis=0)
+    # Behind a thin, far line the strip of carpet may be too narrow to show.
+    beside = sum(_at(floor, side) for side in sides)
+    keep = (contrast > MIN_CONTRAST) & (beside >= np.where(width[rows, columns] < 5, floor_sides, 2))
 
     crests = np.zeros(plane.shape, np.uint8)
     crests[rows[keep], columns[keep]] = 1
     _, piece, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(crests, np.ones((3, 3), np.uint8)))
-    keep &= np.hypot(stats[:, cv2.CC_STAT_WIDTH], stats[:, cv2.CC_STAT_HEIGHT])[piece[rows, columns]] > MIN_LENGTH + 3
+    keep &= (
+        np.hypot(stats[:, cv2.CC_STAT_WIDTH], stats[:, cv2.CC_STAT_HEIGHT])[piece[rows, columns].astype(int)]
+        > MIN_LENGTH + 3
+    )
     _, spaced = np.unique((rows // SPACING * plane.shape[1] + columns // SPACING)[keep], return_index=True)
     return np.array([places[keep][spaced], normals[keep][spaced]], np.complex128)
 
@@ -98,4 +109,4 @@ def _ridges(
 def _at(plane: NDArray[np.generic], places: Points) -> Plane:
     rows = np.clip(np.rint(places.imag).astype(int), 0, plane.shape[0] - 1)
     columns = np.clip(np.rint(places.real).astype(int), 0, plane.shape[1] - 1)
-    return plane[rows, columns].astype(np.float32)
+    return np.asarray(plane[rows, columns], np.float32)

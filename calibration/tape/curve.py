@@ -1,7 +1,7 @@
 """A smooth, rising curve through tape measurements, with the rows that do not belong left out."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -10,7 +10,7 @@ from scipy.optimize import lsq_linear
 from calibration.tape.table import MIN_SAMPLES, Sample
 from onboard.profile import Profile
 from onboard.support.errors import InputError
-from onboard.vision.geometry_settings import ROBOT_HEIGHTS, Heights, Range
+from onboard.vision.geometry_settings import ROBOT_HEIGHTS, Heights, MeasuredTo, Range
 from onboard.vision.geometry_warp import Floats
 
 KNOTS = 40
@@ -82,10 +82,9 @@ class _Smoother:
         return max(0.0, float(distances[at] + slope * (radius - radii[at])))
 
 
-def fit_tape(
-    profile: Profile, samples: Sequence[Sample], source: object, measured_to: Literal["floor", "ball"] = "floor"
-) -> TapeFit:
-    used, bad_rows = sorted(samples, key=lambda sample: sample[1:]), []
+def fit_tape(profile: Profile, samples: Sequence[Sample], source: object, measured_to: MeasuredTo = "floor") -> TapeFit:
+    used = sorted(samples, key=lambda sample: sample[1:])
+    bad_rows: list[BadRow] = []
     _check_samples(used, source)
     while len(bad_rows) < min(len(samples) / 5, 20) and (bad := _worst_row(used)):
         used.remove(bad.sample)

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import re
 import warnings
 import zipfile
@@ -15,14 +14,14 @@ MAX_ROWS, MAX_COLUMNS, MAX_CELL = 5000, 200, 200
 
 Cells = list[list[str]]
 
-_QUANTITY = re.compile(r"[='+]?\"?([-−]?(?:\d[\d.,'’\s]*|[.,]\d+)(?:e[-+]?\d{1,2})?)\s*([a-z]*)\.?\"?", re.IGNORECASE)
-_SAVE_AGAIN = "Save the sheet as CSV or .xlsx."
+_QUANTITY = re.compile(r"[='+]?\"?([-−]?(?:\d[\d.,'\u2019\s]*|[.,]\d+)(?:e[-+]?\d{1,2})?)\s*([a-z]*)\.?\"?", re.IGNORECASE)
+_SAVE_AGAIN = "Save the sheet as CSV (UTF-8) or .xlsx."
 
 
 def quantity(cell: str) -> tuple[str, str] | None:
     """A cell such as "12,5 cm" as its digits and its unit."""
     found = _QUANTITY.fullmatch(cell)
-    return (re.sub(r"['’\s]", "", found[1]).replace("−", "-"), found[2].lower()) if found else None
+    return (re.sub(r"['\u2019\s]", "", found[1]).replace("−", "-"), found[2].lower()) if found else None
 
 
 def read_cells(data: bytes, source: object) -> Cells:
@@ -30,9 +29,9 @@ def read_cells(data: bytes, source: object) -> Cells:
     if data.startswith(b"PK\x03\x04"):
         readings = _worksheets(data, source)
     else:
-        text = data.decode(json.detect_encoding(data), "replace")
+        text = data.decode("utf-8-sig", "replace")
         if "\0" in text:
-            raise InputError(source, "is not a table in text or .xlsx", _SAVE_AGAIN)
+            raise InputError(source, "is binary or UTF-16, not UTF-8 text or .xlsx", _SAVE_AGAIN)
         lines = text.rstrip(",; \t\r\n").splitlines()
         readings = [_delimited(lines[: MAX_ROWS + 1], mark, source) for mark in ("\t", ";", "|", ",", " ")]
     tidied = [[[cell.strip()[:MAX_CELL] for cell in row[:MAX_COLUMNS]] for row in rows] for rows in readings]

@@ -19,7 +19,7 @@ _UNIT_WORDS = {
 _RADIUS = re.compile(r"\b(radius|radii|raio|radio|rayon|r)\b")
 _DISTANCE = re.compile(r"\b(dist\w*|range|real|tape|floor|d|abstand|entfernung)\b")
 _SUMMARY = re.compile(r"(#|(grand |sub)?(total|sum|mean|average|median|min|max|count)\b).*", re.IGNORECASE)
-_NO_VALUE = re.compile(r"|[-–—?]+|#?n/?a|nan|null|none", re.IGNORECASE)
+_NO_VALUE = re.compile(r"|[-\u2013\u2014?]+|#?n/?a|nan|null|none", re.IGNORECASE)
 
 
 class Sample(NamedTuple):

@@ -13,6 +13,7 @@ Height = Annotated[float, Meta(ge=0, le=3)]
 Lean = Annotated[float, Meta(ge=-30, le=30)]
 Strain = Annotated[float, Meta(ge=-0.3, le=0.3)]
 Keystone = Annotated[float, Meta(ge=-10, le=10)]
+MeasuredTo = Literal["floor", "ball"]
 
 
 class Forward(Settings, frozen=True):
@@ -51,7 +52,7 @@ class Range(Settings, frozen=True):
 
     radius_px: Annotated[tuple[Pixels, ...], Meta(min_length=2, max_length=1000)]
     distance_m: tuple[Annotated[float, Meta(ge=0, le=1000)], ...]
-    measured_to: Literal["floor", "ball"] = "floor"
+    measured_to: MeasuredTo = "floor"
     error_m: Annotated[float, Meta(ge=0)] | None = None
     mirror_centre: Place | None = None
     """Where the mirror was at the time."""

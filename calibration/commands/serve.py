@@ -1,0 +1,66 @@
+"""`calibrate serve`."""
+
+from pathlib import Path
+
+import click
+
+from onboard.support.cli import PATH, say
+
+LOOPBACK = "127.0.0.1"
+
+
+@click.command()
+@click.argument("photos", type=PATH, nargs=-1)
+@click.option("--profile", "path", type=PATH, default="robot.toml", show_default=True, help="Made if it is not there.")
+@click.option("--camera", metavar="pi|INDEX|VIDEO|FOLDER", help="By default the profile's own, or else pi.")
+@click.option("--field", default="junior", show_default=True, help="A built-in field, or a TOML file of lines.")
+@click.option("--host", default=LOOPBACK, show_default=True, help="0.0.0.0 lets a phone on the same network in.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True, help="0 takes any free one.")
+def command(photos: tuple[Path, ...], path: Path, camera: str | None, field: str, host: str, port: int) -> None:
+    """Calibrate in a browser, on the live camera or on saved PHOTOS.
+
+    Open the address that this prints. It holds a token that is new each time, and nothing is served without it.
+
+    \b
+    Examples:
+      calibrate serve --profile robot.toml --host 0.0.0.0
+      calibrate serve photos/ --profile robot.toml
+    """
+    import signal
+    import sys
+    from contextlib import closing
+
+    from calibration.lines.field import load_field
+    from calibration.page.feed import Photos, open_feed
+    from calibration.page.server import listen, qr_code
+    from calibration.page.workshop import Workshop
+    from onboard.profile import load_or_new_profile, save_profile
+    from onboard.support.errors import InputError
+
+    if photos and camera:
+        raise click.UsageError("Give PHOTOS or --camera, not both.")
+    profile, markings = load_or_new_profile(path), load_field(field)
+    own = "pi" if profile.run.camera is None else str(profile.run.camera)
+    own = str(path.parent / own) if (path.parent / own).exists() else own
+    with closing(Photos(photos) if photos else open_feed(camera or own, profile)) as feed:
+        shop = Workshop(path, profile, feed, markings)
+        try:
+            shop.set_light(profile.here.light)
+        except InputError as error:
+            say(f"{error} The camera is on automatic for now.")
+        server, address = listen(shop, host or LOOPBACK, port)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        signal.signal(getattr(signal, "SIGHUP", signal.SIGTERM), signal.default_int_handler)
+        if host == LOOPBACK:
+            say(f"Only this machine can connect. From a laptop, first: ssh -L {server.port}:{host}:{server.port} ROBOT")
+        elif sys.stderr.isatty():
+            say(qr_code(address))
+        say("Open this address, and press Ctrl-C here when you have saved:")
+        click.echo(address)
+        server.serve_forever()
+    if shop.profile != shop.saved:
+        unsaved = path.with_name(f"{path.stem}.unsaved{path.suffix}")
+        save_profile(unsaved, shop.profile)
+        say(f"The page had changes that were not saved. Wrote them to {unsaved}, and left {path} as it was.")
+    steps = shop.saved.missing_steps()
+    say(f"Next: {steps[0].command if steps else 'onboard run --profile FILE'}")

@@ -1,0 +1,178 @@
+"""What the page's buttons do. Each action is the typed body of one request, and returns a message for the user."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from calibration.colours import add_colour, learn_colours, remove_colour
+from calibration.forward import Pixel, describe_forward, find_ball, with_ahead, with_left
+from calibration.mirror import find_mirror
+from calibration.page.feed import Still
+from calibration.page.workshop import Workshop
+from onboard.cameras.settings import Light
+from onboard.profile import Profile, Venue
+from onboard.support.errors import InputError
+from onboard.support.settings import Settings
+from onboard.vision.eye import Eye
+from onboard.vision.settings import Colours, Mirror
+
+MAX_VENUES = 100
+Target = Literal["ball", "yellow", "blue", "marker"]
+
+
+class Action(Settings, frozen=True):
+    def apply(self, shop: Workshop) -> str:
+        raise NotImplementedError
+
+
+class OnPicture(Action, frozen=True):
+    frame: int
+
+    def picture(self, shop: Workshop) -> tuple[Still, Profile]:
+        """The frame that the user saw, and the profile once it is tied to that frame's size and crop."""
+        still = shop.feed.still(self.frame)
+        return still, shop.profile.for_picture(still.size, still.name, still.frame.crop)
+
+
+def mirror_of(profile: Profile) -> Mirror:
+    if profile.mirror is None:
+        raise InputError("The profile", "has no mirror yet", "Find it in the Mirror step.")
+    return profile.mirror
+
+
+def colours_of(profile: Profile) -> Colours:
+    if profile.here.colours is None:
+        raise InputError("This venue", "has no colours yet", "Teach the ball in the Colours step.")
+    return profile.here.colours
+
+
+class Undo(Action, frozen=True):
+    def apply(self, shop: Workshop) -> str:
+        shop.undo()
+        return "Undone."
+
+
+class Redo(Action, frozen=True):
+    def apply(self, shop: Workshop) -> str:
+        shop.redo()
+        return "Redone."
+
+
+class Save(Action, frozen=True):
+    def apply(self, shop: Workshop) -> str:
+        return shop.save()
+
+
+class StartAgain(Action, frozen=True):
+    """For a new camera or picture size. Limits, heights and the match's options stay."""
+
+    def apply(self, shop: Workshop) -> str:
+        camera = replace(shop.profile.camera, resolution=None, sensor_crop=None)
+        blank = replace(shop.profile, camera=camera, mirror=None, forward=None, range=None, venues={})
+        shop.change(profile=blank, views=(), marks=())
+        return "Cleared the calibration and the venues. Undo brings them back."
+
+
+class UseVenue(Action, frozen=True):
+    """A new venue starts as a copy of the current one."""
+
+    name: Annotated[str, Meta(max_length=60, pattern=r"^[^\x00-\x1f\x7f]*\S[^\x00-\x1f\x7f]*\Z")]
+
+    def apply(self, shop: Workshop) -> str:
+        name, profile = self.name.strip(), shop.profile
+        venues = {**profile.venues, name: profile.venues.get(name, profile.here)}
+        if len(venues) > MAX_VENUES:
+            raise InputError("The profile", f"already has {MAX_VENUES} venues", "Delete one first.")
+        shop.change(profile=replace(profile, venue=name, venues=venues))
+        return f"The venue is now {name}."
+
+
+class DeleteVenue(Action, frozen=True):
+    def apply(self, shop: Workshop) -> str:
+        profile = shop.profile
+        venues: dict[str, Venue] = {name: venue for name, venue in profile.venues.items() if name != profile.venue}
+        shop.change(profile=replace(profile, venue=next(iter(venues), Profile().venue), venues=venues))
+        return f"Deleted {profile.venue}. Undo brings it back."
+
+
+class SetLight(Action, frozen=True):
+    light: Light | None = None
+
+    def apply(self, shop: Workshop) -> str:
+        if not shop.feed.adjustable:
+            raise InputError("A recording", "keeps the exposure that it was taken with", "Use the live camera.")
+        if self.light == shop.profile.here.light:
+            shop.set_light(self.light)
+        shop.change(profile=shop.profile.with_here(light=self.light))
+        return "Exposure and white balance are " + ("locked." if self.light else "automatic.")
+
+
+class FindMirror(OnPicture, frozen=True):
+    def apply(self, shop: Workshop) -> str:
+        still, profile = self.picture(shop)
+        shop.change(profile=replace(profile, mirror=find_mirror(still.frame.image, source=still.name)))
+        return "Found the mirror. Drag the ring if it is off."
+
+
+class SetRing(OnPicture, frozen=True):
+    mirror: Mirror
+
+    def apply(self, shop: Workshop) -> str:
+        still, profile = self.picture(shop)
+        if any(place >= side for place, side in zip(self.mirror.centre, still.size, strict=True)):
+            raise InputError("The ring", "has its centre outside the picture", "Drag it back in.")
+        shop.change(profile=replace(profile, mirror=self.mirror))
+        lost = profile.current_range and not shop.profile.current_range
+        return "The centre has moved far, so forward and range must be done again." if lost else "Moved the ring."
+
+
+class ClickColour(OnPicture, frozen=True):
+    pixel: Pixel
+    name: Target | Literal["floor"]
+    mode: Literal["teach", "add", "remove"]
+
+    def apply(self, shop: Workshop) -> str:
+        still, profile = self.picture(shop)
+        image, mirror, known = still.frame.image, mirror_of(profile), profile.here.colours
+        if self.mode == "remove":
+            colours, said = remove_colour(colours_of(profile), image, mirror, self.pixel), "That shade is background."
+        elif self.name == "floor" or (self.mode == "add" and known and known.shades(self.name)):
+            colours = add_colour(colours_of(profile), image, mirror, self.name, self.pixel)
+            said = f"Added that shade to {self.name}."
+        else:
+            colours, said = learn_colours(image, mirror, {self.name: self.pixel}, known), f"Learned {self.name}."
+        profile = profile.with_here(colours=colours)
+        Eye(profile)  # What the robot could not load is refused now.
+        shop.change(profile=profile)
+        return said
+
+
+class ForgetColour(Action, frozen=True):
+    name: Target
+
+    def apply(self, shop: Workshop) -> str:
+        shop.change(profile=shop.profile.with_here(colours=replace(colours_of(shop.profile), **{self.name: ()})))
+        return f"Forgot {self.name}."
+
+
+class SetTolerance(Action, frozen=True):
+    tolerance: Annotated[float, Meta(ge=0.25, le=3)]
+
+    def apply(self, shop: Workshop) -> str:
+        colours = replace(colours_of(shop.profile), tolerance=self.tolerance)
+        shop.change(profile=shop.profile.with_here(colours=colours))
+        return f"The tolerance is {self.tolerance:g}."
+
+
+class PlaceBall(OnPicture, frozen=True):
+    side: Literal["ahead", "left"]
+
+    def apply(self, shop: Workshop) -> str:
+        still, profile = self.picture(shop)
+        colours_of(profile)
+        ball = find_ball(profile, still.frame.image, still.name)
+        profile = (with_ahead if self.side == "ahead" else with_left)(profile, ball, still.name)
+        shop.change(profile=profile)
+        assert profile.forward
+        return describe_forward(profile.forward)

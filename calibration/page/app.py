@@ -1,0 +1,96 @@
+"""The page's requests. Every address starts with the token, so nothing at all is served without it."""
+
+import hmac
+from typing import Any
+
+import cv2
+import msgspec
+from flask import Flask, Response, request
+from werkzeug.exceptions import HTTPException
+
+from calibration.page import actions, range_actions
+from calibration.page.viewer import Viewer, describe_draft
+from calibration.page.workshop import Workshop
+from calibration.tape.sheet import MAX_TABLE_BYTES
+from onboard.support.errors import InputError
+from onboard.support.settings import convert
+
+MAX_REQUEST_BYTES = 2 * MAX_TABLE_BYTES
+ACTIONS = {
+    name: action
+    for module in (actions, range_actions)
+    for name, action in vars(module).items()
+    if isinstance(action, type) and issubclass(action, actions.Action) and action.apply is not actions.Action.apply
+}
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+def make_app(shop: Workshop, token: str) -> Flask:
+    app = Flask(__name__, static_url_path=f"/{token}")
+    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
+    viewer = Viewer(shop.profile)
+
+    @app.before_request
+    def require_token() -> Response | None:
+        if hmac.compare_digest(request.path[1:].partition("/")[0].encode(), token.encode()):
+            return None
+        return Response("Open the whole address that `calibrate serve` printed.\n", 403, mimetype="text/plain")
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers.update(HEADERS)
+        return response
+
+    @app.errorhandler(InputError)
+    def explain(error: InputError) -> Response:
+        return _json({"error": str(error)}, 400)
+
+    @app.errorhandler(HTTPException)
+    def refuse(error: HTTPException) -> Response:
+        return _json({"error": error.description}, error.code or 500)
+
+    @app.get(f"/{token}/")
+    def page() -> Response:
+        return app.send_static_file("index.html")
+
+    @app.get(f"/{token}/state")
+    def state() -> Response:
+        return _json(describe_draft(shop))
+
+    @app.get(f"/{token}/live")
+    def live() -> Response:
+        nonlocal viewer
+        revision, profile, current = shop.revision, shop.profile, viewer
+        if current.profile is not profile:
+            viewer = current = Viewer(profile)
+        still = shop.feed.still(request.args.get("frame", type=int))
+        return _json(current.look(still, "above" in request.args) | {"revision": revision})
+
+    @app.get(f"/{token}/photo.png")
+    def photo() -> Response:
+        still = shop.feed.still(request.args.get("frame", type=int))
+        return Response(cv2.imencode(".png", still.frame.image)[1].tobytes(), mimetype="image/png")
+
+    @app.post(f"/{token}/do/<name>")
+    def do(name: str) -> Response:
+        if name not in ACTIONS:
+            return _json({"error": "There is no such action."}, 404)
+        try:
+            fields = msgspec.json.decode(request.get_data(), type=dict[str, Any])
+        except (ValueError, RecursionError) as error:
+            raise InputError("The request", f"is not a JSON object ({error})", "Reload the page.") from None
+        action = convert(fields, ACTIONS[name], "That value")
+        with shop.lock:
+            return _json({"message": action.apply(shop), "state": describe_draft(shop)})
+
+    return app
+
+
+def _json(body: object, status: int = 200) -> Response:
+    data = msgspec.json.encode(body, enc_hook=lambda number: number.tolist())
+    return Response(data, status, mimetype="application/json")

@@ -1,0 +1,116 @@
+"""The frames that the page shows. Each has a number, so that a click lands on the frame that the user saw."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from onboard.cameras.frames import CameraFault, EndOfFrames, Frame
+from onboard.cameras.settings import Light
+from onboard.cameras.sources import live_device, open_source
+from onboard.images import IMAGE_SUFFIXES, list_images, read_image
+from onboard.profile import Profile
+from onboard.support.errors import InputError
+
+KEPT_FRAMES = 24
+
+
+class Still(NamedTuple):
+    number: int
+    name: str
+    frame: Frame
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.frame.image.shape[1], self.frame.image.shape[0]
+
+
+class Feed(Protocol):
+    photos: list[str]
+    """The names to choose from, or none for a moving picture."""
+    adjustable: bool
+
+    def still(self, number: int | None) -> Still:
+        """The frame with this number, or with None the newest."""
+
+    def set_light(self, light: Light | None) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Photos:
+    adjustable = False
+
+    def __init__(self, paths: Sequence[Path]) -> None:
+        self._paths = [photo for path in paths for photo in (list_images(path) if path.is_dir() else [path])]
+        self.photos = [path.name for path in self._paths]
+        self._last = self._read(0)
+
+    def still(self, number: int | None) -> Still:
+        last = self._last
+        if number is not None and number != last.number:
+            self._last = last = self._read(number)
+        return last
+
+    def set_light(self, light: Light | None) -> None:
+        """A photo keeps the light that it was taken in."""
+
+    def close(self) -> None:
+        """No file stays open."""
+
+    def _read(self, number: int) -> Still:
+        if not 0 <= number < len(self._paths):
+            raise InputError("That photo", "is not in the list", "Reload the page.")
+        return Still(number, self.photos[number], Frame(read_image(self._paths[number]), 0, 0, 0))
+
+
+class Stream:
+    """A live camera, or a video played over and over."""
+
+    def __init__(self, source: str, profile: Profile) -> None:
+        self.photos: list[str] = []
+        self.adjustable = live_device(source) is not None
+        # Opened on automatic: a stored light that the camera refuses must not bar the page that mends it.
+        self._source, self._profile = source, profile.with_here(light=None)
+        self._camera = open_source(source, self._profile)
+        self._recent: OrderedDict[int, Still] = OrderedDict()
+        self._count = 0
+        self._lock = threading.Lock()
+
+    def still(self, number: int | None) -> Still:
+        with self._lock:
+            if number is None:
+                number = self._count = self._count + 1
+                self._recent[number] = Still(number, "The picture", self._read())
+                if len(self._recent) > KEPT_FRAMES:
+                    self._recent.popitem(last=False)
+            if number not in self._recent:
+                raise InputError("That picture", "is no longer kept", "Go back to the live picture and try again.")
+            self._recent.move_to_end(number)
+            return self._recent[number]
+
+    def set_light(self, light: Light | None) -> None:
+        if self.adjustable:
+            with self._lock:
+                self._camera.set_light(light)
+
+    def close(self) -> None:
+        self._camera.close()
+
+    def _read(self) -> Frame:
+        try:
+            return self._camera.read()
+        except EndOfFrames:
+            self._camera.close()
+            self._camera = open_source(self._source, self._profile)
+            return self._camera.read()
+        except CameraFault as fault:
+            raise InputError("The camera", f"has stopped ({fault})", "Check its cable. It is being reopened.") from None
+
+
+def open_feed(source: str, profile: Profile) -> Feed:
+    path = Path(source)
+    if not live_device(source) and (path.is_dir() or path.suffix.lower() in IMAGE_SUFFIXES):
+        return Photos([path])
+    return Stream(source, profile)

@@ -1,0 +1,38 @@
+// Making elements. Text always goes in as text, never as markup.
+
+export const byId = (id) => document.getElementById(id);
+export const all = (selector) => [...document.querySelectorAll(selector)];
+
+function filled(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element[name] = value;
+    else element.setAttribute(name, value);
+  }
+  element.append(...children);
+  return element;
+}
+
+export const html = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes = {}, ...children) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export const circle = ([cx, cy], r, className = "") => svg("circle", { cx, cy, r, class: className });
+export const line = ([x1, y1], [x2, y2], className = "") => svg("line", { x1, y1, x2, y2, class: className });
+export const label = ([x, y], size, text) => svg("text", { x, y, "font-size": size }, text);
+export const show = (element, visible) => element.toggleAttribute("hidden", !visible);
+
+/** Where a pointer is, in the drawing's own units. */
+export function pointIn(drawing, event) {
+  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(drawing.getScreenCTM().inverse());
+  return [x, y];
+}
+
+/** Set a form's fields, sparing the one that is being typed in. */
+export function fill(form, values) {
+  for (const [name, value] of Object.entries(values)) {
+    if (form.elements[name] !== document.activeElement) form.elements[name].value = value;
+  }
+}
+
+export const numbers = (form) => Object.fromEntries([...new FormData(form)].map(([name, text]) => [name, +text]));

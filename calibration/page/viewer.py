@@ -1,0 +1,120 @@
+"""What the page shows: the state of the draft, and each frame with its mask, its sightings and the view from above."""
+
+import base64
+import math
+import statistics
+import threading
+import time
+from collections import deque
+from typing import Any
+
+import cv2
+import numpy as np
+
+from calibration.page.feed import Still
+from calibration.page.workshop import Workshop
+from onboard.images import Image
+from onboard.profile import Profile
+from onboard.support.errors import InputError
+from onboard.vision.eye import Eye
+from onboard.vision.geometry import Geometry
+from onboard.vision.overlay import describe, paint_mask
+from onboard.vision.sightings import Sighting
+
+LONGEST_SIDE = 1280
+ABOVE_SIDE = 400
+REACHES_M = (0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0)
+
+
+def describe_draft(shop: Workshop) -> dict[str, Any]:
+    profile, field = shop.profile, shop.field
+    return {
+        "revision": shop.revision,
+        "file": shop.path.name,
+        "profile": profile,
+        "here": profile.here,
+        "missing": {step.name: step.reason for step in profile.missing_steps()},
+        "unsaved": profile != shop.saved,
+        "can_undo": bool(shop.past),
+        "can_redo": bool(shop.future),
+        "photos": shop.feed.photos,
+        "adjustable": shop.feed.adjustable,
+        "locked": shop.light is not None,
+        "views": [[view.pose.x, view.pose.y, round(math.degrees(view.pose.heading), 1)] for view in shop.draft.views],
+        "marks": shop.draft.marks,
+        "field": [[round(place.real, 3), round(place.imag, 3)] for place in field.places.tolist()],
+    }
+
+
+class Viewer:
+    """Sees frames as a robot with this one profile would."""
+
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+        self._eye = Eye(profile) if profile.mirror and profile.here.colours and profile.camera.resolution else None
+        self._geometry = Geometry(profile) if profile.mirror else None
+        self._times: deque[float] = deque(maxlen=30)
+        self._lock = threading.Lock()
+        curve = profile.current_range
+        # Half the distance that the curve ends at holds most of the pixels.
+        reach = min(curve.distance_m[-1], curve.tilt.reach_m / 2 if curve.tilt else math.inf) if curve else 1.0
+        self._reach = min(REACHES_M, key=lambda choice: abs(choice - reach))
+        self._maps = self._maps_from_above()
+
+    def look(self, still: Still, above: bool) -> dict[str, Any]:
+        image = still.frame.image
+        shown = {"frame": still.number, "size": still.size, "light": still.frame.light, "reach_m": self._reach}
+        shown |= {"picture": _data_url(image, "jpeg"), "glare": float((image[::4, ::4].max(axis=2) > 250).mean())}
+        try:
+            self.profile.check_picture(still.size, still.name, still.frame.crop)
+        except InputError as error:
+            return shown | {"problem": str(error)}
+        if self._geometry and self.profile.forward:
+            shown["directions"] = self._directions(self._geometry)
+        if above and self._maps:
+            shown["above"] = _data_url(np.asarray(cv2.remap(image, *self._maps, cv2.INTER_LINEAR), np.uint8), "jpeg")
+        if self._eye:
+            with self._lock:
+                started = time.perf_counter()
+                scene = self._eye.see(image)
+                self._times.append(1000 * (time.perf_counter() - started))
+                shown["vision_ms"] = statistics.median(self._times)
+                if not above:
+                    shown["mask"] = _data_url(paint_mask(self._eye.classify(image)), "png")
+            shown["seen"] = {name: _sighting(seen) for name, seen in scene._asdict().items() if seen}
+        return shown
+
+    def _directions(self, geometry: Geometry) -> dict[str, list[float]]:
+        """The pixels half way out that lie ahead and on the left."""
+        mirror = self.profile.mirror
+        assert mirror
+        turn = np.exp(1j * np.radians(np.arange(0, 360, 0.5)))
+        circle = complex(*mirror.centre) + (mirror.inner_radius + mirror.outer_radius) / 2 * turn
+        bearings = geometry.locate_all(circle.real, circle.imag)[0]
+        found = {name: circle[np.argmin(abs(bearings - way))] for name, way in (("ahead", 0), ("left", math.pi / 2))}
+        return {name: [float(pixel.real), float(pixel.imag)] for name, pixel in found.items()}
+
+    def _maps_from_above(self) -> tuple[np.ndarray, np.ndarray] | None:
+        """For each pixel of the floor, with ahead up, the pixel of the frame that shows it."""
+        geometry, mirror = self._geometry, self.profile.mirror
+        if not (geometry and mirror and geometry.calibrated):
+            return None
+        side = np.linspace(self._reach, -self._reach, ABOVE_SIDE)
+        floor = side[:, None] + 1j * side
+        x, y = geometry.pixel_all(np.angle(floor), np.abs(floor))
+        ranges = geometry.locate_all(x, y)[1]
+        assert ranges is not None
+        radius = np.hypot(x - mirror.centre[0], y - mirror.centre[1])
+        x[(np.abs(ranges - np.abs(floor)) > 0.01) | (radius > mirror.outer_radius)] = -10
+        return x.astype(np.float32), y.astype(np.float32)
+
+
+def _sighting(seen: Sighting) -> dict[str, Any]:
+    return seen._asdict() | {"range": None if seen.range == math.inf else seen.range, "words": describe(seen)}
+
+
+def _data_url(image: Image, kind: str) -> str:
+    shrink = min(1.0, LONGEST_SIDE / max(image.shape[:2]))
+    small = cv2.resize(image, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+    _, data = cv2.imencode(f".{kind}", small, [cv2.IMWRITE_JPEG_QUALITY, 85] if kind == "jpeg" else [])
+    return f"data:image/{kind};base64,{base64.b64encode(data.tobytes()).decode()}"
