@@ -23,6 +23,8 @@ __all__ = ["Board", "SerialLink", "Trouble"]
 
 PATIENCE = 0.09
 """Seconds without an answer before the board is given up: just under three ticks at 30 a second."""
+GARBAGE_PATIENCE = 0.06
+"""Just under two ticks, which 100 ms of garbage fills wherever in a tick it begins."""
 BOOT_TIME = 3.0
 """Opening its port resets an Arduino, whose bootloader then runs for up to two seconds."""
 _NEWEST_BYTES = 1024
@@ -121,9 +123,10 @@ class SerialLink:
         self._heard_at, self._noise = now, 0
 
     def _check_patience(self, now: float, heard_at: float) -> None:
-        patience = BOOT_TIME if self._state is Trouble.CONNECTING else PATIENCE
+        garbled = self._noise > MAX_ENCODED
+        patience = BOOT_TIME if self._state is Trouble.CONNECTING else GARBAGE_PATIENCE if garbled else PATIENCE
         if now - heard_at > patience:
-            self._give_up(Trouble.GARBLED if self._noise > MAX_ENCODED else Trouble.SILENT)
+            self._give_up(Trouble.GARBLED if garbled else Trouble.SILENT)
             self._unanswered_since = None
         # Only a status that came late enough to carry the answer, and did not, shows that the board is deaf.
         elif self._unanswered_since is not None and heard_at - self._unanswered_since > patience:

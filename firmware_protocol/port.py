@@ -94,7 +94,7 @@ class Port:
     def _open(self) -> serial.Serial | Trouble:
         try:
             return serial.Serial(self._path, self._baud, timeout=0, write_timeout=_WRITE_TIMEOUT, exclusive=True)
-        except _PORT_ERRORS as error:
+        except (*_PORT_ERRORS, ValueError) as error:  # ValueError: a name or a baud rate that the system refuses.
             return _OPEN_TROUBLES.get(getattr(error, "errno", None), Trouble.UNPLUGGED)
 
     def _drop(self, device: serial.Serial) -> None:

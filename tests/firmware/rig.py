@@ -31,6 +31,8 @@ class Rig:
     def __init__(self, board, tick=TICK):
         self.board, self.link, self.now, self._tick = board, SerialLink(board.port), 0.0, tick
         self.moved_at = None
+        self.stood_still = False
+        """Whether the motors have gone off since they first turned."""
         self.answers = []
 
     @property
@@ -46,6 +48,7 @@ class Rig:
             self.board.step(self.now)
             if was_moving or self.moving:
                 self.moved_at = self.now
+            self.stood_still |= was_moving and not self.moving
 
     def tick(self, command=DRIVE, count=1):
         """Send `command` whatever the link answers, as a careless program would."""

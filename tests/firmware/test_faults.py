@@ -44,6 +44,19 @@ def test_a_fault_stops_the_motors_is_named_and_ends_with_its_cause(rig, fault, p
     assert rig.moving
 
 
+@pytest.mark.parametrize("phase", [0.05, 0.8])
+@pytest.mark.parametrize("direction", ["to_board", "to_host"])
+def test_a_burst_of_just_100_ms_of_garbage_stops_the_robot(rig, direction, phase):
+    for wire in "garbage", "sound":
+        rig.link.send(DRIVE, rig.now)
+        rig.idle(phase * TICK)
+        setattr(rig.board, direction, wire)
+        rig.idle((1 - phase) * TICK)
+        rig.tick(count=2)
+    assert {Trouble.GARBLED, Trouble.DEAF} & set(rig.answers)
+    assert rig.stood_still
+
+
 def test_a_reset_is_named_and_the_board_waits_for_a_new_handshake(rig):
     rig.board.reset()
     rig.idle(0.001)

@@ -58,7 +58,7 @@ def test_a_board_that_is_plugged_in_late_is_found(emulator):
         assert rig.connect().moving
 
 
-@pytest.mark.parametrize("name", ["", "notes.txt", "folder"])
+@pytest.mark.parametrize("name", ["", "notes.txt", "folder", "nul\0"])
 def test_what_is_no_serial_port_is_named_and_left_unwritten(tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "notes.txt").write_text("mine")
