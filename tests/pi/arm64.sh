@@ -49,5 +49,5 @@ git -C "$project" ls-files -z --cached --others --exclude-standard |
     eval "$install"
 )
 
-cd "$project"
+cd "$home/clone"
 OMNIPASS_ARM_VENV=$home/robot "$python" -m pytest -q -rP tests/pi/arm64_checks.py

@@ -3,7 +3,6 @@
 import json
 import math
 import os
-import re
 import subprocess
 import sys
 import urllib.request
@@ -33,7 +32,10 @@ def away_from_the_source(tmp_path, monkeypatch):
 
 
 def run(machine, program, *arguments):
-    done = subprocess.run([machine / program, *map(str, arguments)], stdout=subprocess.PIPE, text=True, check=True)
+    # This machine runs the copy of the source that the Pi's install was made from.
+    environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[2]) if machine == HERE else ""}
+    command = [machine / program, *map(str, arguments)]
+    done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True, env=environment)
     return [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")]
 
 
@@ -124,3 +126,15 @@ def test_run_drives_the_emulator_and_its_log_replays_on_both_machines(tmp_path):
     assert summary["frames"] == 90 and summary["frames_played"] > 0
     for machine in HERE, ARM:
         run(machine, "onboard", "replay", summary["log"])
+
+
+def test_the_calibration_page_is_served():
+    cv2.imwrite("photo.png", JUNIOR.photo())
+    command = [ARM / "calibrate", "serve", "photo.png", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            browser = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            assert b"<html" in browser.open(server.stdout.readline().strip(), timeout=120).read()
+        finally:
+            server.terminate()
+    assert server.returncode == 0
