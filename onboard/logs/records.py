@@ -56,6 +56,12 @@ class StatusRecord(_Record):
     faults: Whole
     line: Whole | None = None
 
+    @classmethod
+    def of(cls, status: Status) -> "StatusRecord":
+        """A team's own driver may report floats."""
+        line = None if status.line is None else round(status.line)
+        return cls(bool(status.ball_held), int(status.buttons), round(status.battery), int(status.faults), line)
+
 
 class CommandRecord(_Record):
     forward: Whole
@@ -103,7 +109,7 @@ class TickRecord(_Record):
             stop=str(stop or ""),
             attack=attack,
             elapsed_ms=elapsed_ms,
-            status=StatusRecord(bool(status.ball_held), status.buttons, status.battery, status.faults, status.line),
+            status=StatusRecord.of(status),
             command=CommandRecord(*tick.command),
             ball=SightingRecord.of(scene.ball),
             yellow=SightingRecord.of(scene.yellow),

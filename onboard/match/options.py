@@ -1,5 +1,6 @@
 """The options of `onboard run`, from the command line and the profile together."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,7 @@ def merge_options(stored: RunOptions, profile_path: Path, given: dict[str, Any])
     """The command line wins. A service has no working folder, so the profile's paths count from the profile."""
 
     def beside_profile(path: str) -> str:
-        return str(profile_path.parent / Path(path).expanduser())
+        return str(profile_path.absolute().parent / os.path.expanduser(path))  # noqa: PTH111 (pathlib's may raise)
 
     paths = {"logs": beside_profile(stored.logs)}
     if stored.policy:

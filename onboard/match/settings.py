@@ -8,6 +8,8 @@ from onboard.brain.settings import Role
 from onboard.support.settings import Settings
 
 GoalColour = Literal["yellow", "blue"]
+Name = Annotated[str, Meta(pattern=r"\A[^\x00-\x1f]*\Z", max_length=1000)]
+"""A control character in a path means that a Windows path lacks its 'single quotes'."""
 
 
 class Limits(Settings, frozen=True):
@@ -24,14 +26,14 @@ class Limits(Settings, frozen=True):
 class RunOptions(Settings, frozen=True):
     """Options of `onboard run` that stand in the profile. Paths count from the profile's folder."""
 
-    policy: str | None = None
+    policy: Name | None = None
     role: Role | None = None
     attack: GoalColour | None = None
-    camera: str | int | None = None
-    port: str | None = None
+    camera: Name | int | None = None
+    port: Name | None = None
     baud: Annotated[int, Meta(ge=9600, le=12_000_000)] = 115_200
-    referee: str | None = None
+    referee: Name | None = None
     swap_ends: str = "button"
-    logs: str = "logs"
+    logs: Name = "logs"
     logs_mb: Annotated[int, Meta(ge=10, le=1_000_000)] = 1000
     """The oldest logs are deleted to keep their folder under this size."""

@@ -19,6 +19,10 @@ resolution = [640, 480]
 centre = {list(CENTRE)}
 inner_radius = 40
 outer_radius = 230
+[heights]
+mirror = 0.6
+ball = 0.02
+marker = 0.06
 [forward]
 angle_deg = 0
 [range]

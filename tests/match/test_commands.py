@@ -16,7 +16,7 @@ from onboard.logs.reader import LogReader
 from tests.match.drawn import PROFILE, draw, write_robot
 from tests.match.rig import ONBOARD, flags, onboard, wait_until
 from tests.match.test_play import HELD_SCENES, table_command
-from tests.needs import need_tool
+from tests.needs import need_real_data, need_tool
 
 ROOT = Path(__file__).parents[2]
 DRIVER = """
@@ -207,3 +207,20 @@ def test_the_link_example_drives_and_stops():
         example("own_link.py", board.start().port)
     assert set(board.commands) == {Command(forward=200)}
     assert board.outputs == STOP
+
+
+def test_real_mirror_frames_play_to_the_emulator(tmp_path):
+    data, options = need_real_data(), write_robot(tmp_path)
+    photos, profile = data / "frames" / "minho-hall", tmp_path / "minho.toml"
+    for step in (
+        ["mirror", photos / "image.png"],
+        ["colours", photos / "image.png", "--ball", "155,177"],
+        ["range", data / "ranges" / "minho.csv", "--unit", "m"],
+    ):
+        calibrate = [sys.executable, "-c", "from calibration.commands import main; main()"]
+        subprocess.run([*calibrate, *step, "--profile", profile], check=True, capture_output=True)
+    result = onboard("run", *flags(options | {"profile": profile, "camera": photos}), "--json")
+    assert (result.returncode, json.loads(result.stdout)["frames"]) == (0, 11)
+    *_, taught, _ = [entry.tick for entry in LogReader(Path(json.loads(result.stdout)["log"])).entries()]
+    assert (taught.ball.x, taught.ball.y) == pytest.approx((155, 177), abs=5)
+    assert taught.stop or taught.command.command() != STOP

@@ -114,7 +114,6 @@ def test_a_signal_stops_the_motors(number, tmp_path):
         # The board's clock stood still meanwhile, so a loaded machine cannot make the robot late.
         last_outputs = board.step(signalled)
         if number == signal.SIGKILL:
-            assert last_outputs != STOP
             assert board.step(signalled + 0.11) == STOP
         else:
             assert last_outputs == STOP

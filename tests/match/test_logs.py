@@ -6,6 +6,7 @@ import random
 import threading
 import time
 from contextlib import closing
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -13,8 +14,9 @@ import pytest
 from mcap.reader import make_reader
 from mcap.writer import Writer
 
-from firmware_protocol.messages import Button
+from firmware_protocol.messages import Button, Command, Status
 from onboard.brain.policy import save_policy
+from onboard.images import decode_image
 from onboard.logs import records, writer
 from onboard.logs.folder import logs_in
 from onboard.logs.reader import LogReader
@@ -189,3 +191,19 @@ def test_foreign_and_newer_logs_are_refused(tmp_path, monkeypatch):
     for name, cause in causes.items():
         with pytest.raises(InputError, match=cause):
             LogReader(tmp_path / name)
+
+
+def test_a_stored_log_of_format_1_opens_whole():
+    reader = LogReader(Path(__file__).parents[1] / "fixtures" / "log-1.mcap")
+    entries = list(reader.entries())
+    assert (reader.finished, reader.damaged_chunks, reader.header.role) == (True, 0, "passer")
+    assert [entry.tick.number for entry in entries] == list(range(1, 144))
+    assert {entry.tick.stop for entry in entries} == {"", "referee_stop", "stale_frame"}
+    assert sum(bool(entry.jpeg and decode_image(entry.jpeg, "log").any()) for entry in entries) == 5
+    assert reader.profile().missing_steps() == []
+    assert len(reader.policy.brain.actions) == 20
+    tick = entries[33].tick
+    assert (tick.state, tick.command.command()) == (781, Command(180, -100, 500, auto_kick=50))
+    assert tick.situation().scene.ball.pixel == pytest.approx((495, 240), abs=2)
+    assert entries[-1].tick.situation()[:2] == (None, "blue")
+    assert entries[-1].tick.situation().status == Status(ball_held=True, line=-700, battery=12_000)
