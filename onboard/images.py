@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image as Pillow
-from PIL import ImageOps
+from PIL import ImageOps, UnidentifiedImageError
 
 from onboard.support.errors import InputError
 from onboard.support.files import read_bytes, write_bytes
@@ -38,7 +38,7 @@ def decode_image(data: bytes, source: object) -> Image:
             return _to_bgr(ImageOps.exif_transpose(photo))
     except Pillow.DecompressionBombError:
         raise too_large from None
-    except Pillow.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise InputError(source, "is not a PNG, JPEG, BMP, TIFF, WebP or PPM picture", _SAVE_AGAIN) from None
     except (OSError, ValueError, SyntaxError, TypeError) as error:
         raise InputError(source, f"is a damaged picture ({error})", _SAVE_AGAIN) from None

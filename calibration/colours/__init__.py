@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from msgspec.structs import replace
 
-from calibration.colours.region import Region, core, grow, widened
+from calibration.colours.region import Region, core, grow, widened, without_tails
 from calibration.palette import floor_shades, main_shades
 from onboard.images import Image
 from onboard.support.errors import InputError
@@ -99,7 +99,7 @@ def _clicked_region(image: Image, mirror: Mirror, colours: Colours, name: str, c
     pixel = _pixel(image, mirror, name, click)
     not_floor = separation(Hsv.of(image), parse(colours.floor)) > _SAME
     region = grow(image, pixel, _ring(image, mirror) & not_floor, HUE_SPREAD[name])
-    if region is None or np.count_nonzero(region) < 4:
+    if region is None or np.count_nonzero(region) < 3:
         source = f"The click for {name} at {pixel[0]},{pixel[1]}"
         raise InputError(
             source, "is on the floor or on something with no colour", "Click its middle, in a colour photo."
@@ -108,8 +108,9 @@ def _clicked_region(image: Image, mirror: Mirror, colours: Colours, name: str, c
 
 
 def _ball_size(region: Region, mirror: Mirror) -> BallSize:
-    blob = Blob.of(region.astype(np.uint8), (0, 0), 1, mirror.centre)
-    return BallSize(round(blob.width, 1), round(blob.x - mirror.centre[0], 1), round(blob.y - mirror.centre[1], 1))
+    blob = Blob.of(without_tails(region).astype(np.uint8), (0, 0), 1, mirror.centre)
+    sizes = blob.width, blob.length, blob.x - mirror.centre[0], blob.y - mirror.centre[1]
+    return BallSize(*(round(size, 1) for size in sizes))
 
 
 def _apart_from(shades: tuple[str, ...], others: tuple[str, ...], least: float) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ import math
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import binary_fill_holes
 
 from onboard.images import Image
 from onboard.vision.shades import Hsv, hue_gap
@@ -47,3 +48,10 @@ def core(region: Region) -> Region:
 def widened(region: Region, pixels: float) -> Region:
     side = 2 * math.ceil(pixels) + 1
     return np.asarray(cv2.dilate(region.astype(np.uint8), np.ones((side, side), np.uint8)) > 0)
+
+
+def without_tails(region: Region) -> Region:
+    """Return a region with its holes filled, and without the thin things that touch it, such as a cable."""
+    solid = binary_fill_holes(region)
+    depth = cv2.distanceTransform(solid.astype(np.uint8), cv2.DIST_L2, 3)
+    return solid & widened(np.asarray(depth > 0.5 * depth.max()), 0.6 * depth.max())

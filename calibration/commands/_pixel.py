@@ -6,7 +6,7 @@ import re
 import click
 
 
-class PixelType(click.ParamType):
+class PixelType(click.ParamType):  # type: ignore[type-arg]  # It is not generic in the Pi's click.
     name = "X,Y"
 
     def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> tuple[float, float]:

@@ -5,12 +5,13 @@ from pathlib import Path
 import click
 
 from calibration.commands._pixel import PIXEL
+from calibration.commands._shared import profile_option, save_and_say
 from onboard.support.cli import PATH, say
 
 
 @click.command()
 @click.argument("image", type=PATH)
-@click.option("--profile", "path", type=PATH, required=True, help="The robot's profile.")
+@profile_option
 @click.option("--ball", type=PIXEL, help="A pixel on the ball.")
 @click.option("--yellow", type=PIXEL, help="A pixel on the yellow goal.")
 @click.option("--blue", type=PIXEL, help="A pixel on the blue goal.")
@@ -40,7 +41,7 @@ def command(
 
     from calibration.colours import add_colour, learn_colours, remove_colour
     from onboard.images import read_image
-    from onboard.profile import load_or_new_profile, save_profile
+    from onboard.profile import load_or_new_profile
     from onboard.support.errors import InputError
     from onboard.vision.eye import Eye
     from onboard.vision.settings import TARGETS
@@ -66,12 +67,9 @@ def command(
     profile = profile.with_here(colours=colours)
 
     scene = Eye(profile, path).see(photo)
-    save_profile(path, profile)
     for name, seen in zip(TARGETS, scene, strict=True):
         where = "seen in this photo at {:.0f},{:.0f}".format(*seen.pixel) if seen else "not seen in this photo"
         say(f"{name}: {' '.join(colours.shades(name))}, {where}" if colours.shades(name) else f"{name}: not taught")
         if name in clicks and (seen is None or math.dist(seen.pixel, clicks[name]) > min(photo.shape[:2]) / 4):
             say("  That is not where you clicked. Click its middle, with floor in view between it and the robot.")
-    say(f"Wrote the colours of the venue {profile.venue!r} to {path}.")
-    steps = profile.missing_steps()
-    say(f"Next: {steps[0].command if steps else 'onboard see --profile FILE IMAGE'}")
+    save_and_say(path, profile, f"the colours of the venue {profile.venue!r}")

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from calibration.commands._pixel import PIXEL
+from calibration.commands._shared import profile_option, save_and_say
 from onboard.support.cli import PATH, json_option, print_json, say
 
 _RADIUS = click.FloatRange(0, 20_000)
@@ -12,7 +13,7 @@ _RADIUS = click.FloatRange(0, 20_000)
 
 @click.command()
 @click.argument("image", type=PATH)
-@click.option("--profile", "path", type=PATH, required=True, help="The robot's profile, made if it does not exist.")
+@profile_option
 @click.option("--centre", type=PIXEL, help="Use this centre instead of finding it.")
 @click.option("--inner", type=_RADIUS, metavar="PIXELS", help="Use this radius for the robot's body.")
 @click.option("--outer", type=_RADIUS, metavar="PIXELS", help="Use this radius for the mirror's rim.")
@@ -39,7 +40,7 @@ def command(
 
     from calibration.mirror import find_mirror
     from onboard.images import read_image, refuse_to_overwrite, write_image
-    from onboard.profile import load_or_new_profile, save_profile
+    from onboard.profile import load_or_new_profile
     from onboard.support.settings import convert
     from onboard.vision.overlay import draw_overlay
     from onboard.vision.settings import Mirror
@@ -54,11 +55,9 @@ def command(
     if overlay:
         refuse_to_overwrite([overlay], [image])
         write_image(overlay, draw_overlay(photo, Scene(), profile))
-    save_profile(path, profile)
-    if as_json:
-        print_json(fields)
+        say(f"Wrote {overlay}.")
     ring = f"from {mirror.inner_radius:.0f} to {mirror.outer_radius:.0f} pixels"
     say(f"The centre is {mirror.centre[0]:g},{mirror.centre[1]:g}. The ring runs {ring}. Struts: {len(mirror.struts)}.")
-    say(f"Wrote {path}{f' and {overlay}' if overlay else ''}.")
-    steps = profile.missing_steps()
-    say(f"Next: {steps[0].command if steps else 'onboard see --profile FILE IMAGE'}")
+    save_and_say(path, profile, "the mirror")
+    if as_json:
+        print_json(fields)

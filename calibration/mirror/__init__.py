@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from calibration.mirror.circles import Edges
+from calibration.mirror.rim import rim_radius
 from calibration.mirror.robot import body_radius, find_struts
 from onboard.images import Image
 from onboard.support.errors import InputError
@@ -28,7 +29,7 @@ def find_mirror(image: Image, centre: tuple[float, float] | None = None, source:
     if middle is None:
         remedy = "Take a lit photo through the mirror, on the field, or give the centre with --centre X,Y."
         raise InputError(source, "shows no mirror: it has no rings or spokes round one point", remedy)
-    outer = edges.rim(middle)
+    outer = rim_radius(small, edges, middle)
     inner = body_radius(small, middle, outer)
     x, y = ((middle + 0.5) / scale - 0.5).tolist()
     return Mirror(

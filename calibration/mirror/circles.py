@@ -7,7 +7,7 @@ edge as a spoke toward that point. Rings and spokes both vote, so the rim need n
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import maximum_filter, uniform_filter1d
+from scipy.ndimage import maximum_filter
 
 from calibration.palette import is_green
 from onboard.images import Image
@@ -16,9 +16,8 @@ from onboard.vision.shades import Hsv
 Array = NDArray[np.float64]
 
 _MOST_EDGES = 9000
-_SECTORS = 72
 _LONG_SPOKE = 0.15  # Of the picture's height. One long line should not outvote several short ones.
-_LEAST_LEAD = 1.7
+_LEAST_LEAD = 2.0  # Times the agreement at other points. Noise reaches 1.5, and real mirrors 3 or more.
 
 
 class Edges:
@@ -47,7 +46,6 @@ class Edges:
         starts = grid.ravel()[peaks[np.argsort(-rough.ravel()[peaks])[:8]]]
         score, best = max(map(self._climb, starts), key=lambda found: found[0] * self._plausibility(found[1]))
         elsewhere = np.median([self._agreement(point, 1.5, 1) for point in grid[::6, ::6].ravel()])
-        self.score = score / elsewhere
         return np.array([best.real, best.imag]) if score > _LEAST_LEAD * elsewhere else None
 
     def _plausibility(self, point: complex) -> float:
@@ -62,14 +60,14 @@ class Edges:
             score, point = max(((self._agreement(near, 1.5, 1), near) for near in around), key=lambda found: found[0])
         return score, point
 
-    def _polar(self, centre: complex, every: int = 1) -> tuple[NDArray[np.complex64], Array, NDArray[np.complex64]]:
+    def polar(self, centre: complex, every: int = 1) -> tuple[NDArray[np.complex64], Array, NDArray[np.complex64]]:
         """Return each edge's offset, its radius, and its normal turned so that the real part points outward."""
         offset = self._points[::every] - np.complex64(centre)
         radius = np.abs(offset) + 1e-3
         return offset, radius, offset * self._normals[::every] / radius
 
     def _agreement(self, centre: complex, slack: float, every: int) -> float:
-        offset, radius, facing = self._polar(centre, every)
+        offset, radius, facing = self.polar(centre, every)
         on_ring = np.abs(facing.imag) < 0.12 + slack / radius
         bins = radius[on_ring] / slack
         whole, part = bins.astype(np.intp), bins % 1
@@ -82,27 +80,3 @@ class Edges:
         length = np.bincount(((np.angle(offset[on_spoke]) + np.pi) * (120 / np.pi)).astype(np.intp), minlength=242)
         spokes = float(np.sum(np.minimum(every * (length[:-1] + length[1:]) / self._height, _LONG_SPOKE) ** 2))
         return rings + spokes
-
-    def rim(self, centre: Array) -> float:
-        """Return the radius of the mirror's edge, or of the frame's corners if no edge shows."""
-        offset, radius, facing = self._polar(complex(*centre))
-        on_ring = np.abs(facing.imag) < 0.2
-        sector = np.floor(np.angle(offset[on_ring]) * _SECTORS / (2 * np.pi)).astype(np.intp) % _SECTORS
-        seen = np.zeros((_SECTORS, self._radii), bool)
-        seen[sector, radius[on_ring].astype(np.intp)] = True
-        directions = np.exp(2j * np.pi * (np.arange(_SECTORS)[:, None] + 0.5) / _SECTORS)
-        spots = complex(*centre) + directions * np.arange(self._radii)
-        framed = (spots.real >= 0) & (spots.real < self._width) & (spots.imag >= 0) & (spots.imag < self._height)
-        in_view = np.maximum(framed.sum(axis=0), _SECTORS / 3)
-        complete = uniform_filter1d((maximum_filter(seen, (1, 7)) & framed).sum(axis=0) / in_view, 3)
-        complete[: min(self._width, self._height) // 4] = 0
-        # The carpet's edge can be a fine circle too, but past the true rim the room's uprights stop.
-        spokes = np.bincount(radius[np.abs(facing.real) < 0.15].astype(np.intp), minlength=self._radii)
-        spokes = uniform_filter1d(spokes[: self._radii] * _SECTORS / in_view, 20)
-        complete[np.roll(spokes, -14) > np.maximum(0.8 * np.roll(spokes, 14), 12)] = 0
-        if complete.max() < 0.6:
-            return float(np.flatnonzero(framed.any(axis=0))[-1])
-        # Too wide a ring costs a little time, but too narrow a one hides the far ball: take the outermost.
-        last = int(np.flatnonzero(complete >= max(0.6, 0.8 * complete.max()))[-1])
-        near = radius[on_ring & (radius > last - 7) & (radius < last + 3)]
-        return float(np.median(near)) if near.size else float(last)

@@ -1,32 +1,23 @@
 """The parts of the picture that the robot itself covers: its body and the mirror's struts."""
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import grey_closing, label, maximum_filter1d, uniform_filter1d
 
 from calibration.mirror.circles import Array
+from calibration.mirror.unroll import RAYS, unroll
 from calibration.palette import floor_shades
 from onboard.images import Image
 from onboard.vision.labels import HUE_SPREAD
 from onboard.vision.shades import Hsv, best_likeness, parse
 
-_RAYS = 720
 _WIDEST_STRUT_DEG = 14
-
-
-def _unroll(image: Image, centre: Array, outer: float) -> tuple[Image, Image]:
-    """Return the picture as rays by radii, and which of those points lie in the frame."""
-    angle, radius = np.radians(np.arange(_RAYS) * 360 / _RAYS)[:, None], np.arange(int(outer))
-    xs, ys = centre[0] + radius * np.cos(angle), centre[1] + radius * np.sin(angle)
-    framed = (xs >= 0) & (xs <= image.shape[1] - 1) & (ys >= 0) & (ys <= image.shape[0] - 1)
-    return np.asarray(cv2.remap(image, xs.astype(np.float32), ys.astype(np.float32), cv2.INTER_LINEAR)), framed
 
 
 def body_radius(image: Image, centre: Array, outer: float) -> float:
     """Return the radius at which the floor begins."""
     reach = min(outer, 0.6 * min(image.shape[:2]))
-    rays, framed = (part[::4] for part in _unroll(image, centre, 0.7 * reach))
+    rays, framed = unroll(image, centre, 0.7 * reach)
     start = int(0.25 * reach)
     floor = parse(floor_shades(rays[:, start:][framed[:, start:]]))
     colours = Hsv.of(rays)
@@ -48,10 +39,10 @@ def find_struts(image: Image, centre: Array, inner: float, outer: float) -> tupl
 
     The width is that of the part which is surely strut, since it will be masked, and so may be 0.
     """
-    rays, framed = _unroll(image, centre, outer)
+    rays, framed = unroll(image, centre, outer)
     span = np.s_[:, int(inner + 0.04 * (outer - inner)) : int(0.95 * outer)]
     brightness = rays[span].max(axis=2).astype(np.float32)
-    beside = grey_closing(brightness, (_WIDEST_STRUT_DEG * _RAYS // 360, 1), mode="wrap")
+    beside = grey_closing(brightness, (_WIDEST_STRUT_DEG * RAYS // 360, 1), mode="wrap")
     telling = framed[span] & (beside > 0.25 * np.percentile(brightness, 90))
     shaded = telling & (brightness < 0.72 * beside)
     dark = shaded.sum(axis=1) / np.maximum(telling.sum(axis=1), 0.3 * telling.shape[1])
@@ -63,7 +54,7 @@ def find_struts(image: Image, centre: Array, inner: float, outer: float) -> tupl
     struts = []
     for run in range(1, count + 1):
         members = np.flatnonzero(runs == run) + start
-        core = members[certain[members % _RAYS]]
+        core = members[certain[members % RAYS]]
         middle = (core if core.size else members).mean()
-        struts.append((round(float(middle) * 360 / _RAYS % 360, 1), core.size * 360 / _RAYS))
+        struts.append((round(float(middle) * 360 / RAYS % 360, 1), core.size * 360 / RAYS))
     return tuple(sorted(sorted(struts, key=lambda strut: -strut[1])[:12]))

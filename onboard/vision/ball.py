@@ -10,14 +10,15 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from onboard.images import Image
-from onboard.vision.blob import Blob
+from onboard.vision.blob import Blob, keep_one_thing
 from onboard.vision.geometry import Geometry
 from onboard.vision.labels import CLEAR_BALL, FAINT_BALL, SURE_BALL
 from onboard.vision.lattice import Glance, Lattice
 from onboard.vision.settings import BallSize
 from onboard.vision.spots import Spot, at_least, is_crowded, spots, thinned_spots
 
+# The last pass looks between the lattice's points, for a ball too small to have covered one.
+_PASSES = ((CLEAR_BALL, False), (FAINT_BALL, False), (FAINT_BALL, True))
 _LEAST_SCORE = 0.2
 _CONVINCING = 0.5
 _BEYOND_DOUBT = 0.8
@@ -48,6 +49,7 @@ def _ramp(value: float, zero_at: float, one_at: float) -> float:
 class BallFinder:
     def __init__(self, lattice: Lattice, geometry: Geometry, taught: BallSize | None) -> None:
         self._lattice, self._geometry, self._taught, self._centre = lattice, geometry, taught, lattice.mirror.centre
+        self._stretch = max(taught.length_px / taught.width_px, 1) if taught else 1
         self._span = 0.0  # The ball's angular width times its floor distance, which no round mirror changes.
         if taught and (distance := geometry.locate(self._centre[0] + taught.x_px, self._centre[1] + taught.y_px)[1]):
             self._span = taught.width_px / taught.radius_px * distance if math.isfinite(distance) else 0.0
@@ -55,7 +57,11 @@ class BallFinder:
     def find(self, glance: Glance) -> Ball | None:
         best = _NO_BALL
         looked: list[Ball] = []
-        for level in (CLEAR_BALL, FAINT_BALL):
+        for level, shifted in _PASSES:
+            if shifted:
+                if looked:
+                    break
+                glance = self._lattice.glance(glance.frame, shifted=True)
             found, most_looks = self._spots(glance, level)
             hopes = [self._hope(glance, spot) for spot in found]
             for hope in sorted(hopes, reverse=True):
@@ -73,7 +79,7 @@ class BallFinder:
         mask, floor = at_least(glance.labels, level), glance.floor
         if is_crowded(mask, _MOST_CORNERS):
             if self._lattice.knows_floor:
-                mask &= cv2.dilate(floor, _NEAR_FLOOR)
+                mask &= np.asarray(cv2.dilate(floor, _NEAR_FLOOR), np.uint8)
             if is_crowded(mask, _MOST_CORNERS):
                 return thinned_spots(mask, _MOST_HOPES // 2, _MOST_CORNERS), 1
         grounded = []
@@ -94,8 +100,8 @@ class BallFinder:
         x, y = lattice.to_pixel(column + (columns - 1) / 2, row + (rows - 1) / 2)
         side = max(columns, rows) * lattice.step
         least, most = self._widths(x, y)
-        score = _ramp((side + lattice.step) / least, 0.35, 1) * _ramp(side / most, 4, 1.5)
-        score *= _ramp(cells / max(columns, rows) ** 2, 0.05, 0.3)
+        score = _ramp((side + lattice.step) / least, 0.35, 1) * _ramp(side / self._stretch / most, 4, 1.5)
+        score *= _ramp(cells * self._stretch / max(columns, rows) ** 2, 0.05, 0.3)
         if score > _LEAST_SCORE:
             score *= self._grounded(glance, x, y, side, side)
         if score > _LEAST_SCORE:
@@ -114,7 +120,7 @@ class BallFinder:
         mask = at_least(labels, max(0.4 * cv2.minMaxLoc(labels)[1], FAINT_BALL))
         if is_crowded(mask, _MOST_CORNERS):
             mask = np.asarray(cv2.medianBlur(mask, 3))
-        if not _keep_one_thing(mask):
+        if not keep_one_thing(mask, self._near_strut(hope)):
             return _NO_BALL
         blob = Blob.of(mask, (left, top), step, self._centre)
         score = self._size_and_shape(blob)
@@ -126,11 +132,17 @@ class BallFinder:
         score *= colour * apart * off_robot * self._grounded(glance, blob.x, blob.y, blob.width, blob.length)
         return self._ranked(score, *self._middle(blob), blob.width) if score > _LEAST_SCORE else _NO_BALL
 
+    def _near_strut(self, hope: Ball) -> bool:
+        dx, dy = hope.x - self._centre[0], hope.y - self._centre[1]
+        angle, reach = math.degrees(math.atan2(dy, dx)), math.degrees(hope.width / (math.hypot(dx, dy) + 1))
+        return any(abs(math.remainder(angle - way, 360)) < width + reach for way, width in self._lattice.mirror.struts)
+
     def _size_and_shape(self, blob: Blob) -> float:
         least, most = self._widths(blob.x, blob.y)
         size = _ramp(blob.area, 1, 7) * _ramp(blob.width / least, 0.35, 1) * _ramp(blob.width / most, 2, 1)
         # Toward its rim, a cone draws the ball long and a dome draws it flat.
-        length = _ramp(blob.length / most, 3, 1.3) * _ramp(blob.length / blob.width, 6, 1.6)
+        long = blob.length / self._stretch
+        length = _ramp(long / most, 3, 1.3) * _ramp(long / blob.width, 6, 1.6)
         flatness = _ramp(blob.width / blob.length, 5, 2.3)
         ragged = 1.5 / math.sqrt(blob.area)  # What a small outline loses to whole pixels.
         return size * length * flatness * _ramp(blob.roundness + ragged, 0.6, 0.97)
@@ -172,19 +184,3 @@ class BallFinder:
 
 def _among(hope: Ball, looked: list[Ball]) -> bool:
     return any(math.hypot(hope.x - old.x, hope.y - old.y) < 3 and hope.width < old.width + 7 for old in looked)
-
-
-def _keep_one_thing(mask: Image) -> bool:
-    """Leave only the largest blob in `mask`, with any other half that a strut has cut off. False if it is empty."""
-    parts = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
-    if len(parts) > 1:
-        largest, second = sorted(parts, key=len)[:-3:-1]
-        hull = cv2.convexHull(np.concatenate([largest, second]))
-        # Outlines run through pixel centres, so each leaves out half a pixel all round.
-        solid = sum(cv2.contourArea(part) + len(part) / 2 + 1 for part in (largest, second))
-        halves = solid > 0.6 * (cv2.contourArea(hull) + cv2.arcLength(hull, True) / 2) and 4 * len(second) > len(
-            largest
-        )
-        mask[:] = 0
-        cv2.drawContours(mask, [hull if halves else largest], 0, (1,), cv2.FILLED)
-    return bool(parts)

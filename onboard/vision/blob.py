@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import cv2
+import numpy as np
 
 from onboard.images import Image
 
@@ -33,3 +34,18 @@ class Blob(NamedTuple):
     def roundness(self) -> float:
         """1 for a solid ellipse that lies along or across the ray, as a mirror's image of a ball does."""
         return self.area / (math.pi / 4 * self.width * self.length)
+
+
+def keep_one_thing(mask: Image, may_be_cut: bool) -> bool:
+    """Leave only the largest blob in `mask`, with its other half if something cuts it in two. False if it is empty."""
+    parts = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+    if len(parts) > 1:
+        largest, second = sorted(parts, key=len)[:-3:-1]
+        hull = cv2.convexHull(np.concatenate([largest, second]))
+        # Outlines run through pixel centres, so each leaves out half a pixel all round.
+        solid = sum(cv2.contourArea(part) + len(part) / 2 + 1 for part in (largest, second))
+        solid /= cv2.contourArea(hull) + cv2.arcLength(hull, True) / 2
+        halves = solid > (0.3 if may_be_cut else 0.6) and 4 * len(second) > len(largest)
+        mask[:] = 0
+        cv2.drawContours(mask, [hull if halves else largest], 0, (1,), cv2.FILLED)
+    return bool(parts)

@@ -8,7 +8,8 @@ from onboard.images import Image
 from onboard.profile import Profile
 from onboard.support.errors import InputError
 from onboard.vision.ball import BallFinder
-from onboard.vision.bands import Band, BandFinder, Point
+from onboard.vision.band_scan import Band, Point
+from onboard.vision.bands import BandFinder
 from onboard.vision.geometry import Geometry
 from onboard.vision.labels import BITS, FAINT_BALL
 from onboard.vision.lattice import Lattice
@@ -48,7 +49,7 @@ class Eye:
                 (ball.x, ball.y), *self._geometry.locate(ball.x, ball.y, self._profile.heights.ball)
             )
         if self._band_bits:
-            for name, band in zip(self._band_names, self._bands.find(glance, self._band_bits), strict=True):
+            for name, band in zip(self._band_names, self._bands.find(glance, self._band_bits, ball), strict=True):
                 if band:
                     seen[name] = self._teammate(band) if name == "marker" else self._goal(band)
         return Scene(**seen)

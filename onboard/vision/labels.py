@@ -35,7 +35,7 @@ class Labeller:
 def _label_table(colours: Colours) -> Image:
     code = np.arange(1 << 16)
     palette = Hsv.of(np.stack([(code & 31) * 8 + 4, (code >> 5 & 63) * 4 + 2, (code >> 11) * 8 + 4], axis=-1))
-    table = np.rint(_claim(palette, colours, "ball") * 7 + 0.1).astype(np.uint8) << 5
+    table: Image = np.rint(_claim(palette, colours, "ball") * 7 + 0.1).astype(np.uint8) << 5
     for name, bit in BITS.items():
         claim = _claim(palette, colours, name)
         table[claim >= _ENOUGH[name]] |= bit

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from onboard.images import Image
 from onboard.vision.labels import FLOOR, Labeller
 from onboard.vision.settings import Colours, Mirror
+from onboard.vision.spots import only
 
 FINEST_STEP = 3  # The widest spacing that a ball 4 pixels across cannot slip through.
 _MOST_COLUMNS = 340
@@ -43,23 +44,28 @@ class Lattice:
         self.usable = usable_pixels(mirror, colours, np.arange(size[0]), np.arange(size[1]))
         self.left, self.top, width, height = cv2.boundingRect(self.usable)
         self.step = max(FINEST_STEP, math.ceil(math.sqrt(width * height) / _MOST_COLUMNS))
-        self._box = np.s_[self.top : self.top + max(height, 1), self.left : self.left + max(width, 1)]
-        self._open = self.usable[self._box][:: self.step, :: self.step].copy()
+        # The last row and column are left out, so that the shifted lattice fits too.
+        right, bottom = self.left + max(width - self.step // 2, 1), self.top + max(height - self.step // 2, 1)
+        self._boxes = [np.s_[self.top + by : bottom + by, self.left + by : right + by] for by in (0, self.step // 2)]
+        self._open = self.usable[self._boxes[0]][:: self.step, :: self.step].copy()
         self.knows_floor = bool(colours.floor)
 
-    def glance(self, frame: Image) -> Glance:
-        labels = self.label(frame[self._box], self.step)
+    def glance(self, frame: Image, shifted: bool = False) -> Glance:
+        labels = self.label(frame[self._boxes[shifted]], self.step)
         labels &= self._open
-        return Glance(frame, labels, labels & FLOOR)
+        return Glance(frame, labels, only(labels, FLOOR))
 
     def to_pixel(self, column: float, row: float) -> tuple[float, float]:
         return self.left + column * self.step, self.top + row * self.step
+
+    def to_cell(self, x: float, y: float) -> tuple[float, float]:
+        return (x - self.left) / self.step, (y - self.top) / self.step
 
     def floor_share(self, glance: Glance, x: float, y: float, reach: float) -> float:
         """Return how much of a square round a pixel is floor. What the robot hides counts as half floor."""
         if not self.knows_floor:
             return 1.0
-        column, row, half = (x - self.left) / self.step + 0.5, (y - self.top) / self.step + 0.5, reach / self.step
+        (column, row), half = self.to_cell(x + self.step / 2, y + self.step / 2), reach / self.step
         square = np.s_[
             max(int(row - half), 0) : max(int(row + half) + 1, 0),
             max(int(column - half), 0) : max(int(column + half) + 1, 0),

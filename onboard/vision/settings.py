@@ -30,9 +30,11 @@ class Mirror(Settings, frozen=True):
 
 
 class BallSize(Settings, frozen=True):
-    """How wide the ball looked, and where it then lay, counted from the mirror's centre."""
+    """How large the ball looked, and where it then lay, counted from the mirror's centre."""
 
     width_px: Annotated[float, Meta(ge=1, le=20_000)]
+    length_px: Annotated[float, Meta(ge=1, le=20_000)]
+    """Along the ray from the centre. A cone draws the ball long."""
     x_px: Annotated[float, Meta(ge=-20_000, le=20_000)]
     y_px: Annotated[float, Meta(ge=-20_000, le=20_000)]
 

@@ -40,7 +40,7 @@ def to_bgr(shade: str) -> Floats:
 
 
 def to_shade(bgr: ArrayLike) -> str:
-    return "#" + np.rint(np.asarray(bgr)[::-1]).astype(np.uint8).tobytes().hex()
+    return "#" + bytes(np.rint(np.asarray(bgr)[::-1]).astype(np.uint8)).hex()
 
 
 def parse(shades: Iterable[str]) -> list[Hsv]:

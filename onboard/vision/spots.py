@@ -15,6 +15,10 @@ def at_least(labels: Image, level: float) -> Image:
     return cv2.threshold(labels, level - 1, 1, cv2.THRESH_BINARY)[1]  # type: ignore[return-value]
 
 
+def only(labels: Image, bit: int) -> Image:
+    return labels & np.uint8(bit)
+
+
 def is_crowded(mask: Image, most: int) -> bool:
     """Whether a mask has over `most` top left corners. Every blob has one, and they are far quicker to count."""
     if cv2.countNonZero(mask) <= most or min(mask.shape) < 2:
@@ -25,7 +29,7 @@ def is_crowded(mask: Image, most: int) -> bool:
 def thinned_spots(mask: Image, most: int, most_corners: int) -> list[Spot]:
     """Return the largest blobs of a crowded mask that are thicker than the crowd."""
     for kernel in _THINNERS:
-        thin = np.asarray(cv2.erode(mask, kernel))
+        thin = np.asarray(cv2.erode(mask, kernel), np.uint8)
         if not is_crowded(thin, most_corners):
             return spots(np.asarray(cv2.dilate(thin, kernel, anchor=((len(kernel) - 1) // 2,) * 2)), most)
     return []

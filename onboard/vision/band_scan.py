@@ -1,0 +1,127 @@
+"""Measure one band of colour, ray by ray, in the full picture."""
+
+import math
+from bisect import bisect_left
+from statistics import median
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from onboard.images import Image
+from onboard.vision.ball import Ball
+from onboard.vision.labels import MARKER
+from onboard.vision.lattice import Lattice
+
+Point = tuple[float, float]
+
+RAYS = 720
+_RAY = math.tau / RAYS
+_SCAN_SIDE = 72
+_STRUT_MARGIN_DEG = 2.5
+_OPEN = 0.4  # The share of a goal's usual height that must show for a ray to count as open.
+
+
+class Band(NamedTuple):
+    """Pixels that describe a band. Each pair of ends runs clockwise in the picture."""
+
+    pixel: Point
+    foot: Point
+    middle: Point
+    """Half way up the colour, above `foot`."""
+    ends: tuple[Point, Point]
+    open_ends: tuple[Point, Point]
+
+
+class Scanner:
+    """Rays count clockwise from the picture's right, and rings count pixels outward from the robot's body."""
+
+    def __init__(self, lattice: Lattice) -> None:
+        mirror, (width, height) = lattice.mirror, lattice.size
+        self._label, self._centre, self._start = lattice.label, mirror.centre, mirror.inner_radius
+        x, y = mirror.centre
+        corner = math.hypot(max(x, width - x), max(y, height - y))
+        radii = np.arange(self._start, max(min(mirror.outer_radius, corner), self._start + 8), dtype=np.float32)
+        angles = np.arange(RAYS, dtype=np.float32)[:, None] * _RAY
+        points = np.rint(np.stack([x + radii * np.cos(angles), y + radii * np.sin(angles)], -1)).astype(np.int16)
+        self.points = np.tile(points, (2, 1, 1))  # Two turns, so that any sector is one slice.
+        degrees = np.arange(2 * RAYS) * 360 / RAYS
+        behind_strut = np.zeros(2 * RAYS, bool)
+        for direction, strut_width in mirror.struts:
+            behind_strut |= abs((degrees - direction + 180) % 360 - 180) <= strut_width / 2 + _STRUT_MARGIN_DEG
+        self._clear_rays_before: list[int] = [0, *np.cumsum(~behind_strut).tolist()]
+
+    def measure(self, frame: Image, bit: int, rays: range, rings: range, ball: Ball | None) -> Band | None:
+        first, inner = rays.start % RAYS, rings.start
+        skip, stride = len(rays) // _SCAN_SIDE + 1, len(rings) // _SCAN_SIDE + 1
+        coloured = self._label(
+            gather(frame, self.points[first : first + len(rays) : skip, inner : rings.stop : stride])
+        )
+        coloured &= bit
+        heights: list[int] = (np.add.reduce(coloured, axis=1, dtype=np.uint16) // bit).tolist()
+        covered = self._behind(ball, rays, rings, skip) if ball else range(0)
+        tallest = max(heights)
+        # Where an orange ball meets green carpet, its fringe is yellow.
+        seen = [ray for ray, height in enumerate(heights) if height > tallest // (3 if ray in covered else 8)]
+        if len(seen) < 4 or sum(heights) < (8 if bit == MARKER else 24):
+            return None
+        usual = median([heights[ray] for ray in seen])
+        opening = self._widest_run(
+            [ray for ray in seen if heights[ray] >= _OPEN * usual or ray in covered], first, skip
+        )
+        inside = seen[bisect_left(seen, (opening[0] + opening[1]) // 2, hi=len(seen) - 1)]
+        middle = (seen[0] + seen[-1]) / 2
+        around = min(math.radians(8) / _RAY / skip, (seen[-1] - seen[0]) / (6 if bit == MARKER else 2))
+        footed = [ray for ray in seen if ray not in covered] if covered else seen
+        foot = _foot(middle, around, footed if len(footed) > 1 else seen, coloured.argmax(axis=1).tolist())
+
+        def point(ray: float, ring: float) -> Point:
+            angle, radius = (first + ray * skip) * _RAY, self._start + inner + (ring - 0.5) * stride
+            return self._centre[0] + radius * math.cos(angle), self._centre[1] + radius * math.sin(angle)
+
+        return Band(
+            pixel=point(inside, int(coloured[inside].nonzero()[0][heights[inside] // 2]) + 0.5),
+            foot=point(middle, foot),
+            middle=point(middle, foot + usual / 2),
+            ends=(point(seen[0] - 0.5, foot), point(seen[-1] + 0.5, foot)),
+            open_ends=(point(opening[0] - 0.5, foot), point(opening[1] + 0.5, foot)),
+        )
+
+    def _behind(self, ball: Ball, rays: range, rings: range, skip: int) -> range:
+        """Return which of every `skip`-th ray pass through the ball within `rings`."""
+        dx, dy = ball.x - self._centre[0], ball.y - self._centre[1]
+        radius, reach = math.hypot(dx, dy) + 1, ball.width / 2 + 1
+        if not rings.start - reach < radius - self._start < rings.stop + reach:
+            return range(0)
+        ray = math.remainder(math.atan2(dy, dx) / _RAY - rays.start - len(rays) / 2, RAYS) + len(rays) / 2
+        half = reach / radius / _RAY
+        return range(math.ceil((ray - half) / skip), math.floor((ray + half) / skip) + 1)
+
+    def _widest_run(self, rays: list[int], first: int, skip: int) -> tuple[int, int]:
+        """Return the ends of the longest run of rays. Neither one bad ray nor a strut breaks a run."""
+        if rays[-1] - rays[0] <= len(rays):
+            return rays[0], rays[-1]
+        clear = self._clear_rays_before
+        runs, start, previous = [], rays[0], rays[0]
+        for ray in rays:
+            if ray - previous > 2 and clear[first + ray * skip] - clear[first + (previous + 1) * skip] > skip:
+                runs.append((start, previous))
+                start = ray
+            previous = ray
+        return max([*runs, (start, previous)], key=lambda run: run[1] - run[0])
+
+
+def _foot(middle: float, around: float, rays: list[int], feet: list[int]) -> float:
+    """Return the ring of the band's foot near the ray `middle`, reading straight across whatever hides it."""
+    rings = []
+    for share in (-1, -0.5, 0, 0.5, 1):
+        ray = min(max(middle + share * around, rays[0]), rays[-1])
+        index = bisect_left(rays, ray, 1)
+        before, after = rays[index - 1], rays[index]
+        rings.append(feet[before] + (feet[after] - feet[before]) * (ray - before) / (after - before))
+    return median(rings)
+
+
+def gather(picture: Image, points: NDArray[np.int16]) -> Image:
+    return cv2.remap(picture, points, None, cv2.INTER_NEAREST)  # type: ignore[return-value]

@@ -1,0 +1,108 @@
+import math
+from collections import Counter
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration.colours import add_colour, learn_colours, remove_colour
+from calibration.mirror import find_mirror
+from onboard.support.errors import InputError
+from onboard.vision.eye import Eye
+from tests.needs import need_real_data
+from tests.vision.real import frame_sets, marks
+from tests.vision.world import JUNIOR, MIDSIZE, ORANGE
+
+
+@pytest.mark.parametrize("rig", [JUNIOR, MIDSIZE], ids=["junior", "midsize"])
+def test_ring_and_struts_are_found_away_from_the_centre_spot(rig):
+    mirror = find_mirror(rig.photo(field=np.multiply(rig.half_field, 0.5).tolist(), mate=(0, -4 * rig.robot_radius)))
+    assert math.dist(mirror.centre, rig.centre) < 1
+    assert mirror.inner_radius == pytest.approx(rig.mirror.inner_radius, abs=2)
+    assert mirror.outer_radius == pytest.approx(230, abs=2)
+    assert [direction for direction, _ in mirror.struts] == pytest.approx([80, 200, 320], abs=1)
+
+
+def test_the_carpets_edge_is_not_taken_for_a_rim_that_has_left_the_frame():
+    mirror = find_mirror(JUNIOR.photo(light=0.6)[90:390, 190:500])
+    assert math.dist(mirror.centre, (326 - 190, 236 - 90)) < 2
+    assert mirror.outer_radius > 200
+
+
+def test_a_faint_rim_is_found_beyond_the_clear_edge_of_the_field():
+    photo = JUNIOR.photo()
+    rows, columns = np.mgrid[:480, :640]
+    photo[np.hypot(columns - 326, rows - 236) > 226] = 157
+    assert find_mirror(photo).outer_radius == pytest.approx(226, abs=6)
+
+
+def test_a_photo_with_no_mirror_is_refused():
+    noise = np.random.default_rng(0).integers(0, 255, (480, 640, 3), np.uint8)
+    for photo in (noise, noise * 0, noise[:20, :20]):
+        with pytest.raises(InputError, match="mirror"):
+            find_mirror(photo)
+
+
+def test_a_click_on_the_edge_or_a_highlight_teaches_the_same_ball(profile):
+    photo, clicks = JUNIOR.teaching_scene()
+    x, y = map(round, clicks["ball"])
+    cv2.circle(photo, (x, y), 1, (255, 255, 255), cv2.FILLED)
+    cv2.line(photo, (x - 6, y), (x - 40, y + 30), ORANGE, 2)
+    for click in ((x, y), (x + 6, y)):
+        size = learn_colours(photo, JUNIOR.mirror, {"ball": click}).ball_size
+        assert size.width_px == pytest.approx(profile.here.colours.ball_size.width_px, abs=2)
+
+
+@pytest.mark.parametrize(
+    ("clicks", "cause"),
+    [
+        ({"ball": (700, 10)}, "outside the 640×480 photo"),
+        ({"ball": JUNIOR.centre}, "outside the mirror's ring"),
+        ({"ball": JUNIOR.pixel(0.5, 0, 0)}, "on the floor"),
+        ({"yellow": JUNIOR.pixel(1.2, 0, 0.05), "blue": JUNIOR.pixel(1.2, 0.1, 0.05)}, "cannot be told apart"),
+    ],
+)
+def test_a_stray_click_is_refused(clicks, cause):
+    with pytest.raises(InputError, match=cause):
+        learn_colours(JUNIOR.photo(), JUNIOR.mirror, clicks)
+
+
+def test_a_shade_is_added_and_removed_by_clicks_on_another_frame(profile):
+    photo, click = JUNIOR.photo(), JUNIOR.pixel(0.3, 0, 0.021)
+    cv2.circle(photo, tuple(map(round, click)), 8, (50, 20, 200), cv2.FILLED)
+    taught = profile.here.colours
+    added = add_colour(taught, photo, JUNIOR.mirror, "ball", click)
+    removed = remove_colour(added, photo, JUNIOR.mirror, click)
+    eyes = [Eye(profile.with_here(colours=colours)) for colours in (taught, added, removed)]
+    assert [eye.see(photo).ball is not None for eye in eyes] == [False, True, False]
+    original, clicks = JUNIOR.teaching_scene()
+    assert eyes[2].see(original).ball
+    with pytest.raises(InputError, match="main shade of ball"):
+        remove_colour(taught, original, JUNIOR.mirror, clicks["ball"])
+
+
+def test_wood_in_the_teaching_photo_is_learned_as_background(profile):
+    wood = (70, 170, 215)
+    _, clicks = JUNIOR.teaching_scene()
+    board = (0.1, -0.5, 0.15, 0, 0.12, wood)
+    colours = learn_colours(JUNIOR.photo(posts=[board]), JUNIOR.mirror, {"yellow": clicks["yellow"]})
+    goal = Eye(profile.with_here(colours=colours)).see(JUNIOR.photo(posts=[board], heading=0.5)).yellow
+    assert goal.bearing == pytest.approx(-0.5, abs=0.02)
+
+
+def test_an_led_at_the_edge_of_the_robot_becomes_a_blind_spot(profile):
+    photo, clicks = JUNIOR.teaching_scene()
+    empty = JUNIOR.photo()
+    for picture in (photo, empty):
+        cv2.circle(picture, (326, 236 + 60), 7, ORANGE, cv2.FILLED)
+    assert Eye(profile).see(empty).ball
+    assert Eye(profile.with_here(colours=learn_colours(photo, JUNIOR.mirror, clicks))).see(empty).ball is None
+
+
+@pytest.mark.parametrize("light", [1.0, 0.7, 1.3])
+def test_other_teams_frames(light):
+    sets = frame_sets(need_real_data())
+    count = Counter(mark for teach, frames in sets for mark in marks(teach, frames, gain=(light,) * 3))
+    assert count["centre", True] >= 6
+    assert count["ball", True] >= 21
+    assert count["goal", True] >= 10
