@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from onboard.brain.settings import MAX_RINGS, MAX_SECTORS, TARGETS, Action, Brain, Grid, Guard
+from onboard.brain.settings import MAX_RING_EDGES, MAX_SECTORS, TARGETS, Action, Brain, Grid, Guard
 
 NEVER = 1 << 30
 
@@ -77,7 +77,7 @@ def _cells(grid: Grid, stride: int) -> Cells:
     # One length for every scenario, so that new edges need no new compilation.
     return Cells(
         (*bearings, *[NEVER] * (MAX_SECTORS - len(bearings))),
-        (*rings, *[NEVER] * (MAX_RINGS - 1 - len(rings))),
+        (*rings, *[NEVER] * (MAX_RING_EDGES - len(rings))),
         max(1, len(bearings)),
         len(rings) + 1,
         stride,

@@ -9,7 +9,7 @@ from msgspec import Meta
 from onboard.support.settings import Settings
 
 MAX_SECTORS = 16
-MAX_RINGS = 8
+MAX_RING_EDGES = 8
 MAX_ACTIONS = 24
 MAX_STATES = 1_000_000
 
@@ -34,7 +34,7 @@ class Grid(Settings, frozen=True):
     """Cells round the robot. The sector behind it runs from the last bearing round to the first."""
 
     bearings_deg: Bearings = ()
-    ranges_m: Annotated[tuple[Annotated[float, Meta(gt=0, le=25)], ...], Meta(max_length=MAX_RINGS - 1)] = ()
+    ranges_m: Annotated[tuple[Annotated[float, Meta(gt=0, le=25)], ...], Meta(max_length=MAX_RING_EDGES)] = ()
 
     def __post_init__(self) -> None:
         _check_rising("bearings_deg", self.bearings_deg)
@@ -45,7 +45,7 @@ class OpeningGrid(Settings, frozen=True):
     """Cells for the goal's widest open part, by its bearing and its width."""
 
     bearings_deg: Bearings = ()
-    widths_deg: Annotated[tuple[Annotated[float, Meta(gt=0, le=180)], ...], Meta(max_length=MAX_RINGS - 1)] = ()
+    widths_deg: Annotated[tuple[Annotated[float, Meta(gt=0, le=180)], ...], Meta(max_length=MAX_RING_EDGES)] = ()
 
     def __post_init__(self) -> None:
         _check_rising("bearings_deg", self.bearings_deg)

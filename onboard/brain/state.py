@@ -10,14 +10,16 @@ CHOICES = 2
 _PATIENCE = 4
 
 
+def _passed(edges: tuple[int, ...], x: int) -> int:
+    # Written out, because a loop here would keep the trainer from running many worlds in one instruction.
+    a, b, c, d, e, f, g, h = edges
+    return (x >= a) + (x >= b) + (x >= c) + (x >= d) + (x >= e) + (x >= f) + (x >= g) + (x >= h)
+
+
 def find_cell(cells: Cells, thing: Polar) -> int:
     """Return LOST, or 1 + sector × rings + ring. Sector 0 is behind the robot, and they run anticlockwise."""
-    sector = 0
-    for edge in cells.bearing_edges:
-        sector += thing.bearing >= edge
-    ring = 0
-    for edge in cells.ring_edges:
-        ring += thing.range >= edge
+    sector = _passed(cells.bearing_edges[:8], thing.bearing) + _passed(cells.bearing_edges[8:], thing.bearing)
+    ring = _passed(cells.ring_edges, thing.range)
     sector = 0 if sector == cells.sectors else sector
     return LOST if thing.range == UNSEEN else 1 + sector * cells.rings + ring
 

@@ -28,9 +28,24 @@ def read_text(path: Path, limit: int) -> str:
         raise InputError(path, "is not UTF-8 text", "Save it again with the encoding UTF-8.") from None
 
 
+def check_writable(path: Path) -> None:
+    """Refuse a destination now, before the long work that would fill it."""
+    with _scratch_beside(path):
+        pass
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path with the same suffix, which takes the place of `path` only if the block succeeds."""
+    with _scratch_beside(path) as scratch:
+        yield scratch
+        with scratch.open("rb+") as file:
+            os.fsync(file.fileno())
+        scratch.replace(path.resolve())
+
+
+@contextmanager
+def _scratch_beside(path: Path) -> Iterator[Path]:
     target = path.resolve()
     scratch = target.with_name(f".{uuid.uuid4().hex[:12]}{target.suffix}")
     try:
@@ -40,9 +55,6 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.touch()
         try:
             yield scratch
-            with scratch.open("rb+") as file:
-                os.fsync(file.fileno())
-            scratch.replace(target)
         finally:
             scratch.unlink(missing_ok=True)
     except OSError as error:

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
+from onboard.brain.policy import Policy
 from onboard.support.errors import InputError
 from onboard.support.settings import convert, parse_toml, read_toml, tidy
 from trainer.scenarios.checks import problems
@@ -15,7 +17,16 @@ from trainer.scenarios.schema import Scenario
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}
 _MAX_BASES = 8
 
-__all__ = ["BUILT_IN", "Scenario", "changed", "load_scenario", "parse_changes", "scenario_from"]
+__all__ = [
+    "BUILT_IN",
+    "Scenario",
+    "as_table",
+    "changed",
+    "load_scenario",
+    "parse_changes",
+    "scenario_from",
+    "scenario_of",
+]
 
 
 def load_scenario(name: str | Path, changes: Mapping[str, Any] | None = None) -> Scenario:
@@ -26,10 +37,17 @@ def load_scenario(name: str | Path, changes: Mapping[str, Any] | None = None) ->
 
 def scenario_from(table: dict[str, Any], source: object) -> Scenario:
     scenario = convert(table, Scenario, source)
-    scenario = msgspec.structs.replace(scenario, robot=_with_lower_case_drive(scenario))
+    scenario = replace(scenario, robot=replace(scenario.robot, drive=scenario.robot.drive.strip().lower()))
     for cause, remedy in problems(scenario):
         raise InputError(source, cause, remedy)
     return scenario
+
+
+def scenario_of(policy: Policy, source: object = "policy") -> Scenario:
+    """Return the scenario that a policy was trained in."""
+    if not policy.scenario:
+        raise InputError(source, "does not say which scenario it was trained in", "Give one with --scenario.")
+    return scenario_from(policy.scenario, source)
 
 
 def changed(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
@@ -87,7 +105,3 @@ def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
         both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
         merged[key] = _merged(base[key], value) if both_tables else value
     return merged
-
-
-def _with_lower_case_drive(scenario: Scenario) -> Any:
-    return msgspec.structs.replace(scenario.robot, drive=scenario.robot.drive.strip().lower())

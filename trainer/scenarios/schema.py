@@ -150,6 +150,7 @@ class Rewards(Settings, frozen=True):
     goal: Reward = 1.0
     collision: Reward = -0.3
     foul: Reward = -0.3
+    shooter_shares_collision: bool = True
     views: Annotated[tuple[View, ...], Meta(max_length=2)] = ()
 
 
@@ -158,6 +159,8 @@ class Training(Settings, frozen=True):
 
     alone: Share = 0.0
     anywhere: Share = 0.0
+    steady: Share = 0.25
+    """With less camera noise, or a table comes to rely on noise to shake it out of loops."""
 
 
 class Scenario(Settings, frozen=True):

@@ -123,9 +123,9 @@ def handle(pitch: Record, robot: Record, number: int, physics: Physics, arena: A
         holding = pitch.holder[i] == i32(number)
         in_reach = holding | (near & (ahead >= physics.kick_cos * distance))
         recharge = max(i32(robot.recharge[i] - 1), i32(0))
-        order = robot.obeyed
-        power = min(order.kick[i] if order.kick[i] > ZERO else order.auto_kick[i], physics.kick_speed)
-        fires = (recharge == 0) & ((order.kick[i] > ZERO) | (in_reach & (power > ZERO)))
+        kick, auto_kick, dribble = robot.obeyed.kick[i], robot.obeyed.auto_kick[i], robot.obeyed.dribble[i]
+        power = min(max(kick, auto_kick), physics.kick_speed)
+        fires = (recharge == 0) & ((kick > ZERO) | (in_reach & (power > ZERO)))
         kicks = fires & in_reach
         robot.recharge[i] = physics.recharge_ticks if fires else recharge
 
@@ -133,7 +133,7 @@ def handle(pitch: Record, robot: Record, number: int, physics: Physics, arena: A
         slow = closing_x * closing_x + closing_y * closing_y < physics.catch_speed * physics.catch_speed
         just_kicked = (pitch.kicked[i] != 0) & (pitch.last_touch[i] == i32(number)) & (pitch.hit_by[i] != i32(number))
         catches = near & (ahead >= physics.catch_cos * distance) & slow & (not (just_kicked & (recharge > 0)))
-        holds = (holding | catches) & (order.dribble[i] > ZERO) & (not kicks)
+        holds = (holding | catches) & (dribble > ZERO) & (not kicks)
         robot.held[i] = (holds | in_reach) & (not kicks)
         if holds | holding | kicks:
             pitch.holder[i] = number if holds else NOBODY

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from onboard.brain.policy import Policy
 from onboard.brain.settings import ROLES, Brain
@@ -10,7 +11,7 @@ from onboard.support.errors import InputError
 from trainer.scenarios.schema import Scenario
 from trainer.world import engine, layout
 from trainer.world.constants import constants_of
-from trainer.world.engine import Chooser, Journal, Phases
+from trainer.world.engine import CERTAIN, Chooser, Journal, Phases
 from trainer.world.layout import LANES, NOBODY, TEAM, Ending, Records, allocate
 
 ENDLESS = 1 << 62
@@ -28,6 +29,13 @@ def chooser_of(policy: Policy) -> Chooser:
     """Play a policy's table exactly as a robot would."""
     table = np.stack([np.frombuffer(policy.tables[role], np.uint8) for role in ROLES])
     return Chooser(table, np.zeros((TEAM, 0, len(policy.brain.actions) - 1), np.uint16), 0)
+
+
+def even_odds(rows: int, actions: int) -> NDArray[np.uint16]:
+    """A chooser's odds that give every action the same chance."""
+    odds = np.empty((TEAM, rows, actions - 1), np.uint16)
+    odds[:] = np.arange(1, actions) * CERTAIN // actions - 1
+    return odds
 
 
 class Batch:
@@ -69,7 +77,7 @@ class Batch:
     def play(self, chooser: Chooser, episodes: int) -> Episodes:
         """Play until at least this many more have ended. Those still in play go on at the next call."""
         unstarted = int(self._counters["episode_limit"] - self._counters["next_episode"])
-        episodes = min(episodes, unstarted + np.count_nonzero(self.pitch["active"]))
+        episodes = min(episodes, unstarted + int(self.pitch["active"].sum()))
         return self._run(chooser, WHOLE_TICK, ENDLESS, episodes)
 
     def tick(self, phases: Phases = WHOLE_TICK, chooser: Chooser | None = None) -> Records:

@@ -81,6 +81,7 @@ class Lineup(NamedTuple):
     """The role that always plays alone, or NOBODY."""
     alone_share: float
     anywhere_share: float
+    steady_share: float
     ball_places: int
 
 
@@ -109,7 +110,9 @@ def constants_of(scenario: Scenario, brain: Brain, seed: int, alone: int = NOBOD
     attempt, starts, mix = scenario.attempt, scenario.start, scenario.training
     laws = Laws(attempt.pass_distance, round(attempt.pass_time / TICK), scenario.tick_limit)
     key = int(np.random.SeedSequence([seed, training]).generate_state(1)[0] >> 1)
-    lineup = Lineup(key, alone, mix.alone * training, mix.anywhere * training, starts.ball.places)
+    lineup = Lineup(
+        key, alone, mix.alone * training, mix.anywhere * training, mix.steady * training, starts.ball.places
+    )
     guard = rules.guard_rules(brain.guard) if brain.guard else rules.GuardRules(*[1.0] * len(rules.GuardRules._fields))
     mind = Mind(_narrowed(rules.state_rules(brain)), guard, *_narrowed((bool(brain.guard), rules.face_gain(brain))))
     boxes = [(start.x, start.y, np.radians(start.heading_deg)) for start in (starts.passer, starts.shooter)]

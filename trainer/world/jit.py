@@ -25,14 +25,18 @@ i32 = cast(Callable[[float], int], np.int32)
 u32 = cast(Callable[[float], int], np.uint32)
 
 
+# Compiled code never allocates. Without numba's reference counts, threads that share an array do not contend.
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
+
 def inlined(function: FunctionT) -> FunctionT:
     """Let compiled loops use a plain function as part of their body."""
-    return cast(FunctionT, register_jitable(error_model="numpy", forceinline=True)(function))
+    return cast(FunctionT, register_jitable(**_OPTIONS, forceinline=True)(function))
 
 
 def kernel(function: FunctionT) -> FunctionT:
     """Let compiled code call a function that holds its own loops."""
-    return cast(FunctionT, register_jitable(error_model="numpy")(function))
+    return cast(FunctionT, register_jitable(**_OPTIONS)(function))
 
 
 def inline_modules(*modules: ModuleType) -> None:
@@ -44,19 +48,23 @@ def inline_modules(*modules: ModuleType) -> None:
 
 def compiled(function: FunctionT) -> FunctionT:
     """Make a function that Python calls, which releases the GIL and is cached on disk."""
-    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder())
+    previous, numba.config.CACHE_DIR = (
+        numba.config.CACHE_DIR,
+        str(_cache_folder(Path(inspect.getfile(function)).parent)),
+    )
     try:
-        return cast(FunctionT, numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function))
+        return cast(FunctionT, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
     finally:
         numba.config.CACHE_DIR = previous
 
 
 @cache
-def _cache_folder() -> Path:
+def _cache_folder(home: Path) -> Path:
     """Numba notices edits only to a function's own file, so the folder is named after all that it may inline."""
     digest = hashlib.sha256()
-    for folder in (Path(onboard.brain.__file__).parent, Path(__file__).parent):
-        for source in sorted(folder.rglob("*.py")):
+    world = Path(__file__).parent
+    for folder in (Path(onboard.brain.__file__).parent, world, world / "drives", home):
+        for source in sorted(folder.glob("*.py")):
             digest.update(source.read_bytes())
     root = numba.config.CACHE_DIR or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "omnipass"
     return Path(root) / digest.hexdigest()[:16]

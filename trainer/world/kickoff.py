@@ -52,7 +52,7 @@ def _place(
 @kernel
 def _is_legal(pitch: Record, robots: Records, i: int, arena: Arena) -> bool:
     radius = arena.robot_radius
-    legal = (
+    legal: bool = (
         abs(pitch.x[i]) <= arena.goal_line - arena.ball_radius and abs(pitch.y[i]) <= arena.wall_y - arena.ball_radius
     )
     for number in range(len(robots)):
@@ -72,7 +72,8 @@ def _forget(thing: Record, i: int) -> None:
 
 
 @kernel
-def _switch_on(robot: Record, orders: Records, i: int, key: int, flaws: Flaws) -> None:
+def _switch_on(robot: Record, orders: Records, i: int, key: int, flaws: Flaws, steady_share: float) -> None:
+    robot.noise_scale[i] = min(_uniform(key, 3, ZERO, ONE) / steady_share, ONE) ** 2 if steady_share else ONE
     robot.speed_scale[i] = _uniform(key, 0, ONE - flaws.speed, ONE + flaws.speed)
     robot.kick_scale[i] = _uniform(key, 1, ONE - flaws.kick, ONE + flaws.kick)
     robot.range_scale[i] = _uniform(key, 2, ONE - flaws.range_bias, ONE + flaws.range_bias)
@@ -118,7 +119,7 @@ def kick_off(
         robot.vx[i] = robot.vy[i] = robot.forward[i] = robot.left[i] = robot.turn[i] = ZERO
         robot.present[i] = number >= TEAM or pitch.alone[i] == NOBODY or pitch.alone[i] == number
         if number < TEAM:
-            _switch_on(robot, orders[number], i, scramble(u32(key + u32(number + 1))), flaws)
+            _switch_on(robot, orders[number], i, scramble(u32(key + u32(number + 1))), flaws, lineup.steady_share)
     for attempt in range(_TRIES):
         _place(pitch, robots, i, scramble(u32(key + u32(TEAM + 1 + attempt))), anywhere, lineup, arena, starts)
         for row in range(len(opponents)):

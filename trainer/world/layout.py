@@ -45,7 +45,7 @@ VIEW = _lanes("angle distance half_width hidden")
 """A thing as one robot would see it with a perfect camera, the angle taken from the field's x axis."""
 
 ROBOT = _lanes(
-    "x y heading cos sin vx vy forward left turn speed_scale kick_scale range_scale",
+    "x y heading cos sin vx vy forward left turn speed_scale kick_scale range_scale noise_scale",
     "present delay recharge touches first_touch held seen_line line state action waited_ms stalls due steps",
     random=(np.uint32, LANES),
     **dict.fromkeys(("ball", "goal", "mate", "opening", "own_goal"), THING),

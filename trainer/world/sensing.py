@@ -34,6 +34,12 @@ def draw(robot: Record, lane: int, which: int) -> int:
 
 
 @inlined
+def _noise(robot: Record, lane: int, bits: int, flaws: Flaws) -> tuple[float, float]:
+    scale = robot.noise_scale[lane]
+    return flaws.bearing * scale * spread_of(bits), ONE + flaws.range * scale * spread_of(u32(bits >> u32(11)))
+
+
+@inlined
 def _thousandths(value: float) -> int:
     return i32(value * f32(1000) + signed(HALF, value))
 
@@ -60,8 +66,9 @@ def _hide(view: Record, blocker: Record, lanes: int) -> None:
 def _report(thing: Record, view: Record, robot: Record, flaws: Flaws, which: int, sight: float, lanes: int) -> None:
     for i in range(lanes):
         bits = draw(robot, i, which)
-        bearing = wrap(view.angle[i] - robot.heading[i] + flaws.bearing * spread_of(bits))
-        distance = view.distance[i] * robot.range_scale[i] * (ONE + flaws.range * spread_of(u32(bits >> u32(11))))
+        bearing_error, range_factor = _noise(robot, i, bits, flaws)
+        bearing = wrap(view.angle[i] - robot.heading[i] + bearing_error)
+        distance = view.distance[i] * robot.range_scale[i] * range_factor
         lost = (view.hidden[i] > ZERO) | (view.distance[i] > sight) | (i32(bits >> u32(22)) < flaws.dropped_in_1024)
         millimetres = i32(FAR) if distance > flaws.calibrated_range else max(_thousandths(distance), i32(1))
         thing.seen_bearing[i] = _thousandths(bearing)
@@ -72,10 +79,10 @@ def _report(thing: Record, view: Record, robot: Record, flaws: Flaws, which: int
 def _report_opening(robot: Record, pitch: Record, flaws: Flaws, lanes: int) -> None:
     """The opening is part of the goal's sighting, so it shares that one's errors."""
     for i in range(lanes):
-        bits = draw(robot, i, _GOAL_DRAW)
+        bearing_error, range_factor = _noise(robot, i, draw(robot, i, _GOAL_DRAW), flaws)
         low, high = pitch.open_low[i], pitch.open_high[i]
-        bearing = wrap(HALF * (low + high) - robot.heading[i] + flaws.bearing * spread_of(bits))
-        width = _thousandths((high - low) * (ONE + flaws.range * spread_of(u32(bits >> u32(11)))))
+        bearing = wrap(HALF * (low + high) - robot.heading[i] + bearing_error)
+        width = _thousandths((high - low) * range_factor)
         robot.opening.seen_bearing[i] = _thousandths(bearing)
         robot.opening.seen_range[i] = width if robot.goal.seen_range[i] != i32(UNSEEN) else i32(UNSEEN)
 

@@ -1,0 +1,65 @@
+"""An unfinished fit on disk. Going on from one gives the same policy as never having stopped."""
+
+import json
+import zipfile
+import zlib
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from onboard.support.errors import InputError
+from onboard.support.files import replacing
+from trainer.fitting import Fit
+from trainer.scenarios import as_table
+
+_MAX_NOTES_BYTES = 10_000_000
+_START_AFRESH = "Run without --resume to start afresh."
+
+
+def checkpoint_beside(policy_path: Path) -> Path:
+    return policy_path.with_name(policy_path.name + ".checkpoint.npz")
+
+
+def save_checkpoint(path: Path, fit: Fit) -> None:
+    notes = {"run": _run_of(fit), "curve": fit.curve, "ticks": fit.ticks, "seconds": fit.seconds}
+    arrays: dict[str, Any] = _arrays_of(fit) | {"notes": np.frombuffer(json.dumps(notes).encode(), np.uint8)}
+    with replacing(path) as scratch:
+        np.savez(scratch, **arrays)
+
+
+def restore_checkpoint(path: Path, fit: Fit) -> None:
+    if not path.is_file():
+        raise InputError(path, "there is no checkpoint to resume", f"Give the same --out as before. {_START_AFRESH}")
+    live = _arrays_of(fit)
+    try:
+        with np.load(path) as stored:
+            most = sum(array.nbytes for array in live.values()) + _MAX_NOTES_BYTES
+            if stored.zip.getinfo("notes.npy").file_size > _MAX_NOTES_BYTES:
+                raise ValueError
+            notes = json.loads(stored["notes"].tobytes())
+            for what, value in _run_of(fit).items():
+                if notes["run"][what] != value:
+                    raise InputError(path, f"was made with another {what}", f"Give the same as before. {_START_AFRESH}")
+            if sum(member.file_size for member in stored.zip.infolist()) > most:
+                raise ValueError
+            for name, array in live.items():
+                array[...] = stored[name]
+            fit.curve, fit.ticks, fit.seconds = [tuple(row) for row in notes["curve"]], notes["ticks"], notes["seconds"]
+    except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
+        raise InputError(path, "is damaged, or is not a checkpoint", _START_AFRESH) from None
+
+
+def _run_of(fit: Fit) -> dict[str, Any]:
+    return {
+        "omnipass version": version("omnipass"),
+        "method": fit.method,
+        "seed": fit.seed,
+        "scenario": as_table(fit.scenario),
+    }
+
+
+def _arrays_of(fit: Fit) -> dict[str, NDArray[Any]]:
+    return {**fit.learner.memory(), "best_tables": fit.best_tables}

@@ -1,0 +1,79 @@
+"""`trainer eval`."""
+
+import time
+from pathlib import Path
+
+import click
+
+from onboard.support.cli import PATH, json_option, print_json, say
+from trainer.commands import _options as options
+
+
+@click.command(epilog="Example: trainer eval policy.msgpack --stress --plot stress.png")
+@options.policy_argument
+@options.scenario_option
+@options.alone_option
+@options.episodes_option(10_000)
+@options.seed_option
+@options.threads_option
+@options.set_option
+@click.option("--mirror", is_flag=True, help="Mirror the starts left to right.")
+@click.option("--swap", is_flag=True, help="Give each role the other's start.")
+@click.option("--baselines", is_flag=True, help="Also score a random and a scripted team.")
+@click.option("--stress", is_flag=True, help="Show how the score falls as delay, noise, speed and kick error grow.")
+@click.option("--plot", type=PATH, default="stress.png", show_default=True, help="Where --stress draws its plot.")
+@json_option
+def command(
+    policy_path: Path,
+    scenario_name: str | None,
+    alone: str | None,
+    episodes: int,
+    seed: int,
+    threads: int | None,
+    assignments: tuple[str, ...],
+    mirror: bool,
+    swap: bool,
+    baselines: bool,
+    stress: bool,
+    plot: Path,
+    as_json: bool,
+) -> None:
+    """Score a policy on fresh episodes."""
+    from trainer import variations
+    from trainer.baselines import baseline_scores
+    from trainer.evaluation import evaluate
+    from trainer.pictures.formats import check_picture
+    from trainer.scenarios import Scenario
+    from trainer.scores import Score
+    from trainer.workers import Workers
+
+    policy, scenario = options.open_policy(policy_path, scenario_name, assignments)
+    scenario = variations.mirrored(scenario) if mirror else scenario
+    scenario = variations.swapped(scenario) if swap else scenario
+    workers = Workers(threads)
+    if stress:
+        check_picture(plot)
+
+    def score_in(world: Scenario, count: int = episodes) -> Score:
+        return evaluate(policy, world, count, seed, alone=alone, workers=workers)
+
+    score_in(scenario, 1)  # Loads or compiles the world, which `seconds` leaves out.
+    start = time.perf_counter()
+    score = score_in(scenario)
+    if as_json:
+        print_json({**score.fields(), "seconds": time.perf_counter() - start})
+    else:
+        click.echo(f"{score}\nThe misses: {score.misses()}")
+    for team, other in baseline_scores(scenario, episodes, seed, alone, workers) if baselines else ():
+        print_json({"team": team, **other.fields()}) if as_json else click.echo(f"{team} team: {other}")
+    if stress:
+        from trainer.pictures.charts import draw_stress
+
+        results = [(trial, score_in(trial.scenario)) for trial in variations.stress_trials(scenario)]
+        for trial, result in results if as_json else ():
+            print_json({"stress": trial.factor, "level": trial.level, **result.fields()})
+        if not as_json:
+            click.echo(variations.stress_table(results))
+        draw_stress(plot, results)
+        say(f"Wrote {plot}.")
+    say("Next: trainer rehearse plays it through the robot's own vision and serial link.")

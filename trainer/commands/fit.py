@@ -1,0 +1,109 @@
+"""`trainer fit`."""
+
+import shlex
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from onboard.support.cli import PATH, json_option, print_json, say
+from trainer.commands._options import seed_option, set_option, threads_option
+from trainer.learners import LEARNERS
+
+if TYPE_CHECKING:
+    from trainer.fitting import Fit
+
+_SECONDS_BETWEEN_CHECKPOINTS = 60
+_INTERRUPTED = 130
+
+
+@click.command(epilog="Example: trainer fit junior --out team.msgpack --curve curve.png")
+@click.argument("scenario_name", metavar="[SCENARIO]", default="midsize")
+@click.option(
+    "--method", type=click.Choice(list(LEARNERS), case_sensitive=False), default="reinforce", show_default=True
+)
+@seed_option
+@threads_option
+@click.option("--out", type=PATH, default="policy.msgpack", show_default=True, help="The policy file to write.")
+@click.option(
+    "--episodes", type=click.IntRange(1), metavar="N", help="How many to learn from.  [default: the scenario's]"
+)
+@set_option
+@click.option("--curve", type=PATH, help="Also draw the learning curve in this picture.")
+@click.option("--resume", is_flag=True, help="Go on from the checkpoint that an unfinished run left beside --out.")
+@json_option
+def command(
+    scenario_name: str,
+    method: str,
+    seed: int,
+    threads: int | None,
+    out: Path,
+    episodes: int | None,
+    assignments: tuple[str, ...],
+    curve: Path | None,
+    resume: bool,
+    as_json: bool,
+) -> None:
+    """Teach a team to pass and score, and write its policy.
+
+    SCENARIO is midsize (the default), junior, junior-open, ikenoue, abe, or a file from `trainer init`.
+    Ctrl-C keeps the best policy so far.
+    """
+    from trainer.checkpoints import checkpoint_beside, restore_checkpoint
+    from trainer.fitting import Fit
+    from trainer.keeping import check_destination, keep
+    from trainer.pictures.formats import check_picture
+    from trainer.scenarios import load_scenario, parse_changes
+
+    changes = parse_changes(assignments) | ({f"learners.{method}.episodes": episodes} if episodes else {})
+    scenario, checkpoint = load_scenario(scenario_name, changes), checkpoint_beside(out)
+    check_destination(out)
+    if curve:
+        check_picture(curve)
+    say(f"Teaching {scenario.name} by {method}. The first run on a machine also compiles the simulator.")
+    fit = Fit(scenario, method, seed, threads)
+    if resume:
+        restore_checkpoint(checkpoint, fit)
+    wrote_checkpoint = _learn(fit, checkpoint)
+    policy, score = fit.export()
+    written, verdict = keep(out, policy, fit)
+    if fit.finished and (resume or wrote_checkpoint):
+        checkpoint.unlink(missing_ok=True)
+    if as_json:
+        spent = {"training_episodes": fit.episodes, "ticks": fit.ticks, "seconds": fit.seconds}
+        print_json({**policy.score, **spent, **fit.learner.notes(), "finished": fit.finished, "file": str(written)})
+    else:
+        click.echo(score)
+        for name, value in fit.learner.notes().items():
+            click.echo(f"{name.replace('_', ' ')}: {value:g}")
+    if curve:
+        from trainer.pictures.charts import draw_curve
+
+        draw_curve(curve, fit)
+        say(f"Wrote {curve}.")
+    if not fit.finished:
+        say(f"Stopped early. {verdict or f'Wrote the best policy so far to {written}.'} To go on, add --resume.")
+        raise SystemExit(_INTERRUPTED)
+    if verdict:
+        raise click.ClickException(verdict)
+    say(f"Wrote {written}. Next: trainer watch {shlex.quote(str(written))}, then trainer rehearse.")
+
+
+def _learn(fit: "Fit", checkpoint: Path) -> bool:
+    """Learn until finished or interrupted, and return whether a checkpoint was written."""
+    from trainer.checkpoints import save_checkpoint
+    from trainer.progress import polite_interrupt, progress
+
+    wrote, last_saved = False, time.monotonic()
+    with polite_interrupt() as interrupted, progress("Learning", fit.learner.stages) as update:
+        while not fit.finished:
+            fit.advance()
+            update(len(fit.curve), f"{fit.episodes:,} episodes, {fit.curve[-1][2]:.1%} goals, best {fit.best_rate:.1%}")
+            stop = interrupted.is_set()
+            if not fit.finished and (stop or time.monotonic() - last_saved > _SECONDS_BETWEEN_CHECKPOINTS):
+                save_checkpoint(checkpoint, fit)
+                wrote, last_saved = True, time.monotonic()
+            if stop:
+                break
+    return wrote

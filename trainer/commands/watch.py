@@ -1,0 +1,33 @@
+"""`trainer watch`."""
+
+from pathlib import Path
+
+import click
+
+from onboard.support.cli import PATH, say
+from trainer.commands import _options as options
+
+
+@click.command(epilog="Example: trainer watch policy.msgpack --episodes 3 --out play.mp4")
+@options.policy_argument
+@click.option("--out", type=PATH, default="watch.mp4", show_default=True, help="The video to write.")
+@options.episodes_option(5, most=1000)
+@options.scenario_option
+@options.alone_option
+@options.seed_option
+@options.set_option
+def command(
+    policy_path: Path,
+    out: Path,
+    episodes: int,
+    scenario_name: str | None,
+    alone: str | None,
+    seed: int,
+    assignments: tuple[str, ...],
+) -> None:
+    """Make a video of the field, with each robot's state and action."""
+    from trainer.pictures.watching import film
+
+    policy, scenario = options.open_policy(policy_path, scenario_name, assignments)
+    score = film(out, policy, scenario, episodes, seed, alone)
+    say(f"Wrote {out}: {score.goal_rate:.0%} goals in {episodes} episodes. Next: trainer show explains the table.")

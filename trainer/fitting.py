@@ -1,0 +1,78 @@
+"""Running a learner: stages, snapshots, and the best policy so far."""
+
+import time
+from dataclasses import replace
+from typing import Any
+
+from numpy.typing import NDArray
+
+from onboard.brain.policy import Policy, decode_policy, encode_policy
+from onboard.brain.settings import ROLES
+from trainer.evaluation import evaluate
+from trainer.learners import learner_named
+from trainer.scenarios import Scenario, as_table
+from trainer.scores import Score
+from trainer.workers import Workers
+
+SNAPSHOT_EPISODES = 5_000
+SCORING_EPISODES = 10_000
+
+
+class Fit:
+    """Call `advance` until `finished`, then `export`."""
+
+    def __init__(
+        self, scenario: Scenario, method: str = "reinforce", seed: int = 0, threads: int | None = None
+    ) -> None:
+        self.scenario, self.method, self.seed = scenario, method, seed
+        self._workers = Workers(threads)
+        self.learner = learner_named(method)(scenario, seed, self._workers)
+        self.best_tables = self.learner.tables().copy()
+        self.curve: list[tuple[float, float, float]] = []
+        """After each stage: episodes so far, the goal rate while exploring, and the table's goal rate."""
+        self.ticks, self.seconds = 0, 0.0
+        # One episode loads or compiles the world, so that `seconds` leaves out start-up.
+        evaluate(self._policy(self.best_tables), scenario, 1, workers=self._workers)
+
+    @property
+    def finished(self) -> bool:
+        return len(self.curve) >= self.learner.stages
+
+    @property
+    def episodes(self) -> int:
+        return int(self.curve[-1][0]) if self.curve else 0
+
+    @property
+    def best_rate(self) -> float:
+        return max((rate for _, _, rate in self.curve), default=0.0)
+
+    def advance(self) -> None:
+        """Learn for one stage, then try the table on practice episodes and keep it if it is the best yet."""
+        start = time.perf_counter()
+        practice = self.learner.learn(len(self.curve))
+        tables = self.learner.tables()
+        trial = evaluate(
+            self._policy(tables), self.scenario, SNAPSHOT_EPISODES, self.seed, workers=self._workers, practice=True
+        )
+        if trial.goal_rate >= self.best_rate:
+            self.best_tables[:] = tables
+        self.curve.append((self.episodes + practice.episodes, practice.goal_rate, trial.goal_rate))
+        self.ticks += practice.ticks + trial.ticks
+        self.seconds += time.perf_counter() - start
+
+    def export(self) -> tuple[Policy, Score]:
+        """Return the best policy as a robot would read it from its file, and its score on fresh episodes."""
+        policy = decode_policy(encode_policy(self._policy(self.best_tables)), "the new policy")
+        score = evaluate(policy, self.scenario, SCORING_EPISODES, self.seed, workers=self._workers)
+        return replace(policy, score=score.fields()), score
+
+    def _policy(self, tables: NDArray[Any]) -> Policy:
+        by_role: dict[str, bytes] = {role: table.tobytes() for role, table in zip(ROLES, tables, strict=True)}
+        return Policy(self.scenario.brain, by_role, as_table(self.scenario), self.method, self.seed)
+
+
+def fit(scenario: Scenario, method: str = "reinforce", seed: int = 0, threads: int | None = None) -> Policy:
+    run = Fit(scenario, method, seed, threads)
+    while not run.finished:
+        run.advance()
+    return run.export()[0]

@@ -1,0 +1,60 @@
+"""What a policy does in the states that it really meets. Most of a table is never visited."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from onboard.brain.policy import Policy
+from onboard.brain.settings import ROLES
+from onboard.brain.state import CHOICES
+from onboard.brain.words import action_words, state_words
+from trainer.scenarios import Scenario
+from trainer.world.batch import Batch, chooser_of
+
+_EPISODES = 2000
+
+
+def time_spent(policy: Policy, scenario: Scenario) -> NDArray[Any]:
+    """Return each role's share of playing time in each table row."""
+    batch = Batch(scenario, brain=policy.brain, record=True)
+    batch.schedule(0, _EPISODES)
+    outcomes, steps = batch.play(chooser_of(policy), _EPISODES)
+    spent = np.zeros((len(ROLES), policy.brain.state.size * CHOICES))
+    for outcome in outcomes:
+        for role, (first, count) in enumerate(zip(outcome["first_step"], outcome["steps"], strict=True)):
+            mine = steps[first : first + count]
+            np.add.at(spent[role], mine["row"], np.diff(mine["tick"], append=outcome["ticks"]))
+    return np.asarray(spent / spent.sum(axis=1, keepdims=True))
+
+
+def summary(policy: Policy) -> Iterator[str]:
+    brain, score = policy.brain, policy.score
+    yield f"Trained in {policy.scenario.get('name', 'no scenario')} by {policy.method}, seed {policy.seed}."
+    if {"goal_rate", "episodes"} <= score.keys():
+        yield f"It scored {score['goal_rate']:.1%} goals in {score['episodes']:,.0f} episodes."
+    yield f"Each role has {brain.state.size:,} states and {len(brain.actions)} actions:"
+    width = max(len(action.name) for action in brain.actions)
+    for action in brain.actions:
+        yield f"  {action.name:{width}}  {action_words(action)}"
+
+
+def commonest_rules(policy: Policy, spent: NDArray[Any], count: int) -> Iterator[str]:
+    for role, shares in zip(ROLES, spent, strict=True):
+        rows = [row for row in np.argsort(-shares, kind="stable")[:count] if shares[row]]
+        yield f"\nThe {role}'s {len(rows)} commonest rules, which fill {shares[rows].sum():.0%} of its time:"
+        for row in rows:
+            state, stalled = divmod(int(row), CHOICES)
+            words = ", ".join(state_words(policy.brain.state, state) + ["stalled"] * stalled)
+            yield f"  {shares[row]:5.1%}  {words} -> {policy.brain.actions[policy.tables[role][row]].name}"
+
+
+def every_rule(policy: Policy) -> Iterator[dict[str, Any]]:
+    names = [action.name for action in policy.brain.actions]
+    for state in range(policy.brain.state.size):
+        rows = slice(state * CHOICES, (state + 1) * CHOICES)
+        actions: dict[str, list[str]] = {
+            role: [names[action] for action in policy.tables[role][rows]] for role in ROLES
+        }
+        yield {"state": state, "words": ", ".join(state_words(policy.brain.state, state)), **actions}

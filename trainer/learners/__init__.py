@@ -1,0 +1,43 @@
+"""Ways to learn a table. To add one, write a module with a `Learner` as below, and list it here."""
+
+import importlib
+from typing import TYPE_CHECKING, Any, Protocol
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from trainer.scenarios import Scenario
+    from trainer.scores import Score
+    from trainer.workers import Workers
+
+# Named, not imported, so that `--help` does not wait for numba.
+LEARNERS = {
+    "reinforce": "trainer.learners.reinforce:Reinforce",
+    "async-q": "trainer.learners.async_q:AsyncQ",
+    "gaussian": "trainer.learners.gaussian.distilled:Distilled",
+}
+
+
+class Learner(Protocol):
+    stages: int
+    """How many times `learn` is called. The table is scored after each."""
+
+    def __init__(self, scenario: "Scenario", seed: int, workers: "Workers") -> None: ...
+
+    def learn(self, stage: int) -> "Score":
+        """Learn for a second or two, and return how the practice went."""
+
+    def tables(self) -> "NDArray[Any]":
+        """The best known action, by role and table row."""
+
+    def memory(self) -> "dict[str, NDArray[Any]]":
+        """The live arrays that hold all that has been learned. A checkpoint is copied from them, and back into them."""
+
+    def notes(self) -> dict[str, float]:
+        """Further figures for the final report."""
+
+
+def learner_named(method: str) -> type[Learner]:
+    module, name = LEARNERS[method].split(":")
+    learner: type[Learner] = getattr(importlib.import_module(module), name)
+    return learner

@@ -1,0 +1,219 @@
+"""REINFORCE with a value baseline and reward shaping (Williams 1992; Abe et al.), on a softmax table.
+
+Each round, both robots play a batch of episodes. Then for each decision, in state s with action a:
+
+    δ = G − V(s)                      G is the λ-return, discounted by elapsed time
+    θ(s, ·) += α δ ∇ log π(a | s)     with a step normalised as in RMSProp
+    V(s)    += β δ
+"""
+
+import math
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+from msgspec import Meta
+from numpy.typing import NDArray
+
+from onboard.support.errors import InputError
+from onboard.support.settings import Settings, convert
+from trainer.learners.features import SHARED, Groups, add_up, best_of, parents_of
+from trainer.learners.rewards import Pay, final_reward, pay_of, shaping
+from trainer.scenarios.schema import TICK, Scenario, Share
+from trainer.scores import Score
+from trainer.workers import Workers
+from trainer.world.batch import Batch, Episodes, even_odds
+from trainer.world.engine import CERTAIN, Chooser
+from trainer.world.jit import compiled, f32, u32
+from trainer.world.layout import TEAM
+
+Array = NDArray[Any]
+# Fixed, so that the number of threads changes only the speed.
+_BATCHES = 4
+_EPISODES_APART = 1 << 32
+
+
+class ReinforceSettings(Settings, frozen=True):
+    episodes: Annotated[int, Meta(ge=1, le=10**10)] = 800_000
+    episodes_a_round: Annotated[int, Meta(ge=_BATCHES, le=50_000)] = 1024
+    alpha: Annotated[float, Meta(gt=0, le=10)] = 0.15
+    final_alpha: Annotated[float, Meta(gt=0, le=10)] = 0.05
+    beta: Share = 0.1
+    gamma_a_second: Share = 0.98
+    lambda_a_second: Share = 0.92
+    entropy: Share = 0.005
+    """A bonus for keeping choices open, which fades to nothing as training ends."""
+    doubt: Annotated[float, Meta(gt=0, le=1e6)] = 0.3
+    """Added to the mean square of a weight's gradient, so that a few lucky visits move it little."""
+    shared: Groups = SHARED
+
+
+class Robot(NamedTuple):
+    """What one robot has learned. The last column of `weights` is V, and the others are θ."""
+
+    weights: Array
+    mean_square: Array
+    baseline: Array
+    odds: Array
+
+
+class Scratch(NamedTuple):
+    """Sums over one round, with lists of the entries that are not zero."""
+
+    row_sums: Array
+    rows: Array
+    gradients: Array
+    features: Array
+    logits: Array
+
+
+@compiled
+def _credit(role: int, played: Episodes, robot: Robot, scratch: Scratch, count: int, pay: Pay, decay: Array) -> int:
+    """Add each decision's δ to its row and action, and return how many rows now have sums."""
+    visits = scratch.row_sums.shape[1] - 1
+    for outcome in played.outcomes:
+        returned = next_value = final_reward(pay, outcome, role)
+        end = outcome.ticks
+        for index in range(outcome.first_step[role] + outcome.steps[role] - 1, outcome.first_step[role] - 1, -1):
+            step = played.steps[u32(index)]
+            row, lasted = u32(step.row), u32(end - step.tick)
+            gamma, lam = decay[lasted, 0], decay[lasted, 1]
+            returned = shaping(pay, outcome, role, step.tick, end) + gamma * (
+                next_value + lam * (returned - next_value)
+            )
+            next_value, end = robot.baseline[row], step.tick
+            scratch.rows[count] = row
+            count += scratch.row_sums[row, visits] == 0
+            scratch.row_sums[row, u32(step.action)] += returned - next_value
+            scratch.row_sums[row, visits] += f32(1)
+    return count
+
+
+@compiled
+def _improve(robot: Robot, scratch: Scratch, parents: Array, count: int, rates: tuple[float, ...]) -> None:
+    alpha, beta, entropy, doubt = rates
+    actions = robot.weights.shape[1] - 1
+    gradient, touched = scratch.logits, 0
+    for row in scratch.rows[:count]:
+        sums, visits = scratch.row_sums[row], scratch.row_sums[row, actions]
+        delta, below, purity = f32(0), f32(0), f32(0)
+        for action in range(actions):
+            upto = f32(robot.odds[row, action] + 1) * f32(1 / CERTAIN) if action < actions - 1 else f32(1)
+            gradient[action], below = upto - below, upto
+            delta += sums[action]
+            purity += gradient[action] * gradient[action]
+        for action in range(actions):
+            # The bonus is Tsallis's entropy, 1 − Σπ², which needs no logarithm.
+            chance = gradient[action]
+            gradient[action] = sums[action] - chance * delta + entropy * visits * chance * (purity - chance)
+            sums[action] = 0
+        gradient[actions], sums[actions] = delta, 0
+        for feature in parents[row]:
+            scratch.features[touched] = feature
+            touched += scratch.gradients[feature, actions + 1] == 0
+            for column in range(actions + 1):
+                scratch.gradients[feature, column] += gradient[column]
+            scratch.gradients[feature, actions + 1] += visits
+    for feature in scratch.features[:touched]:
+        total, square = scratch.gradients[feature], f32(0)
+        for action in range(actions):
+            square += total[action] * total[action]
+        past = robot.mean_square[feature]
+        robot.mean_square[feature] = past + f32(0.1) * (square - past) if past else square
+        step = alpha / math.sqrt(robot.mean_square[feature] + doubt)
+        for action in range(actions):
+            robot.weights[feature, action] += step * total[action]
+            total[action] = 0
+        robot.weights[feature, actions] += beta * total[actions] / (total[actions + 1] + f32(4))
+        total[actions] = total[actions + 1] = 0
+
+
+@compiled
+def _publish(robot: Robot, parents: Array, rows: Array, logits: Array, table: Array) -> None:
+    """Work out π and V for these rows, which is what the next round plays and is judged by."""
+    actions = len(logits) - 1
+    for row in rows:
+        add_up(robot.weights, parents, row, logits)
+        table[row] = best_of(logits, actions)
+        robot.baseline[row], top, total = logits[actions], logits[table[row]], f32(0)
+        for action in range(actions):
+            total += math.exp(max(logits[action] - top, f32(-20)))
+            logits[action] = total
+        for action in range(actions - 1):
+            robot.odds[row, action] = max(logits[action] / total * f32(CERTAIN) - f32(1), f32(0))
+
+
+class Reinforce:
+    def __init__(self, scenario: Scenario, seed: int, workers: Workers) -> None:
+        settings = self.settings = convert(scenario.learners.get("reinforce", {}), ReinforceSettings, scenario.name)
+        if scenario.rewards.views:
+            raise InputError(
+                scenario.name, "has `rewards.views`, which REINFORCE does not learn from", "Use --method async-q."
+            )
+        self._workers, self._pay = workers, pay_of(scenario.rewards)
+        rounds = -(-settings.episodes // settings.episodes_a_round)
+        self.stages = min(rounds, max(20, rounds // 200))
+        self._rounds_a_stage = round(rounds / self.stages)
+        self._batches = [Batch(scenario, seed, training=True, record=True) for _ in range(_BATCHES)]
+        seconds = np.arange(scenario.tick_limit + 1)[:, None] * TICK
+        self._decay = np.power([settings.gamma_a_second, settings.lambda_a_second], seconds).astype(np.float32)
+
+        self._parents = parents_of(scenario.state, settings.shared)
+        rows, features, actions = len(self._parents), int(self._parents.max()) + 1, len(scenario.actions)
+        odds = even_odds(rows, actions)
+        self._chooser = Chooser(np.zeros((TEAM, rows), np.uint8), odds, CERTAIN)
+        self._robots = [
+            Robot(_zeros(features, actions + 1), _zeros(features), _zeros(rows), odds[role]) for role in range(TEAM)
+        ]
+        self._scratch = [
+            Scratch(
+                _zeros(rows, actions + 1),
+                np.zeros(rows + 1, np.uint32),
+                _zeros(features, actions + 2),
+                np.zeros(features + 1, np.uint32),
+                _zeros(actions + 1 + 64)[: actions + 1],
+            )
+            for _ in range(TEAM)
+        ]
+
+    def learn(self, stage: int) -> Score:
+        settings, score = self.settings, Score()
+        for number, batch in enumerate(self._batches):
+            batch.schedule((1 + stage * _BATCHES + number) * _EPISODES_APART)
+        for round_ in range(self._rounds_a_stage):
+            done = (stage + round_ / self._rounds_a_stage) / self.stages
+            alpha = settings.alpha + (settings.final_alpha - settings.alpha) * done
+            self._rates = tuple(
+                map(f32, (alpha, settings.beta, settings.entropy * max(1 - 1.25 * done, 0), settings.doubt))
+            )
+            self._played = self._workers.map(self._play, self._batches)
+            self._workers.map(self._learn, range(TEAM))
+            score += Score.of(np.concatenate([played.outcomes for played in self._played]))
+        self._workers.map(self._publish_all, range(TEAM))
+        return score
+
+    def _play(self, batch: Batch) -> Episodes:
+        return batch.play(self._chooser, self.settings.episodes_a_round // _BATCHES)
+
+    def _learn(self, role: int) -> None:
+        robot, scratch, count = self._robots[role], self._scratch[role], 0
+        for played in self._played:
+            count = _credit(role, played, robot, scratch, count, self._pay, self._decay)
+        _improve(robot, scratch, self._parents, count, self._rates)
+        _publish(robot, self._parents, scratch.rows[:count], scratch.logits, self._chooser.table[role])
+
+    def _publish_all(self, role: int) -> None:
+        rows = np.arange(len(self._parents), dtype=np.uint32)
+        _publish(self._robots[role], self._parents, rows, self._scratch[role].logits, self._chooser.table[role])
+
+    def tables(self) -> Array:
+        return self._chooser.table
+
+    def memory(self) -> dict[str, Array]:
+        return {f"{name}{role}": array for role in range(TEAM) for name, array in self._robots[role]._asdict().items()}
+
+    def notes(self) -> dict[str, float]:
+        return {}
+
+
+def _zeros(*shape: int) -> Array:
+    return np.zeros(shape, np.float32)

@@ -1,0 +1,1 @@
+"""Videos, charts and maps."""

@@ -1,0 +1,79 @@
+"""One world from above."""
+
+import math
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from trainer.world.batch import Batch
+from trainer.world.layout import TEAM
+
+Colour = tuple[int, int, int]
+TEAM_COLOURS: tuple[Colour, ...] = ((220, 110, 235), (235, 220, 120))
+_GREEN, WHITE, _DARK, _GREY = (62, 128, 48), (245, 245, 245), (32, 30, 28), (90, 90, 90)
+_YELLOW, _BLUE, _ORANGE = (40, 215, 240), (220, 110, 30), (20, 120, 255)
+_SUBPIXEL_BITS = 4
+_LINE_HEIGHT = 20
+
+
+class FieldView:
+    """Draws a lane of a batch, with lines of text below it."""
+
+    def __init__(self, batch: Batch, width: int = 800, caption_lines: int = 0) -> None:
+        self._batch, field = batch, batch.scenario.field
+        half_x, half_y = field.length / 2 + max(field.margin, field.goal_depth), field.width / 2 + field.margin
+        self._scale = (width - 24) / (2 * max(half_x, half_y))
+        self._height = 2 * round(half_y * self._scale + 12)
+        self._centre = np.array([width / 2, self._height / 2])
+        self._empty = np.full((self._height + caption_lines * _LINE_HEIGHT, width, 3), _DARK, np.uint8)
+        self._draw_field()
+
+    def draw(self, lane: int = 0, captions: Sequence[tuple[str, Colour]] = ()) -> NDArray[np.uint8]:
+        image, scenario, pitch = self._empty.copy(), self._batch.scenario, self._batch.pitch
+        radius = scenario.robot.radius
+        for number, robot in enumerate(self._batch.robots):
+            if robot["present"][lane]:
+                x, y, heading = (float(robot[name][lane]) for name in ("x", "y", "heading"))
+                self._circle(image, x, y, radius, TEAM_COLOURS[number] if number < TEAM else _GREY)
+                if number < TEAM:
+                    nose = [(x, y), (x + radius * math.cos(heading), y + radius * math.sin(heading))]
+                    cv2.polylines(image, [self._points(nose)], False, _DARK, 2, cv2.LINE_AA, _SUBPIXEL_BITS)
+        self._circle(image, float(pitch["x"][lane]), float(pitch["y"][lane]), scenario.ball.radius, _ORANGE)
+        for line, (text, colour) in enumerate(captions):
+            place = (12, self._height + line * _LINE_HEIGHT + 10)
+            cv2.putText(image, text, place, cv2.FONT_HERSHEY_SIMPLEX, 0.42, colour, 1, cv2.LINE_AA)
+        return image
+
+    def _draw_field(self) -> None:
+        field, image = self._batch.scenario.field, self._empty
+        x, y, post = field.length / 2, field.width / 2, field.goal_width / 2
+        self._fill(_box(-x - field.margin, x + field.margin, y + field.margin), _GREEN)
+        outlines = [_box(-x, x, y)]
+        for end, colour in ((1, _YELLOW), (-1, _BLUE)):
+            self._fill(_box(end * x, end * (x + field.goal_depth), post), colour)
+            if field.area_length:
+                corner, turn = field.area_corner, np.linspace(0, math.pi / 2, 8)
+                arc_x = x - field.area_length + corner * (1 - np.sin(turn))
+                arc_y = field.area_width / 2 - corner * (1 - np.cos(turn))
+                half = [(end * x, arc_y[0]), *zip(end * arc_x, arc_y, strict=True)]
+                outlines.append([*half, *((px, -py) for px, py in reversed(half))])
+        thickness = max(1, round(field.line_width * self._scale / 2))
+        lines = [self._points(outline) for outline in outlines]
+        cv2.polylines(image, lines, True, WHITE, thickness, cv2.LINE_AA, _SUBPIXEL_BITS)
+
+    def _points(self, metres: Sequence[tuple[float, float]]) -> NDArray[np.int32]:
+        pixels = self._centre + np.array(metres) * (self._scale, -self._scale)
+        return np.asarray(np.round(pixels * (1 << _SUBPIXEL_BITS)), np.int32)
+
+    def _fill(self, outline: Sequence[tuple[float, float]], colour: Colour) -> None:
+        cv2.fillPoly(self._empty, [self._points(outline)], colour, cv2.LINE_AA, _SUBPIXEL_BITS)
+
+    def _circle(self, image: NDArray[np.uint8], x: float, y: float, radius: float, colour: Colour) -> None:
+        size = round(max(radius * self._scale, 2) * (1 << _SUBPIXEL_BITS))
+        cv2.circle(image, self._points([(x, y)])[0].tolist(), size, colour, -1, cv2.LINE_AA, _SUBPIXEL_BITS)
+
+
+def _box(from_x: float, to_x: float, half_y: float) -> list[tuple[float, float]]:
+    return [(from_x, -half_y), (to_x, -half_y), (to_x, half_y), (from_x, half_y)]

@@ -1,0 +1,44 @@
+"""The short scenario that `trainer init` writes."""
+
+from trainer.scenarios import load_scenario
+
+
+def starter(base: str) -> str:
+    scenario = load_scenario(base)
+    robot, kicker, dribbler, ball = scenario.robot, scenario.kicker, scenario.dribbler, scenario.ball
+    errors, camera = scenario.errors, scenario.camera
+    dribbler_table = f"""
+[dribbler]
+half_angle_deg = {dribbler.half_angle_deg:g}  # How far off ahead it still catches a rolled ball.
+catch_speed = {dribbler.catch_speed}  # The fastest ball that it catches.
+"""
+    return f"""\
+# Our robot, in metres, seconds and radians. docs/scenario.md says how to measure each number.
+# Whatever is not here comes from the base. To see all of it: trainer init --base {base} --full all.toml
+base = "{base}"
+
+[robot]
+radius = {robot.radius}
+drive = "{robot.drive}"
+speed = {robot.speed}  # Time it over a taped metre, from a flying start.
+turn_rate = {robot.turn_rate}  # 31.4 divided by the seconds that five spins take.
+lag = {robot.lag}  # How far it coasts after a stop command, divided by its speed.
+
+[kicker]
+speed = {kicker.speed}  # The ball's speed at full power.
+recharge = {kicker.recharge}
+{dribbler_table if dribbler.catch_speed else ""}
+[ball]  # It slows by friction + drag * speed.
+friction = {ball.friction}
+drag = {ball.drag}
+
+[camera]
+marker_height = {camera.marker_height}  # The middle of the teammate's coloured band.
+
+[errors]  # Be pessimistic: a policy trained on a perfect robot fails on a real one.
+delay_ticks = {list(errors.delay_ticks)}  # From light to wheels, in thirtieths of a second.
+speed = {errors.speed}  # Plus or minus this share, as the battery drains.
+kick = {errors.kick}
+bearing_deg = {errors.bearing_deg}
+range = {errors.range}
+"""

@@ -1,0 +1,64 @@
+"""A scenario made different or harder, to learn how far a score can be trusted."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from trainer.scenarios import Scenario, changed
+from trainer.scores import MISSES, Score
+
+
+class Trial(NamedTuple):
+    factor: str
+    level: float
+    scenario: Scenario
+
+
+def mirrored(scenario: Scenario) -> Scenario:
+    start = scenario.start
+    passer, shooter = (
+        replace(robot, y=_negated(robot.y), heading_deg=_negated(robot.heading_deg))
+        for robot in (start.passer, start.shooter)
+    )
+    ball = replace(start.ball, y=_negated(start.ball.y))
+    return replace(scenario, start=replace(start, passer=passer, shooter=shooter, ball=ball))
+
+
+def _negated(span: tuple[float, float]) -> tuple[float, float]:
+    return -span[1], -span[0]
+
+
+def swapped(scenario: Scenario) -> Scenario:
+    start = scenario.start
+    return replace(scenario, start=replace(start, passer=start.shooter, shooter=start.passer))
+
+
+def stress_trials(scenario: Scenario) -> Iterator[Trial]:
+    """Vary one error at a time, leaving the others as the scenario has them."""
+    errors = scenario.errors
+    for ticks in (0, 2, 4, 6, 8, 10):
+        yield Trial("delay (ticks)", ticks, changed(scenario, {"errors.delay_ticks": [ticks, ticks]}))
+    for times in (0, 1, 2, 3, 4, 6):
+        noise = {
+            "errors.bearing_deg": min(errors.bearing_deg * times, 45),
+            "errors.range": min(errors.range * times, 0.9),
+            "errors.dropped": min(errors.dropped * times, 1),
+        }
+        yield Trial("camera noise (times the scenario's)", times, changed(scenario, noise))
+    for name in ("speed", "kick"):
+        for percent in (0, 15, 30, 45, 60, 75):
+            yield Trial(f"{name} error (±%)", percent, changed(scenario, {f"errors.{name}": percent / 100}))
+
+
+def stress_table(results: list[tuple[Trial, Score]]) -> str:
+    seen = [name for name in MISSES if any(score.miss_rates()[name] for _, score in results)]
+    width = max(len(trial.factor) for trial, _ in results)
+    lines, last = [], ""
+    for trial, score in results:
+        if trial.factor != last:
+            lines += ["", f"{trial.factor:>{width}}   goals  " + "  ".join(name.rjust(6) for name in seen)]
+        misses = "  ".join(f"{score.miss_rates()[name]:.1%}".rjust(max(len(name), 6)) for name in seen)
+        lines.append(f"{trial.level:>{width}g}  {score.goal_rate:6.1%}  {misses}")
+        last = trial.factor
+    return "\n".join(lines)
