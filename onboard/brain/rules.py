@@ -11,6 +11,7 @@ NEVER = 1 << 30
 class Cells(NamedTuple):
     bearing_edges: tuple[int, ...]
     ring_edges: tuple[int, ...]
+    last_edge: int
     sectors: int
     rings: int
     stride: int
@@ -78,6 +79,7 @@ def _cells(grid: Grid, stride: int) -> Cells:
     return Cells(
         (*bearings, *[NEVER] * (MAX_SECTORS - len(bearings))),
         (*rings, *[NEVER] * (MAX_RING_EDGES - len(rings))),
+        bearings[-1] if bearings else NEVER,
         max(1, len(bearings)),
         len(rings) + 1,
         stride,

@@ -20,7 +20,7 @@ def find_cell(cells: Cells, thing: Polar) -> int:
     """Return LOST, or 1 + sector × rings + ring. Sector 0 is behind the robot, and they run anticlockwise."""
     sector = _passed(cells.bearing_edges[:8], thing.bearing) + _passed(cells.bearing_edges[8:], thing.bearing)
     ring = _passed(cells.ring_edges, thing.range)
-    sector = 0 if sector == cells.sectors else sector
+    sector = 0 if thing.bearing >= cells.last_edge else sector
     return LOST if thing.range == UNSEEN else 1 + sector * cells.rings + ring
 
 

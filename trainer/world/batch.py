@@ -15,7 +15,7 @@ from trainer.world.engine import CERTAIN, Chooser, Journal, Phases
 from trainer.world.layout import LANES, NOBODY, TEAM, Ending, Records, allocate
 
 ENDLESS = 1 << 62
-WHOLE_TICK = Phases(kick_off=True, look=True, decide=True, guard=True, move=True)
+WHOLE_TICK = Phases(kick_off=True, look=True, choose=True, steer=True, guard=True, move=True)
 
 
 class Episodes(NamedTuple):
@@ -82,8 +82,8 @@ class Batch:
 
     def tick(self, phases: Phases = WHOLE_TICK, chooser: Chooser | None = None) -> Records:
         """Run one tick, or some phases of it, and return the outcomes of the episodes that it ended."""
-        if phases.decide and chooser is None:
-            raise ValueError("deciding needs a chooser")
+        if phases.choose and chooser is None:
+            raise ValueError("choosing needs a chooser")
         return self._run(chooser or self._no_chooser, phases, 1, 1).outcomes
 
     def _run(self, chooser: Chooser, phases: Phases, ticks: int, episodes: int) -> Episodes:

@@ -114,11 +114,12 @@ def _file(pitch: Record, robots: Records, i: int, journal: Journal, count: int) 
 class Phases(NamedTuple):
     """Which parts of a tick to run, in this order. Leaving some out lets Python, or a real robot, do them."""
 
-    kick_off: bool
-    look: bool
-    decide: bool
-    guard: bool
-    move: bool
+    kick_off: bool = False
+    look: bool = False
+    choose: bool = False
+    steer: bool = False
+    guard: bool = False
+    move: bool = False
 
 
 @compiled
@@ -138,8 +139,9 @@ def run(
         for number in range(TEAM):
             if phases.look:
                 _look(memory, constants, number)
-            if phases.decide:
+            if phases.choose:
                 _choose(pitch, robots[number], number, chooser, journal.in_play)
+            if phases.steer:
                 minds.steer(robots[number], constants.moves, mind.face_gain, lanes)
             if phases.guard and mind.guarded:
                 minds.apply_guard(robots[number], mind.guard, lanes)
