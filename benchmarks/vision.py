@@ -82,14 +82,16 @@ def speckled(frame, share, side, rng):
 def time_rendered(rng):
     for scale in (1, 2):
         rig = Rig(**vars(JUNIOR) | {"scale": scale})
-        eye, frames = Eye(rig.profile()), [rig.photo(**scatter(rig, rng)) for _ in range(30 // scale)]
-        normal = race("rendered", eye, frames)
-        worst = max(
-            (milliseconds([eye.see], [speckled(frame, share, side, rng) for frame in frames[:5]])[0], share, side)
-            for share in (0.003, 0.02, 0.1, 0.5)
-            for side in (1, 4, 8)
-        )
-        print(f"  worst speckle, {worst[1]:.1%} in {worst[2]}-pixel dots: {worst[0] / normal:.1f} times a normal frame")
+        profile, frames = rig.profile(), [rig.photo(**scatter(rig, rng)) for _ in range(30 // scale)]
+        ball_only = profile.with_here(colours=replace(profile.here.colours, yellow=(), blue=(), marker=()))
+        for name, eye in (("rendered", Eye(profile)), ("ball only", Eye(ball_only))):
+            normal = race(name, eye, frames)
+            worst, share, side = max(
+                (milliseconds([eye.see], [speckled(frame, share, side, rng) for frame in frames[:5]])[0], share, side)
+                for share in (0.003, 0.02, 0.1, 0.5)
+                for side in (1, 4, 8)
+            )
+            print(f"  worst speckle, {share:.1%} in {side}-pixel dots: {worst / normal:.1f} times a normal frame")
 
 
 def time_real(data):

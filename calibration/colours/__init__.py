@@ -15,17 +15,18 @@ from onboard.vision.blob import Blob
 from onboard.vision.labels import CLEAR_BALL, HUE_SPREAD, Labeller
 from onboard.vision.lattice import usable_pixels
 from onboard.vision.settings import MAX_SHADES, TARGETS, BallSize, Colours, Mirror
-from onboard.vision.shades import Hsv, best_likeness, parse, separation, to_shade
+from onboard.vision.shades import Hsv, best_likeness, parse, separation, to_bgr, to_shade
 
 Click = tuple[float, float]
 
+_MOST_PIXELS = 500_000
 _SAME = 2.5  # Shades with less `separation` than this cannot be told apart.
 
 
 def learn_colours(image: Image, mirror: Mirror, clicks: Mapping[str, Click], known: Colours | None = None) -> Colours:
     """Learn each clicked target, and the floor and background from the rest of the photo.
 
-    Targets that `known` holds and that are not clicked stay as they are.
+    Targets that `known` holds and that are not clicked stay as they are, with their background.
     """
     ring = _ring(image, mirror)
     reach = min(mirror.outer_radius, 0.6 * min(image.shape[:2]))
@@ -40,7 +41,11 @@ def learn_colours(image: Image, mirror: Mirror, clicks: Mapping[str, Click], kno
         taken |= widened(region, min(image.shape[:2]) / 100)
     colours = replace(colours, floor=_without_targets(colours.floor, colours))
     _refuse_twins(colours)
-    colours = replace(colours, background=_background(image[ring & ~taken], colours))
+    kept = (
+        _without_targets(_guarding(known, [name for name in TARGETS if name not in clicks]), colours) if known else ()
+    )
+    learned = _apart_from(_background(image[ring & ~taken], colours), kept, 1.0)
+    colours = replace(colours, background=(kept + learned)[:MAX_SHADES])
     if "ball" in clicks:
         colours = replace(colours, blind_spots=_blind_spots(image, mirror, colours, ring & ~taken))
     return colours
@@ -97,9 +102,15 @@ def _clicked_region(image: Image, mirror: Mirror, colours: Colours, name: str, c
     if name not in TARGETS:
         raise InputError(repr(name[:40]), "is not a colour to teach", f"Choose from: {', '.join(TARGETS)}.")
     pixel = _pixel(image, mirror, name, click)
-    not_floor = separation(Hsv.of(image), parse(colours.floor)) > _SAME
-    region = grow(image, pixel, _ring(image, mirror) & not_floor, HUE_SPREAD[name])
-    if region is None or np.count_nonzero(region) < 3:
+    # What lies far from the click adds nothing to its colour, and a large photo is slow to search.
+    reach = max(min(image.shape[:2]) // 5, 60)
+    left, top = max(pixel[0] - reach, 0), max(pixel[1] - reach, 0)
+    window = np.s_[top : pixel[1] + reach, left : pixel[0] + reach]
+    region = _ring(image, mirror)
+    allowed = region[window] & (separation(Hsv.of(image[window]), parse(colours.floor)) > _SAME)
+    region[:] = False
+    region[window] = grow(image[window], (pixel[0] - left, pixel[1] - top), reach / 32, allowed, HUE_SPREAD[name])
+    if np.count_nonzero(region) < 3:
         source = f"The click for {name} at {pixel[0]},{pixel[1]}"
         raise InputError(
             source, "is on the floor or on something with no colour", "Click its middle, in a colour photo."
@@ -139,8 +150,15 @@ def _refuse_twins(colours: Colours) -> None:
                 raise InputError(f"The colours of {name} and {other}", "cannot be told apart", "Check both clicks.")
 
 
+def _guarding(colours: Colours, names: list[str]) -> tuple[str, ...]:
+    """Return the background shades that keep something from passing for one of these targets."""
+    own = parse(shade for name in names for shade in colours.shades(name))
+    return tuple(shade for shade in colours.background if best_likeness(Hsv.of([to_bgr(shade)]), own, 12)[0] > 0.05)
+
+
 def _background(pixels: Image, colours: Colours) -> tuple[str, ...]:
     """Return the shades of whatever else would pass for a target, as far as colour can tell them from it."""
+    pixels = pixels[:: len(pixels) // _MOST_PIXELS + 1]
     hsv = Hsv.of(pixels)
     shades: tuple[str, ...] = ()
     for name in TARGETS:

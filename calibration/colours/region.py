@@ -16,15 +16,15 @@ _LEAST_SATURATION = 0.17
 _LEAST_CHROMA = 14
 
 
-def grow(image: Image, click: tuple[int, int], allowed: Region, hue_reach: float) -> Region | None:
-    """Return the connected pixels of the clicked colour, or None if nothing colourful and allowed lies there."""
+def grow(image: Image, click: tuple[int, int], aim: float, allowed: Region, hue_reach: float) -> Region:
+    """Return the connected pixels of the colour within `aim` of a click: none if nothing colourful lies there."""
     colours = Hsv.of(image)
     allowed = allowed & (colours.saturation > _LEAST_SATURATION) & (colours.chroma > _LEAST_CHROMA)
     near = np.zeros(image.shape[:2], np.uint8)
-    cv2.circle(near, click, max(2, round(min(image.shape[:2]) / 160)), (1,), cv2.FILLED)
+    cv2.circle(near, click, max(2, round(aim)), (1,), cv2.FILLED)
     seeds = allowed & (near > 0)
     if not seeds.any():
-        return None
+        return seeds
     # A click may land on a highlight or an edge, so start from the more colourful pixels near it.
     region = seeds & (colours.chroma >= np.median(colours.chroma[seeds]))
     for _ in range(3):

@@ -66,9 +66,9 @@ class BandFinder:
         body = self._lattice.mirror.inner_radius / self._lattice.step
         parts = []
         for area, ray, ring, rays, rings in found:
-            # A robot's own marker rings it, and its own plugs and wires cling to it.
-            clinging = ring == 0 and rings < 0.25 * len(mask) and rays * _COARSE < _NARROWEST_TOUCHING
-            if clinging or rays * _COARSE > (_WIDEST_MARKER if raised else RAYS // 2):
+            # A robot's own plugs cling to its outline, and its own marker is a thin ring round it.
+            clinging = rings <= 3 if raised else rings < 0.25 * len(mask) and rays * _COARSE < _NARROWEST_TOUCHING
+            if (ring <= 1 and clinging) or rays * _COARSE > (_WIDEST_MARKER if raised else RAYS // 2):
                 continue
             depth = 3 + int((0.4 if raised else 0.06) * (ring + body))
             before = floor[max(ring - depth, 0) : ring + (rings + 1) // 2, ray : ray + rays]

@@ -81,11 +81,13 @@ def test_a_shade_is_added_and_removed_by_clicks_on_another_frame(profile):
         remove_colour(taught, original, JUNIOR.mirror, clicks["ball"])
 
 
-def test_wood_in_the_teaching_photo_is_learned_as_background(profile):
+def test_wood_in_the_teaching_photo_stays_background_when_another_colour_is_taught(profile):
     wood = (70, 170, 215)
-    _, clicks = JUNIOR.teaching_scene()
+    photo, clicks = JUNIOR.teaching_scene()
     board = (0.1, -0.5, 0.15, 0, 0.12, wood)
     colours = learn_colours(JUNIOR.photo(posts=[board]), JUNIOR.mirror, {"yellow": clicks["yellow"]})
+    assert colours.background
+    colours = learn_colours(photo, JUNIOR.mirror, {"ball": clicks["ball"]}, colours)
     goal = Eye(profile.with_here(colours=colours)).see(JUNIOR.photo(posts=[board], heading=0.5)).yellow
     assert goal.bearing == pytest.approx(-0.5, abs=0.02)
 
