@@ -53,6 +53,7 @@ def _slow_early(
 
 def guard(rules: GuardRules, motion: Motion, senses: Senses) -> Motion:
     x, y = float(motion.forward), float(motion.left)
+    asked_squared = x * x + y * y
     mate_x, mate_y = direction(senses.mate.bearing)
     to_mate = _allowed(rules, senses.mate.range - rules.mate_gap) if senses.mate.range != UNSEEN else 1e9
     x, y = _cap(x, y, mate_x, mate_y, to_mate)
@@ -63,9 +64,7 @@ def guard(rules: GuardRules, motion: Motion, senses: Senses) -> Motion:
     attacked_end = senses.goal.range <= senses.own_goal.range
     to_goal, to_side = _slow_early(rules, attacked_end, along, across, x * axis_x + y * axis_y, x * side_x + y * side_y)
     located = (senses.goal.range != UNSEEN) & (senses.own_goal.range != UNSEEN)
-    blind = min(1.0, rules.blind_speed / sqrt(x * x + y * y + 1.0))
-    x = to_goal * axis_x + to_side * side_x if located else x * blind
-    y = to_goal * axis_y + to_side * side_y if located else y * blind
+    x, y = (to_goal * axis_x + to_side * side_x, to_goal * axis_y + to_side * side_y) if located else (x, y)
 
     line_x, line_y = direction(senses.line)
     inward = -along * (line_x * axis_x + line_y * axis_y) - across * (line_x * side_x + line_y * side_y)
@@ -73,4 +72,9 @@ def guard(rules: GuardRules, motion: Motion, senses: Senses) -> Motion:
     line_x, line_y = (-line_x, -line_y) if outside else (line_x, line_y)
     back_x, back_y = _cap(x, y, line_x, line_y, -rules.retreat_speed)
     x, y = (back_x, back_y) if senses.line != NO_LINE else (x, y)
-    return Motion(int(x), int(y), motion.turn, motion.kick, motion.auto_kick, motion.dribble)
+
+    # Backing off may start a robot that stood still, but never makes one faster than it was asked to be.
+    most_squared = max(asked_squared, rules.retreat_speed * rules.retreat_speed)
+    most_squared = most_squared if located else min(most_squared, rules.blind_speed * rules.blind_speed)
+    scale = sqrt(min(most_squared / (x * x + y * y + 1e-9), 1.0))
+    return Motion(int(x * scale), int(y * scale), motion.turn, motion.kick, motion.auto_kick, motion.dribble)

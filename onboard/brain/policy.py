@@ -20,6 +20,7 @@ VERSION = 1
 MAX_POLICY_BYTES = 8_000_000
 
 _SIGNATURE = msgpack.packb("format") + msgpack.packb(FORMAT)
+_SMALL_MAPS = range(0x81, 0x90)
 _COPY_AGAIN = "Copy it again, or make a new one with `trainer fit`."
 
 
@@ -68,7 +69,7 @@ def decode_policy(data: bytes, source: object) -> Policy:
 def _open_envelope(data: bytes, source: object) -> bytes:
     if not data:
         raise InputError(source, "is empty", _COPY_AGAIN)
-    if not _SIGNATURE.startswith(data[1 : 1 + len(_SIGNATURE)]):
+    if data[0] not in _SMALL_MAPS or not _SIGNATURE.startswith(data[1 : 1 + len(_SIGNATURE)]):
         raise InputError(source, "is not an omnipass policy", "Give the file that `trainer fit` wrote.")
     envelope = _unpack(data, source)
     version, body = envelope.get("version"), envelope.get("body")

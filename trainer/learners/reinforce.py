@@ -17,7 +17,6 @@ from numpy.typing import NDArray
 from onboard.support.errors import InputError
 from onboard.support.settings import Settings, convert
 from trainer.learners.features import SHARED, Groups, add_up, best_of, parents_of
-from trainer.learners.rewards import Pay, final_reward, pay_of, shaping
 from trainer.scenarios.schema import TICK, Scenario, Share
 from trainer.scores import Score
 from trainer.workers import Workers
@@ -25,6 +24,7 @@ from trainer.world.batch import Batch, Episodes, even_odds
 from trainer.world.engine import CERTAIN, Chooser
 from trainer.world.jit import compiled, f32, u32
 from trainer.world.layout import TEAM
+from trainer.world.rewards import Pay, final_reward, pay_of, shaping
 
 Array = NDArray[Any]
 # Fixed, so that the number of threads changes only the speed.

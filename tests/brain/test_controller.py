@@ -1,0 +1,117 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from onboard.brain.controller import Controller
+from onboard.brain.guard import guard, locate
+from onboard.brain.policy import Policy
+from onboard.brain.rules import guard_rules
+from onboard.brain.senses import senses_from
+from onboard.brain.settings import Action, Brain, Grid, StateSpace
+from onboard.brain.signals import FAR, NO_LINE, Motion, Polar, Senses
+from onboard.brain.tracking import track_line
+from onboard.brain.words import state_words
+from onboard.vision.sightings import Scene, Sighting
+from trainer.scenarios import load_scenario
+
+GRID = Grid((-90, -10, 10, 90), (0.5, 1.0))
+SPACE = StateSpace(GRID, GRID, GRID, held=True)
+ACTIONS = (
+    Action("chase", forward=1, toward="ball", face="ball", turn=2),
+    Action("back", forward=-1),
+    Action("shoot", kick=3),
+)
+JUNIOR_GUARD = guard_rules(load_scenario("junior").brain.guard)
+
+
+def controller(first=0, second=1):
+    table = bytes([first, second]) * SPACE.size
+    return Controller(Policy(Brain(SPACE, ACTIONS), {"passer": table}), "passer")
+
+
+def words(robot, senses, elapsed_ms=33):
+    return state_words(SPACE, robot.step(senses, elapsed_ms).state)
+
+
+@pytest.mark.parametrize(
+    ("ball", "phrase"),
+    [
+        (Polar(174, 499), "ball ahead under 0.5 m"),
+        (Polar(175, 500), "ball 10-90 deg left 0.5-1 m"),
+        (Polar(-176, FAR), "ball 10-90 deg right over 1 m"),
+        (Polar(3142, 1), "ball behind under 0.5 m"),
+        (Polar(-3142, 1), "ball behind under 0.5 m"),
+        (Polar(), "ball lost"),
+    ],
+)
+def test_cells_at_their_edges(ball, phrase):
+    assert words(controller(), Senses(ball))[0] == phrase
+
+
+def test_a_teammate_is_remembered_then_lost_then_gone_then_back():
+    robot, seen = controller(), Senses(mate=Polar(0, 700))
+    story = [
+        words(robot, senses, ms)[2]
+        for senses, ms in [(seen, 33), *((Senses(), ms) for ms in (200, 1, 1798, 1)), (seen, 33)]
+    ]
+    here = "teammate ahead 0.5-1 m"
+    assert story == [here, here, "teammate lost", "teammate lost", "teammate gone", here]
+
+
+def test_a_stall_takes_the_second_choice_and_then_every_other():
+    robot, senses = controller(), Senses(Polar(0, 700), mate=Polar(0, 700))
+    assert [robot.step(senses, 500).action for _ in range(14)] == [0, 0, 1, 1, 1, 1, 1, 1, 2, 2, 0, 0, 1, 1]
+    assert robot.step(senses._replace(ball=Polar(0, 300)), 33).action == 0
+
+
+def test_steering_follows_the_ball_within_one_state_and_stops_when_it_is_lost():
+    robot = controller()
+    assert robot.step(Senses(Polar(300, 700)), 33).motion[:3] == pytest.approx((955, 296, 1200), abs=2)
+    assert robot.step(Senses(Polar(1500, 700)), 33).motion[:3] == pytest.approx((71, 997, 2000), abs=2)
+    assert robot.step(Senses(), 300).motion == Motion()
+
+
+def test_a_kick_needs_the_ball():
+    robot = controller(first=2)
+    assert [robot.step(Senses(held=held), 33).motion.kick for held in (False, True)] == [0, 3000]
+
+
+def test_senses_follow_the_attacked_goal():
+    yellow, blue = Sighting((0, 0), 7.0, math.inf, 0.5, 0.6, 0.2), Sighting((0, 0), -1.0, 0.0)
+    senses = senses_from(Scene(yellow=yellow, blue=blue), "yellow", False, None)
+    assert (senses.goal, senses.opening, senses.own_goal) == (Polar(717, FAR), Polar(600, 200), Polar(-1000, 1))
+    assert senses_from(Scene(yellow=yellow, blue=blue), "blue", False, None).goal == Polar(-1000, 1)
+
+
+def test_a_crossed_line_still_points_outward():
+    line = NO_LINE
+    assert [line := track_line(seen, line) for seen in (1500, -1600, -1500, 1500, NO_LINE, -1600)] == [
+        *(1500, 1542, 1642, 1500, NO_LINE, -1600)
+    ]
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.floats(0.05, 1.0), st.floats(-0.8, 0.8), st.floats(-3.14, 3.14))
+def test_two_bearings_and_the_nearer_range_locate_the_robot(x, y, heading):
+    def sighting(goal_x):
+        bearing = math.remainder(math.atan2(-y, goal_x - x) - heading, math.tau)
+        return Polar(round(bearing * 1000), round(math.hypot(goal_x - x, y) * 1000))
+
+    along, across, *axis = locate(sighting(1.169), sighting(-1.169)._replace(range=FAR), 1169.0)
+    assert (along, across) == pytest.approx((x * 1000, y * 1000), abs=8)
+    assert axis == pytest.approx([math.cos(heading), -math.sin(heading)], abs=0.01)
+
+
+def test_no_sighting_however_wrong_makes_the_guard_speed_the_robot_up():
+    random = np.random.default_rng(0)
+    for _ in range(5000):
+        things = [
+            Polar(int(random.integers(-3142, 3143)), int(random.choice([0, 1, 200, 900, 2500, FAR]))) for _ in range(5)
+        ]
+        senses = Senses(*things, line=int(random.choice([NO_LINE, random.integers(-3142, 3143)])))
+        wanted = Motion(*map(int, random.integers(-700, 700, 2) * random.integers(2)))
+        allowed = guard(JUNIOR_GUARD, wanted, senses)
+        assert math.hypot(*allowed[:2]) <= max(math.hypot(*wanted[:2]), JUNIOR_GUARD.retreat_speed) + 3

@@ -1,0 +1,74 @@
+import hashlib
+import zlib
+from dataclasses import replace
+
+import msgpack
+import numpy as np
+import pytest
+
+from onboard.brain.policy import MAX_POLICY_BYTES, decode_policy, encode_policy, load_policy
+from onboard.support.errors import InputError
+from tests.trained import trained
+from trainer.evaluation import evaluate
+
+DATA = trained("midsize").read_bytes()
+
+
+def refusal(data):
+    with pytest.raises(InputError, match=r"team\.msgpack") as caught:
+        decode_policy(data, "team.msgpack")
+    return caught.value.cause
+
+
+def signed(body):
+    return msgpack.packb(msgpack.unpackb(DATA) | {"body": body, "sha256": hashlib.sha256(body).digest()})
+
+
+@pytest.mark.parametrize("name", ["midsize", "junior"])
+def test_a_stored_policy_opens_whole_and_still_scores(name):
+    policy = load_policy(trained(name))
+    assert decode_policy(encode_policy(policy), "copy") == policy
+    assert (policy.scenario["name"], policy.method, policy.seed) == (name, "reinforce", 0)
+    assert evaluate(policy, episodes=2000, seed=9).goal_rate == pytest.approx(policy.score["goal_rate"], abs=0.02)
+    assert trained(name).stat().st_size < 100_000
+
+
+def test_every_truncation_is_named():
+    assert {refusal(DATA[:size]) for size in [*range(1, 200), len(DATA) // 2, len(DATA) - 1]} == {"is truncated"}
+    assert refusal(b"") == "is empty"
+
+
+def test_no_flipped_bit_passes():
+    random = np.random.default_rng(0)
+    for bit in [*range(8 * 100), *random.integers(800, 8 * len(DATA), 200)]:
+        altered = bytearray(DATA)
+        altered[bit // 8] ^= 1 << bit % 8
+        cause = refusal(bytes(altered))
+        assert bit < 800 or "altered" in cause
+    assert "altered" in refusal(DATA + b"\n")
+
+
+@pytest.mark.parametrize("data", [b"\x89PNG\r\n", b"7", b"format = 1\n", msgpack.packb({"q": [1]}), b"\x91" * 100_000])
+def test_a_foreign_file_is_named(data):
+    assert refusal(data) == "is not an omnipass policy"
+
+
+def test_a_newer_file_is_named():
+    assert "version 2, newer" in refusal(msgpack.packb(msgpack.unpackb(DATA) | {"version": 2}))
+
+
+def test_a_table_must_hold_a_valid_action_for_every_state():
+    policy = decode_policy(DATA, "")
+    table = policy.tables["passer"]
+    for bad in (table[:-1], table + b"\0", b"\x04" + table[1:]):
+        assert "every state" in refusal(encode_policy(replace(policy, tables={**policy.tables, "passer": bad})))
+
+
+def test_huge_and_deep_files_are_refused(tmp_path):
+    body = msgpack.unpackb(msgpack.unpackb(DATA)["body"])
+    body["tables"]["passer"] = zlib.compress(bytes(50_000_000), 1)
+    assert "every state" in refusal(signed(msgpack.packb(body)))
+    assert "altered" in refusal(signed(b"\x91" * 1_000_000))
+    (tmp_path / "huge").write_bytes(bytes(MAX_POLICY_BYTES + 1))
+    with pytest.raises(InputError, match="over the limit"):
+        load_policy(tmp_path / "huge")
