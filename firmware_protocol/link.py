@@ -86,6 +86,7 @@ class SerialLink:
 
     def _listen(self, now: float) -> None:
         if self._port.trouble:
+            self._give_up(self._port.trouble)  # A write may have lost the port, and it may reopen at once.
             self._port.reopen(now)
             if not self._port.trouble:
                 self._heard_at = None

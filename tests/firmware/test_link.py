@@ -83,9 +83,8 @@ def test_a_user_outside_dialout_is_told_so(emulator, monkeypatch):
     # File modes would not hold back root, which CI often is.
     with monkeypatch.context() as patch:
         patch.setattr(os, "open", refuse)
-        link = SerialLink(emulator.port)
-    with link:
-        assert "dialout" in link.poll(0).remedy
+        with SerialLink(emulator.port) as link:
+            assert "dialout" in link.poll(0).remedy
 
 
 def test_a_bootloader_gets_two_quiet_seconds_and_its_garbage_is_passed_over(emulator):
