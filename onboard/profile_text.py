@@ -15,7 +15,7 @@ _LINE_WIDTH = 100
 def edited(text: str, old: Settings, new: Settings) -> str:
     """Return `text`, which reads as `old`, changed to read as `new`."""
     before, after = (_plain(settings) for settings in (old, new))
-    document = tomlkit.parse(text.replace("\r\n", "\n") or _HEADING)
+    document = tomlkit.parse((text.replace("\r\n", "\n") or _HEADING).removesuffix("\n") + "\n")
     if not text:
         before = {}
     before.pop("format", None)  # so that a file without one gains it

@@ -43,10 +43,11 @@ class Model:
         self.flipped, self.ahead = forward.flipped, math.radians(forward.angle_deg - 90)
         parts = [
             (mirror.centre, 0.04 * radius),
-            ((0, 0), 3.0),
+            ((0, 0), 4.0 if pointed else 3.0),
             ((0, 0), 0.01),
-            ((0, 0), 30 / radius),
-            ((0, 0), 0.04),
+            # Keystone and skew can stand in for a shift of every pose. Holding either tight shifts the robot's centre.
+            ((0, 0), 120 / radius),
+            ((0, 0), 0.06),
             ((0.8 * radius,), 0.3 * radius),
             ((0.9,), 0.15) if pointed else ((0.6,), 0.3),
             ((math.radians(45),), math.radians(15)) if pointed else ((0,), 1e-4),

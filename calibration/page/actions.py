@@ -129,7 +129,7 @@ class SetRing(OnPicture, frozen=True):
 
 class ClickColour(OnPicture, frozen=True):
     pixel: Pixel
-    name: Target | Literal["floor"]
+    name: Literal[Target, "floor"]
     mode: Literal["teach", "add", "remove"]
 
     def apply(self, shop: Workshop) -> str:

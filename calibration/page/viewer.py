@@ -85,11 +85,11 @@ class Viewer:
         return shown
 
     def _directions(self, geometry: Geometry) -> dict[str, list[float]]:
-        """The pixels half way out that lie ahead and on the left."""
+        """The pixels near the rim that lie ahead and on the left."""
         mirror = self.profile.mirror
         assert mirror
         turn = np.exp(1j * np.radians(np.arange(0, 360, 0.5)))
-        circle = complex(*mirror.centre) + (mirror.inner_radius + mirror.outer_radius) / 2 * turn
+        circle = complex(*mirror.centre) + 0.93 * mirror.outer_radius * turn
         bearings = geometry.locate_all(circle.real, circle.imag)[0]
         found = {name: circle[np.argmin(abs(bearings - way))] for name, way in (("ahead", 0), ("left", math.pi / 2))}
         return {name: [float(pixel.real), float(pixel.imag)] for name, pixel in found.items()}

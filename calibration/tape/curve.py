@@ -5,16 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
-from scipy.optimize import lsq_linear
 
+from calibration.tape.smoother import Smoother
 from calibration.tape.table import MIN_SAMPLES, Sample
 from onboard.profile import Profile
 from onboard.support.errors import InputError
 from onboard.vision.geometry_settings import ROBOT_HEIGHTS, Heights, MeasuredTo, Range
-from onboard.vision.geometry_warp import Floats
 
-KNOTS = 40
-STIFFNESSES = np.geomspace(0.1, 1e4, 11)
+JUDGING_STIFFNESS = 1000.0
+MAX_BAD_ROWS = 20
 REACH_M = (0.15, 50)
 BAD_SPREADS, BAD_SHARE = 5.0, 0.1
 """A bad row lies this many of the others' spreads off their curve, and is wrong by this share of its distance."""
@@ -40,58 +39,15 @@ class TapeFit(NamedTuple):
     used: list[Sample]
 
 
-class _Smoother:
-    """Radius against distance squashed into 0 to 1. That is nearly straight, and has like errors all along it."""
-
-    def __init__(self, samples: Sequence[Sample]) -> None:
-        self.radii, distances = np.array([sample[1:] for sample in samples]).T
-        self._middle = float(np.median(distances[distances > 0]))
-        squashed = distances / (distances + self._middle)
-        self._knots = np.linspace(squashed.min(), squashed.max(), KNOTS)
-        self._basis = np.column_stack([np.interp(squashed, self._knots, unit) for unit in np.eye(KNOTS)])
-        stiffness = min(STIFFNESSES, key=lambda stiffness: float(np.mean(self._left_out(stiffness)[0] ** 2)))
-        self._penalty = self._roughness(stiffness)
-        self.misses, self.spreads = self._left_out(stiffness)
-
-    @staticmethod
-    def _roughness(stiffness: float) -> Floats:
-        bend, change = (np.diff(np.eye(KNOTS), order, axis=0) for order in (2, 3))
-        return np.asarray(np.sqrt(stiffness) * np.vstack([0.2 * bend, 3 * change]))
-
-    def _left_out(self, stiffness: float) -> tuple[Floats, Floats]:
-        """Each radius's miss when it is left out, and that miss scaled by how hard the row is to foretell."""
-        rough = self._roughness(stiffness)
-        hat = self._basis @ np.linalg.solve(self._basis.T @ self._basis + rough.T @ rough, self._basis.T)
-        free = np.maximum(1 - np.diag(hat), 1e-9)
-        misses = (self.radii - hat @ self.radii) / free
-        return misses, np.abs(misses) * np.sqrt(free)
-
-    def curve(self, without: int | None = None) -> tuple[Floats, Floats]:
-        """Radii and distances. The unknowns are the first radius and each rise, which cannot be negative."""
-        rows, rises = np.arange(len(self.radii)) != without, np.tri(KNOTS)
-        wanted = np.concatenate([self.radii[rows], np.zeros(len(self._penalty))])
-        least = np.r_[0, np.full(KNOTS - 1, 0.02)]
-        found = lsq_linear(np.vstack([self._basis[rows], self._penalty]) @ rises, wanted, (least, np.inf), "bvls")
-        return rises @ found.x, self._middle * self._knots / (1 - self._knots)
-
-    def distance_at(self, radius: float, without: int | None = None) -> float:
-        """Past either end, the curve goes straight on."""
-        radii, distances = self.curve(without)
-        at = int(np.clip(np.searchsorted(radii, radius), 1, KNOTS - 1))
-        slope = (distances[at] - distances[at - 1]) / (radii[at] - radii[at - 1])
-        return max(0.0, float(distances[at] + slope * (radius - radii[at])))
-
-
 def fit_tape(profile: Profile, samples: Sequence[Sample], source: object, measured_to: MeasuredTo = "floor") -> TapeFit:
-    used = sorted(samples, key=lambda sample: sample[1:])
-    bad_rows: list[BadRow] = []
-    _check_samples(used, source)
-    while len(bad_rows) < min(len(samples) / 5, 20) and (bad := _worst_row(used)):
-        used.remove(bad.sample)
-        bad_rows.append(bad)
+    # A row of zeros is not a measurement, and the curve runs on to it anyway.
+    ordered = sorted((row for row in samples if row.radius or row.distance), key=lambda sample: sample[1:])
+    _check_samples(ordered, source)
+    bad_rows = _bad_rows(ordered)
+    used = [row for row in ordered if row not in [bad.sample for bad in bad_rows]]
     _check_scale(profile, used, source)
 
-    smoother = _Smoother(used)
+    smoother = Smoother(used)
     errors = np.array([smoother.distance_at(row.radius, index) - row.distance for index, row in enumerate(used)])
     error = float(np.sqrt(np.mean(errors**2)))
     if error > MAX_ERROR_SHARE * max(row.distance for row in used):
@@ -148,24 +104,25 @@ def _check_scale(profile: Profile, samples: Sequence[Sample], source: object) ->
         raise InputError(source, f"ends at a radius of {widest:g} px, which does not suit this mirror", remedy)
 
 
-def _worst_row(samples: list[Sample]) -> BadRow | None:
-    """The row without which the rest agree best, if it is far from what they say."""
-    if len(samples) < MIN_SAMPLES + 2:
-        return None
-    whole = _Smoother(samples)
-    suspects = {0, len(samples) - 1, *np.argsort(-whole.spreads)[:6].tolist()}
-    suspects.add(int(np.argmax([row.distance for row in samples])))
-    rests = {index: samples[:index] + samples[index + 1 :] for index in sorted(suspects)}
-    smoothers = {index: _Smoother(rest) for index, rest in rests.items() if _varied(rest)}
-    if not smoothers:
-        return None
-    index = min(smoothers, key=lambda index: float(np.mean(smoothers[index].spreads ** 2)))
-    rest, row = smoothers[index], samples[index]
-    expected = rest.distance_at(row.radius)
-    usual = max(1.5 * float(np.median(rest.spreads)), 0.004 * float(np.median(rest.radii)))
-    radii, distances = rest.curve()
-    inside = distances[0] <= row.distance <= distances[-1]
-    miss = abs(row.radius - np.interp(row.distance, distances, radii)) if inside else whole.spreads[index]
-    if miss > BAD_SPREADS * usual and abs(expected - row.distance) > BAD_SHARE * max(expected, 0.2):
-        return BadRow(row, expected)
-    return None
+def _bad_rows(samples: list[Sample]) -> list[BadRow]:
+    """Set aside the rows that agree least, then take back each that the rest can account for."""
+    trusted, doubted = list(samples), []
+    while len(doubted) < min(len(samples) / 5, MAX_BAD_ROWS) and len(trusted) > MIN_SAMPLES + 1:
+        worst = int(np.argmax(Smoother(trusted, JUDGING_STIFFNESS).spreads))
+        if not _varied(trusted[:worst] + trusted[worst + 1 :]):
+            break
+        doubted.append(trusted.pop(worst))
+    while doubted:
+        rest = Smoother(trusted)
+        usual = max(1.5 * float(np.median(rest.spreads)), 0.006 * float(np.median(rest.radii)))
+        judged = [BadRow(row, rest.distance_at(row.radius)) for row in doubted]
+        innocent = [
+            row
+            for row, expected in judged
+            if rest.surprise(row) < BAD_SPREADS * usual or abs(expected - row.distance) < BAD_SHARE * max(expected, 0.2)
+        ]
+        if not innocent:
+            return judged
+        trusted += innocent
+        doubted = [row for row in doubted if row not in innocent]
+    return []

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 
@@ -14,7 +15,9 @@ MAX_ROWS, MAX_COLUMNS, MAX_CELL = 5000, 200, 200
 
 Cells = list[list[str]]
 
-_QUANTITY = re.compile(r"[='+]?\"?([-−]?(?:\d[\d.,'\u2019\s]*|[.,]\d+)(?:e[-+]?\d{1,2})?)\s*([a-z]*)\.?\"?", re.IGNORECASE)
+_QUANTITY = re.compile(
+    r"[='+]?\"?([-−]?(?:\d[\d.,'\u2019\s]*|[.,]\d+)(?:e[-+]?\d{1,2})?)\s*([a-z]*)\.?\"?", re.IGNORECASE
+)
 _SAVE_AGAIN = "Save the sheet as CSV (UTF-8) or .xlsx."
 
 
@@ -34,7 +37,13 @@ def read_cells(data: bytes, source: object) -> Cells:
             raise InputError(source, "is binary or UTF-16, not UTF-8 text or .xlsx", _SAVE_AGAIN)
         lines = text.rstrip(",; \t\r\n").splitlines()
         readings = [_delimited(lines[: MAX_ROWS + 1], mark, source) for mark in ("\t", ";", "|", ",", " ")]
-    tidied = [[[cell.strip()[:MAX_CELL] for cell in row[:MAX_COLUMNS]] for row in rows] for rows in readings]
+    tidied = [
+        [
+            [unicodedata.normalize("NFKC", cell.strip()[:MAX_CELL]) if cell else "" for cell in row[:MAX_COLUMNS]]
+            for row in rows
+        ]
+        for rows in readings
+    ]
     counts = [sum(sum(quantity(cell) is not None for cell in row) >= 2 for row in rows) for rows in tidied]
     # Decimal commas split as well as separators do, so a comma wins only where it reads far more rows.
     rows = next((rows for rows, count in zip(tidied, counts, strict=True) if count > 0.6 * max(counts)), [])

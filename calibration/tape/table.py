@@ -18,7 +18,9 @@ _UNIT_WORDS = {
 }
 _RADIUS = re.compile(r"\b(radius|radii|raio|radio|rayon|r)\b")
 _DISTANCE = re.compile(r"\b(dist\w*|range|real|tape|floor|d|abstand|entfernung)\b")
-_SUMMARY = re.compile(r"(#|(grand |sub)?(total|sum|mean|average|median|min|max|count)\b).*", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"(#(?![a-z/0-9]+[!?]?$)|(grand |sub)?(total|sum|mean|average|median|min|max|count)\b).*", re.IGNORECASE
+)
 _NO_VALUE = re.compile(r"|[-\u2013\u2014?]+|#?n/?a|nan|null|none", re.IGNORECASE)
 
 
@@ -85,7 +87,7 @@ def _units(words: str) -> set[str]:
 
 
 def _is_summary(row: list[str]) -> bool:
-    return _SUMMARY.fullmatch(next((cell for cell in row if cell), "")) is not None and "#N/A" not in row
+    return _SUMMARY.fullmatch(next((cell for cell in row if cell), "")) is not None
 
 
 def _numeric_rows(cells: Cells) -> list[int]:
@@ -99,8 +101,8 @@ def _columns(cells: Cells, rows: list[int]) -> tuple[int, list[Column]]:
     start = next((row for row in rows if sum(bool(quantity(cells[row][at])) for at in numeric) >= 2), rows[0])
     headings: Cells = []
     for index in reversed(range(start)):
-        filled = [cell for at in numeric if (cell := cells[index][at])]
-        if not headings and any(map(quantity, filled)) and len(filled) > 1:
+        filled = [cell for at in numeric if (cell := cells[index][at].strip("-=: "))]
+        if not headings and len(numeric) > 1 and any(map(quantity, filled)) and (len(filled) > 1 or start == index + 1):
             start = index  # a first row with a slip in it
         elif filled and all(_units(cell.lower()) and len(cell.split()) == 1 and "_" not in cell for cell in filled):
             headings.insert(0, cells[index])  # a row of units, perhaps under the names
@@ -123,6 +125,9 @@ def _numbered(columns: list[Column], chosen: tuple[int, int], source: object) ->
 
 
 def _recognised(columns: list[Column], source: object, notes: list[str]) -> tuple[Column, Column]:
+    if len(columns) > 2 and columns[0].heading and not columns[-1].heading:
+        remedy = "If commas mark both decimals and columns, save it with semicolons. Otherwise head every column."
+        raise InputError(source, "has more numbers than headings in its rows", remedy)
     lengths = [column for column in columns if column.units - {"px"}]
     others = [column for column in columns if column not in lengths]
     radii = [c for c in others if c.units] or [c for c in others if _RADIUS.search(c.words)]

@@ -10,7 +10,7 @@ const nameOf = (link) => link.hash.slice(1);
 
 function openStep() {
   const index = Math.max(0, links.findIndex((link) => link.hash === location.hash));
-  now.step = nameOf(links[index]);
+  now.step = document.body.dataset.step = nameOf(links[index]);
   for (const link of links) {
     link.setAttribute("aria-current", link === links[index] ? "step" : "false");
     show(byId(`step-${nameOf(link)}`), link === links[index]);

@@ -3,7 +3,7 @@
 import { byId, circle, html, label, line, pointIn, show, svg } from "./dom.js";
 import { actOnPicture, changes, fromAbove, hurry, now } from "./robot.js";
 
-const TARGETS = { ball: "Ball", yellow: "Yellow goal", blue: "Blue goal", marker: "Marker" };
+const TARGETS = { ball: "Ball", yellow: "Yellow", blue: "Blue", marker: "Marker" };
 const overlay = byId("overlay");
 let drag = null;
 let zoom = 1;
@@ -31,7 +31,7 @@ function drawOverlay() {
   const named = ([x, y], name) => label([x, y - 17 * unit], 13 * unit, name);
   if (mirror && ["forward", "check"].includes(now.step)) {
     for (const [name, tip] of Object.entries(directions)) {
-      shapes.push(line(mirror.centre, tip, name === "ahead" ? "" : "faint"), label(tip, 13 * unit, name));
+      shapes.push(line(mirror.centre, tip, name === "ahead" ? "" : "faint"), label(tip, 12 * unit, name));
     }
   }
   if (now.step !== "mirror") {

@@ -15,7 +15,7 @@ function suggestPose() {
   const [length, width] = halfSize();
   const [x, y] = [snap(0.6 * length), snap(0.5 * width)];
   const choices = [[0, 0, 0], [x, y, 90], [-x, -y, 180], [x, -y, 270]];
-  const free = choices.find((choice) => !now.state.views.some((view) => view[0] === choice[0] && view[1] === choice[1]));
+  const free = choices.find((choice) => !now.state.views.some((view) => Math.hypot(view[0] - choice[0], view[1] - choice[1]) < length / 5));
   const [nextX, nextY, heading] = free ?? choices[0];
   fill(pose, { x: nextX, y: nextY, heading });
 }

@@ -21,10 +21,10 @@ let sliders = null;
 let sliding = null;
 
 function makeSlider([title, min, max, step, read, write]) {
-  const [input, output] = [html("input", { type: "range", min, max, step }), html("output")];
+  const [input, output] = [html("input", { type: "range", min, max, step }), html("span")];
   input.oninput = () => {
     sliding = input;
-    output.value = input.value;
+    output.textContent = input.value;
   };
   input.onchange = async () => {
     const light = structuredClone(currentLight());
@@ -33,9 +33,8 @@ function makeSlider([title, min, max, step, read, write]) {
     sliding = null;
   };
   byId("sliders").append(html("label", { class: "slider" }, title, output, input));
-  input.setAttribute("aria-label", title);
   return (light) => {
-    if (sliding !== input) input.value = output.value = +read(light).toFixed(2);
+    if (sliding !== input) input.value = output.textContent = +read(light).toFixed(2);
   };
 }
 
@@ -78,7 +77,7 @@ byId("forget").onclick = () => {
   if (brush.target.value === "floor") tell("The floor is learned afresh whenever a colour is taught.");
   else act("ForgetColour", { name: brush.target.value });
 };
-byId("tolerance").oninput = (event) => (byId("tolerance-value").value = event.target.value);
+byId("tolerance").oninput = (event) => (byId("tolerance-value").textContent = event.target.value);
 byId("tolerance").onchange = (event) => act("SetTolerance", { tolerance: +event.target.value });
 
 for (const side of ["ahead", "left"]) byId(side).onclick = () => actOnPicture("PlaceBall", { side });
@@ -101,7 +100,7 @@ changes.addEventListener("state", () => {
   for (const input of all("#targets input")) {
     input.nextElementSibling.replaceChildren(...(here.colours?.[input.value] ?? []).map(swatch));
   }
-  byId("tolerance").value = byId("tolerance-value").value = here.colours?.tolerance ?? 1;
+  byId("tolerance").value = byId("tolerance-value").textContent = here.colours?.tolerance ?? 1;
   byId("tolerance").disabled = byId("forget").disabled = byId("ahead").disabled = !here.colours;
   byId("left").disabled = !profile.forward;
 });

@@ -1,0 +1,119 @@
+import json
+import math
+from dataclasses import replace as changed
+
+import cv2
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from msgspec.structs import replace
+
+from calibration.commands import main
+from calibration.lines.field import load_field
+from calibration.lines.fit import View, fit_lines
+from calibration.lines.model import Pose
+from onboard.profile import load_profile, save_profile
+from onboard.support.errors import InputError
+from onboard.vision.eye import Eye
+from tests.calibration.renders import Rig, Shot, render_all
+from tests.calibration.trial import (
+    AHEAD,
+    POSES,
+    ball_errors,
+    calibrated,
+    orange_blobs,
+    percentile_90,
+    photos,
+    scattered_balls,
+    taught,
+)
+
+RIG = Rig("hyperbola")
+
+
+@pytest.fixture(scope="module")
+def profile(renders):
+    return calibrated(renders, RIG, np.random.default_rng(0)).profile
+
+
+def views(renders, poses=POSES, given=None):
+    pictures = photos(renders, RIG, map(Shot, poses))
+    poses = [Pose(x, y, math.radians(heading)) for x, y, heading in given or poses]
+    return [View(f"view {index}", *view) for index, view in enumerate(zip(pictures, poses, strict=True))]
+
+
+@pytest.mark.parametrize("shape", ["hyperbola", "sphere", "cone"])
+def test_forward_and_lines_put_the_ball_in_its_place(renders, shape):
+    rig, rng = Rig(shape), np.random.default_rng(1)
+    fit = calibrated(renders, rig, rng)
+    degrees, share = percentile_90(ball_errors(renders, rig, fit.profile, scattered_balls(rig, rng, 2)))
+    assert degrees < 1.5
+    assert share < 0.06
+    assert np.array(fit.poses)[:, :2] == pytest.approx(np.array(POSES)[:, :2], abs=0.012)
+
+
+@pytest.mark.parametrize("light", [0.7, 1.3])
+def test_the_ball_is_found_in_other_light(renders, profile, light):
+    (shot,) = scattered_balls(RIG, np.random.default_rng(1), 1)
+    assert ball_errors(renders, RIG, profile, [changed(shot, light=light)])[:, 0].max() < 1.5
+
+
+def test_a_ball_four_pixels_wide_is_found(renders, profile):
+    (photo,) = photos(renders, RIG, [Shot((-0.8, -0.4, 0), balls=((25, 1.75),))])
+    ((pixel, _),) = orange_blobs(photo)
+    assert 0.042 / 1.75 * math.dist(pixel, profile.mirror.centre) < 4.2
+    assert math.dist(Eye(profile).see(photo).ball.pixel, pixel) < 2
+
+
+def test_commands_take_two_flipped_jpeg_photos(renders, tmp_path):
+    shots = [AHEAD, Shot(balls=((90, 0.4),)), *map(Shot, POSES[1:]), Shot((0.3, -0.15, 20), balls=((35, 0.5),))]
+    *pictures, game = (np.ascontiguousarray(photo[:, ::-1]) for photo in photos(renders, RIG, shots))
+    ahead, left, first, second = (str(tmp_path / f"{index}.jpg") for index in range(4))
+    for name, picture in zip((ahead, left, first, second), pictures, strict=True):
+        cv2.imwrite(name, picture, [cv2.IMWRITE_JPEG_QUALITY, 75])
+    path, overlay = tmp_path / "robot.toml", tmp_path / "fit.png"
+    save_profile(path, replace(taught(pictures[0]), forward=None))
+
+    def run(*words):
+        return CliRunner().invoke(main, [*words, "--profile", str(path), "--json"])
+
+    lines = ["lines", "--view", first, "0.62,0.38,105", "--view", second, "-0.52,-0.45,-150", "--overlay", str(overlay)]
+    assert "calibrate forward" in run(*lines).stderr
+    assert json.loads(run("forward", ahead, "--left", left).stdout)["flipped"]
+    assert 0 < json.loads(run(*lines).stdout)["error_m"] < 0.005
+    ball = Eye(load_profile(path)).see(game).ball
+    assert (ball.bearing, ball.range) == pytest.approx((math.radians(35), 0.5), abs=0.02)
+    assert cv2.imread(str(overlay)).shape == (480, 1280, 3)
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ([POSES[0], (0.6, -0.4, 100), POSES[2]], "poor fit"),
+        ([(x, y, heading + 13) for x, y, heading in POSES], "calibrate forward"),
+        ([POSES[0], (60, 40, 100), POSES[2]], "off the field"),
+        ([POSES[1]] * 3, "at one place"),
+    ],
+)
+def test_wrong_poses_are_refused(renders, profile, given, cause):
+    with pytest.raises(InputError, match=cause):
+        fit_lines(profile, load_field("junior"), views(renders, given=given))
+
+
+def test_the_wrong_handedness_is_refused(renders, profile):
+    with pytest.raises(InputError, match="handedness"):
+        fit_lines(
+            replace(profile, forward=replace(profile.forward, flipped=True)), load_field("junior"), views(renders)
+        )
+
+
+@pytest.mark.parametrize("level", [0, 128, (40, 140, 30)])
+def test_a_photo_without_lines_is_named_and_the_profile_kept(renders, profile, tmp_path, level):
+    path, blank = tmp_path / "robot.toml", tmp_path / "blank.png"
+    save_profile(path, profile)
+    cv2.imwrite(str(blank), np.full((480, 640, 3), level, np.uint8))
+    (good,) = render_all(renders, RIG, [Shot(POSES[0])])
+    words = ["lines", "--profile", path, "--view", good, "0,0,0", "--view", blank, "0.5,0,0"]
+    result = CliRunner().invoke(main, list(map(str, words)))
+    assert (result.exit_code, load_profile(path)) == (1, profile)
+    assert "blank.png: shows too few white lines" in result.stderr

@@ -1,0 +1,141 @@
+"""The page in Chromium."""
+
+import json
+import subprocess
+import threading
+import time
+from contextlib import closing
+
+import pytest
+from playwright.sync_api import expect
+
+from calibration.lines.field import load_field
+from calibration.page.feed import open_feed
+from calibration.page.server import listen
+from calibration.page.workshop import Workshop
+from onboard.cameras import sources
+from onboard.cameras.frames import Frame
+from onboard.cameras.settings import Light
+from onboard.images import read_image
+from onboard.profile import Profile, load_profile, previous_path
+from tests.calibration.browser import (
+    browsing,
+    copy_photos,
+    go_to,
+    hear,
+    on_screen,
+    press,
+    program,
+    serving,
+    things_in,
+    walk_through,
+)
+from tests.needs import need_tool
+
+AUTOMATIC = Light(8000, 2.0, (1.8, 1.5))
+
+
+@pytest.fixture
+def photos(renders, tmp_path):
+    need_tool("chromium")
+    return copy_photos(renders, tmp_path / "photos")
+
+
+def test_from_no_profile_to_one_that_see_uses(photos, tmp_path):
+    path = tmp_path / "robot.toml"
+    with serving(photos, "--profile", path) as address, browsing(address) as page:
+        assert address.startswith("http://127.0.0.1:")
+        walk_through(page, photos)
+        expect(page.locator("#readings .time")).to_contain_text("ms")
+        expect(page.locator("nav .done")).to_have_count(6)
+    command = [program("onboard"), "see", "--profile", path, "--json", photos / "1 game.png"]
+    seen = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    for name, bearing, distance in (("ball", 35, 0.5), ("marker", 110, 0.55)):
+        assert seen[name]["bearing_deg"] == pytest.approx(bearing, abs=1.5)
+        assert seen[name]["range_m"] == pytest.approx(distance, rel=0.06)
+    assert seen["yellow"] and seen["blue"]
+
+
+@pytest.fixture
+def live(photos, tmp_path, monkeypatch):
+    """A server whose camera's driver shows one photo, and takes any light."""
+    image = read_image(photos / "1 game.png")
+
+    class Device:
+        def __init__(self, number, settings, light):
+            self.set_light(light)
+
+        def set_light(self, light):
+            self.light = light or AUTOMATIC
+
+        def grab(self):
+            time.sleep(0.03)
+            now = time.monotonic()
+            return Frame(image, now, now, now, self.light, (0, 0, 3280, 2464))
+
+        def close(self):
+            pass
+
+    monkeypatch.setitem(sources.DEVICES, "pi", Device)
+    with closing(open_feed("pi", Profile())) as feed:
+        shop = Workshop(tmp_path / "robot.toml", Profile(), feed, load_field("junior"))
+        server, address = listen(shop, "127.0.0.1", 0)
+        threading.Thread(target=server.serve_forever).start()
+        yield shop, address
+        server.shutdown()
+
+
+def test_on_a_phone_with_a_live_camera(live, photos, tmp_path):
+    shop, address = live
+    with browsing(address, viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True) as page:
+        press(page, "Lock as it is now", "locked")
+        page.get_by_role("slider", name="Exposure").fill("4000")
+        hear(page, "locked")
+        assert shop.feed.still(None).frame.light.exposure_us == 4000
+        press(page, "Undo", "Undone")
+        assert shop.feed.still(None).frame.light == shop.profile.here.light == AUTOMATIC
+
+        go_to(page, "Mirror")
+        press(page, "Find the mirror", "Found")
+        (x, y), outer = shop.profile.mirror.centre, shop.profile.mirror.outer_radius
+        page.mouse.move(*on_screen(page, (x - outer, y)))
+        page.mouse.down()
+        page.mouse.move(*on_screen(page, (x - outer + 30, y)), steps=3)
+        page.mouse.up()
+        hear(page, "Moved the ring")
+        assert shop.profile.mirror.outer_radius == pytest.approx(outer - 30, abs=2)
+
+        go_to(page, "Colours")
+        things = things_in(photos / "1 game.png")
+        page.get_by_role("button", name="Freeze").tap()
+        page.touchscreen.tap(*on_screen(page, things["ball"]))
+        hear(page, "Learned ball")
+        expect(page.locator("#readings .ball")).to_contain_text("°")
+        page.get_by_label("Remove").check()
+        page.touchscreen.tap(*on_screen(page, things["marker"]))
+        hear(page, "background")
+        press(page, "Save", "Saved")
+        first = load_profile(shop.path)
+        assert first.camera.sensor_crop == (0, 0, 3280, 2464)
+
+        go_to(page, "Range")
+        page.get_by_label("Tape").check()
+        for radius in (105, 125, 137, 144):
+            page.touchscreen.tap(*on_screen(page, (x, y - radius)))
+            hear(page, "Marked")
+        page.locator("#fit-marks").click()
+        hear(page, "Fitted 4 rows from 0.2 to 0.5 m")
+        page.get_by_label("Table", exact=True).check()
+        (tmp_path / "tape.csv").write_text("px;cm\n100;20\n125;30\n137;40\n144;50\n150;70")
+        page.locator("#table").set_input_files(tmp_path / "tape.csv")
+        hear(page, "Fitted 5 rows")
+
+        go_to(page, "Camera")
+        page.get_by_label("New venue's name").fill("<img src=x> Hall")
+        press(page, "Add venue", "now <img src=x> Hall")
+        press(page, "Save", "robot.previous.toml")
+        assert load_profile(shop.path).venues == {"default": first.here, "<img src=x> Hall": first.here}
+        assert load_profile(previous_path(shop.path)) == first
+        for step in ("Camera", "Mirror", "Colours", "Forward", "Range", "Check"):
+            go_to(page, step)
+            assert page.evaluate("document.documentElement.scrollWidth") <= 360

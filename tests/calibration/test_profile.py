@@ -1,0 +1,103 @@
+from pathlib import Path
+
+import msgspec
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from onboard.cameras.settings import Light
+from onboard.profile import Profile, Venue, load_profile, previous_path, save_profile
+from onboard.support.errors import InputError
+from onboard.support.settings import read_toml
+from onboard.vision.eye import Eye
+from onboard.vision.geometry import Geometry
+from onboard.vision.geometry_settings import Forward
+
+STORED = Path(__file__).parents[1] / "fixtures" / "profile-1.toml"
+
+
+def leaves(table, where=()):
+    for key, value in table.items():
+        yield from leaves(value, (*where, key)) if isinstance(value, dict) else [((*where, key), value)]
+
+
+def test_a_profile_of_format_1_opens_whole_and_means_the_same():
+    profile = load_profile(STORED)
+    opened = dict(leaves(msgspec.json.decode(msgspec.json.encode(profile))))
+    stored = dict(leaves(read_toml(STORED)))
+    assert {key: opened[key] for key in stored} == stored
+    assert profile.missing_steps() == []
+    assert Eye(profile)
+    # In the render that it was made from, a ball at 35° and 0.5 m lay at this pixel.
+    assert Geometry(profile).locate(319.3, 83.0, profile.heights.ball) == pytest.approx((0.611, 0.5), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Our robot\n[Heights]\nMirror = 0.17 # by ruler\n",
+        "\ufeff# Our robot\r\n[heights]\r\nmirror = 0.17 # by ruler\r\n",
+        "# Our robot\nheights.mirror = 0.17 # by ruler\nlimits.speed_m_s = 0.5\nheights.ball = 0.021",
+        "# Our robot\nheights = {mirror = 0.17} # by ruler\nvenues = {}\n",
+        "# Our robot\n[venues.a.colours]\n[heights]\nmirror = 0.17 # by ruler\n[venues.b]\n",
+    ],
+)
+def test_saving_keeps_comments_and_the_previous_profile(tmp_path, text):
+    path = tmp_path / "robot.toml"
+    path.write_bytes(text.encode())
+    old, full = load_profile(path), load_profile(STORED)
+    new = replace(full, heights=replace(old.heights, marker=0.09), venues=old.venues | full.venues)
+    for _ in range(2):
+        save_profile(path, new)
+    assert load_profile(path) == new
+    assert load_profile(previous_path(path)) == old
+    assert all(part in path.read_text() for part in ("# Our robot", "# by ruler", "format = 1"))
+    save_profile(path, old)
+    assert load_profile(path) == old
+
+
+@settings(deadline=None, derandomize=True, max_examples=40)
+@given(st.lists(st.sets(st.sampled_from(["Hall", "hall", "a.b", "a-b", "a_b", '"é\\', " hall", "x\x1b"])), max_size=3))
+def test_any_venue_names_survive_saving(tmp_path_factory, rounds):
+    path = tmp_path_factory.mktemp("venues") / "robot.toml"
+    for turn, names in enumerate(rounds):
+        venues = {name: Venue(Light(100 + turn, 1.0) if len(name) % 2 else None) for name in sorted(names)}
+        save_profile(path, Profile(venues=venues))
+        assert load_profile(path).venues == venues
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("format = 2\nradio = 1", "has format 2"),
+        ("[range]\nradius_px = [1, 2]\ndistance_m = [2, 1]", "must both rise"),
+        ("[heights]\nmarker = 0.2", "lower than the mirror"),
+        ("[heights]\nmirror = 16", "heights.mirror"),
+    ],
+)
+def test_a_bad_profile_is_refused_and_never_overwritten(tmp_path, text, cause):
+    path = tmp_path / "robot.toml"
+    path.write_text(text)
+    for attempt in (load_profile, lambda path: save_profile(path, Profile())):
+        with pytest.raises(InputError, match=cause):
+            attempt(path)
+    assert path.read_text() == text
+
+
+def test_another_resolution_or_crop_is_refused():
+    profile = Profile().for_picture((640, 480), "camera", (0, 0, 3280, 2464)).for_picture((640, 480), "photo")
+    with pytest.raises(InputError, match="calibrated at 640×480"):
+        profile.for_picture((1280, 960), "photo")
+    with pytest.raises(InputError, match="sensor crop"):
+        profile.check_picture((640, 480), "camera", (1000, 752, 1280, 960))
+
+
+def test_a_mirror_that_moved_far_needs_forward_and_range_again():
+    profile = load_profile(STORED)
+    x, y = profile.mirror.centre
+    nudged, knocked = (replace(profile, mirror=replace(profile.mirror, centre=(x + by, y))) for by in (2, 20))
+    assert nudged.missing_steps() == []
+    assert [step.name for step in knocked.missing_steps()] == ["forward", "range"]
+    assert Geometry(knocked).locate(300, 100)[1] is None
+    assert [step.name for step in Profile(forward=Forward(0)).missing_steps()] == ["mirror", "colours", "range"]

@@ -1,0 +1,107 @@
+"""The page's server, without a browser."""
+
+import json
+import shutil
+import socket
+from pathlib import Path
+from urllib.request import Request, urlopen
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from calibration.commands import main
+from calibration.lines.field import load_field
+from calibration.page.app import ACTIONS, MAX_REQUEST_BYTES, make_app
+from calibration.page.feed import Photos
+from calibration.page.workshop import Workshop
+from onboard.images import write_image
+from onboard.profile import load_profile
+from tests.calibration.browser import serving
+
+
+@pytest.fixture
+def shop(tmp_path):
+    path = Path(shutil.copy(Path(__file__).parents[1] / "fixtures" / "profile-1.toml", tmp_path / "robot.toml"))
+    for name, shape in (("a.png", (480, 640, 3)), ("b.png", (240, 320, 3))):
+        write_image(tmp_path / name, np.zeros(shape, np.uint8))
+    return Workshop(path, load_profile(path), Photos([tmp_path]), load_field("junior"))
+
+
+@pytest.fixture
+def client(shop):
+    return make_app(shop, "secret").test_client()
+
+
+@pytest.mark.parametrize("path", ["", "main.js", "state", "live", "photo.png", "do/Save"])
+def test_every_request_needs_the_token(client, path):
+    method = "POST" if path.startswith("do/") else "GET"
+    prefixes = ("/", "/secre/", "/secrets/", "/é/", "/secret/")
+    codes = [client.open(prefix + path, method=method, data="{}", buffered=True).status_code for prefix in prefixes]
+    assert codes == [403, 403, 403, 403, 200]
+
+
+@pytest.mark.parametrize(
+    ("action", "body"),
+    [
+        ("Save", "[]"),
+        ("Save", b"\xff"),
+        ("Save", '{"a":' + "[" * 100_000),
+        ("Save", " " * (MAX_REQUEST_BYTES + 1)),
+        ("Action", "{}"),
+        ("FindMirror", '{"frame": 99}'),
+        ("FindMirror", '{"frame": 1}'),
+        ("UseVenue", '{"name": " "}'),
+        ("SetLight", "{}"),
+        ("SetHeights", '{"heights": {"mirror": 0.03}}'),
+        ("SetRing", '{"frame": 0, "mirror": {"centre": [900, 1], "inner_radius": 1, "outer_radius": 90}}'),
+        ("ClickColour", '{"frame": 0, "pixel": [1e9, -5], "name": "ball", "mode": "teach"}'),
+        ("PlaceBall", '{"frame": 0, "side": "ahead"}'),
+        ("FitLines", "{}"),
+        ("FitMarks", '{"measured_to": "floor"}'),
+        ("FitTable", '{"name": "t", "data": "!", "measured_to": "floor"}'),
+    ],
+    ids=lambda value: repr(value[:20]),
+)
+def test_a_bad_request_gets_a_message_and_changes_nothing(client, shop, action, body):
+    answer = client.post(f"/secret/do/{action}", data=body)
+    assert 400 <= answer.status_code < 500
+    assert answer.json["error"]
+    assert shop.profile == shop.saved
+
+
+def test_the_scripts_and_the_server_name_the_same_actions():
+    folder = Path(__file__).parents[2] / "calibration" / "page" / "static"
+    scripts = "".join(path.read_text(encoding="utf-8") for path in folder.iterdir())
+    assert [name for name in ACTIONS if f'"{name}"' not in scripts] == []
+
+
+def test_a_picture_of_another_size_is_shown_with_its_problem_until_starting_again(client, shop):
+    assert "calibrated at 640×480" in client.get("/secret/live?frame=1").json["problem"]
+    client.post("/secret/do/StartAgain", json={})
+    assert "problem" not in client.get("/secret/live?frame=1").json
+    for action, unsaved in (("Undo", False), ("Redo", True)):
+        assert client.post(f"/secret/do/{action}", json={}).json["state"]["unsaved"] == unsaved
+
+
+def test_saving_keeps_an_edit_made_in_the_file_meanwhile(client, shop):
+    client.post("/secret/do/UseVenue", json={"name": "Final"})
+    shop.path.write_text(shop.path.read_text().replace("speed_m_s = 1.0", "speed_m_s = 0.3"))
+    client.post("/secret/do/Save", json={})
+    saved = load_profile(shop.path)
+    assert (saved.venue, saved.limits.speed_m_s) == ("Final", 0.3)
+
+
+def test_stopping_the_server_keeps_unsaved_work_beside_the_profile(shop, tmp_path):
+    with serving(tmp_path / "a.png", "--profile", shop.path) as address:
+        urlopen(Request(f"{address}do/UseVenue", json.dumps({"name": "Final"}).encode())).close()
+    assert load_profile(shop.path) == shop.saved
+    assert load_profile(tmp_path / "robot.unsaved.toml").venue == "Final"
+
+
+def test_a_port_in_use_is_named(shop, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        words = ["serve", tmp_path, "--profile", shop.path, "--port", taken.getsockname()[1]]
+        result = CliRunner().invoke(main, list(map(str, words)))
+    assert result.exit_code == 1
+    assert "another --port" in result.stderr
