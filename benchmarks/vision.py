@@ -21,7 +21,7 @@ from tests.vision.real import frame_sets, marks, taught_eye
 from tests.vision.world import JUNIOR, MIDSIZE, ORANGE, Rig, scatter
 
 FRAMES = 120  # Each in memory of its own: over 100 MB in all, so that none stays in a cache.
-ROUNDS = 5
+ROUNDS = 3
 HSV_BOXES = [((low, 90, 60), (high, 255, 255)) for low, high in ((3, 18), (20, 35), (95, 120), (140, 170))]
 KERNEL = np.ones((3, 3), np.uint8)
 CHANGES = {
@@ -88,7 +88,7 @@ def time_rendered(rng):
             normal = race(name, eye, frames)
             worst, share, side = max(
                 (milliseconds([eye.see], [speckled(frame, share, side, rng) for frame in frames[:5]])[0], share, side)
-                for share in (0.003, 0.02, 0.1, 0.5)
+                for share in (0.003, 0.02, 0.1, 0.5, 0.9, 0.99)
                 for side in (1, 4, 8)
             )
             print(f"  worst speckle, {share:.1%} in {side}-pixel dots: {worst / normal:.1f} times a normal frame")

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from calibration.colours.region import Region, core, grow, widened, without_tails
-from calibration.palette import floor_shades, main_shades
+from calibration.palette import floor_shades, is_green, main_shades
 from onboard.images import Image
 from onboard.support.errors import InputError
 from onboard.vision.blob import Blob
@@ -107,7 +107,9 @@ def _clicked_region(image: Image, mirror: Mirror, colours: Colours, name: str, c
     left, top = max(pixel[0] - reach, 0), max(pixel[1] - reach, 0)
     window = np.s_[top : pixel[1] + reach, left : pixel[0] + reach]
     region = _ring(image, mirror)
-    allowed = region[window] & (separation(Hsv.of(image[window]), parse(colours.floor)) > _SAME)
+    near, floor = Hsv.of(image[window]), parse(colours.floor)
+    carpet = best_likeness(near, filter(is_green, floor), HUE_SPREAD["floor"]) > 0.5
+    allowed = region[window] & ~carpet & (separation(near, floor) > _SAME)
     region[:] = False
     region[window] = grow(image[window], (pixel[0] - left, pixel[1] - top), reach / 32, allowed, HUE_SPREAD[name])
     if np.count_nonzero(region) < 3:

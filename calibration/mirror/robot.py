@@ -56,5 +56,5 @@ def find_struts(image: Image, centre: Array, inner: float, outer: float) -> tupl
         members = np.flatnonzero(runs == run) + start
         core = members[certain[members % RAYS]]
         middle = (core if core.size else members).mean()
-        struts.append((round(float(middle) * 360 / RAYS % 360, 1), core.size * 360 / RAYS))
+        struts.append((round(float(middle) * 360 / RAYS % 360, 1), max(core.size - 2, 0) * 360 / RAYS))
     return tuple(sorted(sorted(struts, key=lambda strut: -strut[1])[:12]))

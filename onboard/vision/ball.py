@@ -24,7 +24,7 @@ _CONVINCING = 0.5
 _BEYOND_DOUBT = 0.8
 _MOST_HOPES = 10
 _MOST_LOOKS = 4
-_MOST_CORNERS = 70
+_MOST_BLOBS = 50
 _LOOK_SIDE = 48
 _NEAR_FLOOR = np.ones((11, 11), np.uint8)
 
@@ -77,11 +77,11 @@ class BallFinder:
     def _spots(self, glance: Glance, level: int) -> tuple[list[Spot], int]:
         """Return the largest blobs that have floor near them, and how many close looks there is time for."""
         mask, floor = at_least(glance.labels, level), glance.floor
-        if is_crowded(mask, _MOST_CORNERS):
+        if is_crowded(mask, _MOST_BLOBS):
             if self._lattice.knows_floor:
                 mask &= np.asarray(cv2.dilate(floor, _NEAR_FLOOR), np.uint8)
-            if is_crowded(mask, _MOST_CORNERS):
-                return thinned_spots(mask, _MOST_HOPES // 2, _MOST_CORNERS), 1
+            if is_crowded(mask, _MOST_BLOBS):
+                return thinned_spots(mask, _MOST_HOPES // 2, _MOST_BLOBS), 1
         grounded = []
         for spot in spots(mask, 3 * _MOST_HOPES):
             _, column, row, columns, rows = spot
@@ -90,7 +90,7 @@ class BallFinder:
             if cv2.countNonZero(around) or not self._lattice.knows_floor:
                 grounded.append(spot)
                 if len(grounded) == _MOST_HOPES:
-                    return grounded, _MOST_LOOKS - 1
+                    return grounded, 2
         return grounded, _MOST_LOOKS
 
     def _hope(self, glance: Glance, spot: Spot) -> Ball:
@@ -118,7 +118,7 @@ class BallFinder:
         step = 2 * reach // _LOOK_SIDE + 1
         labels = lattice.label(glance.frame[window], step)
         mask = at_least(labels, max(0.4 * cv2.minMaxLoc(labels)[1], FAINT_BALL))
-        if is_crowded(mask, _MOST_CORNERS):
+        if is_crowded(mask, _MOST_BLOBS):
             mask = np.asarray(cv2.medianBlur(mask, 3))
         if not keep_one_thing(mask, self._near_strut(hope)):
             return _NO_BALL
@@ -168,9 +168,9 @@ class BallFinder:
         if self._span and (distance := self._geometry.locate(x, y)[1]) and math.isfinite(distance):
             width = self._span * radius / distance
             return max(0.6 * width - 1, 2), 1.4 * width + 3
-        # With no range, we know only that the ball shrinks outward: hardly in a cone, fast near a horizon.
+        # With no range, we know only that the ball shrinks outward, unless a cone draws it long.
         nearer = taught.radius_px / radius
-        least = 0.6 * taught.width_px * min(nearer**3, nearer**-0.5)
+        least = 0.6 * taught.width_px * min(nearer**3, nearer ** (-0.5 if self._stretch > 1.5 else 0.35))
         return max(least, 2), 1.35 * taught.width_px * min(max(nearer**2.5, 1), 10)
 
     def _grounded(self, glance: Glance, x: float, y: float, width: float, length: float) -> float:

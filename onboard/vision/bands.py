@@ -20,7 +20,7 @@ _WIDEST_MARKER = 90 * RAYS // 360
 _NARROWEST_TOUCHING = 30 * RAYS // 360
 _MARGIN = 4 * RAYS // 360
 _MOST_PARTS = 6
-_MOST_CORNERS = 120
+_MOST_BLOBS = 70
 
 
 class _Patch(NamedTuple):
@@ -61,8 +61,8 @@ class BandFinder:
 
     def _parts(self, mask: Image, floor: Image, spot_on: Image, raised: bool) -> list[_Patch]:
         """Return the patches that have floor before them, which a shirt above the wall has not."""
-        crowded = is_crowded(mask, _MOST_CORNERS)
-        found = thinned_spots(mask, _MOST_PARTS, _MOST_CORNERS) if crowded else spots(mask, _MOST_PARTS)
+        crowded = is_crowded(mask, _MOST_BLOBS)
+        found = thinned_spots(mask, _MOST_PARTS, _MOST_BLOBS) if crowded else spots(mask, _MOST_PARTS)
         body = self._lattice.mirror.inner_radius / self._lattice.step
         parts = []
         for area, ray, ring, rays, rings in found:

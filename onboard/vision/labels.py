@@ -9,7 +9,7 @@ import numpy as np
 
 from onboard.images import Image
 from onboard.vision.settings import TARGETS, Colours
-from onboard.vision.shades import Floats, Hsv, best_likeness, parse, separation, to_bgr
+from onboard.vision.shades import GREY_SATURATION, Floats, Hsv, best_likeness, parse, separation, to_bgr
 
 FLOOR, YELLOW, BLUE, MARKER, SPOT_ON = 1, 2, 4, 8, 16
 BITS = {"floor": FLOOR, "yellow": YELLOW, "blue": BLUE, "marker": MARKER}
@@ -19,6 +19,7 @@ HUE_SPREAD = {"ball": 9.0, "yellow": 9.0, "blue": 12.0, "marker": 10.0, "floor":
 _ENOUGH = {"yellow": 0.4, "blue": 0.4, "marker": 0.4, "floor": 0.25}
 _BLENDS = ((0.8, 0.6), (0.62, 0.42))  # The ball's share of a pixel, and the likeness that such a pixel can earn.
 _SPOT_ON = 0.85
+_SHADOW = 0.5
 _BRIGHTEST_FLOOR = 3.5  # Times the taught floor. Past that it is a white thing with the same cast.
 
 
@@ -47,6 +48,8 @@ def _label_table(colours: Colours) -> Image:
 def _claim(palette: Hsv, colours: Colours, name: str) -> Floats:
     """Return each colour's likeness to `name`, less where something else explains it better."""
     own, spread = parse(colours.shades(name)), HUE_SPREAD[name] * colours.tolerance
+    if name == "floor":
+        own += [shade._replace(value=shade.value * _SHADOW) for shade in own if shade.saturation > GREY_SATURATION]
     claim = best_likeness(palette, own, spread)
     if name == "ball" and colours.ball and colours.floor:
         # Every pixel of a far ball is partly floor.

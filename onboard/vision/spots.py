@@ -8,6 +8,7 @@ from onboard.images import Image
 Spot = tuple[float, int, int, int, int]
 """A blob's area, and the left, top, width and height of its box."""
 
+_BEFORE = np.array([[1, 1, 1], [1, 0, 0], [0, 0, 0]], np.uint8)
 _THINNERS = [np.ones((side, side), np.uint8) for side in (2, 3, 6)]
 
 
@@ -20,17 +21,25 @@ def only(labels: Image, bit: int) -> Image:
 
 
 def is_crowded(mask: Image, most: int) -> bool:
-    """Whether a mask has over `most` top left corners. Every blob has one, and they are far quicker to count."""
-    if cv2.countNonZero(mask) <= most or min(mask.shape) < 2:
+    """Whether a mask has over about `most` blobs or holes, judged by corners, which are far quicker to count."""
+    count = cv2.countNonZero(mask)
+    if count <= most or min(mask.shape) < 2:
         return False
-    return cv2.countNonZero(cv2.subtract(mask[1:, 1:], cv2.max(mask[:-1, 1:], mask[1:, :-1]))) > most
+    here, above, left = mask[1:, 1:], mask[:-1, 1:], mask[1:, :-1]
+    if count > 16 * most and cv2.countNonZero(cv2.subtract(cv2.min(above, left), here)) > 3 * most:
+        return True
+    corners = cv2.countNonZero(cv2.subtract(here, cv2.max(above, left)))
+    if not most < corners < 4 * most:
+        return corners > most
+    # One slanting cable has many corners too, but few with nothing at all above them.
+    return cv2.countNonZero(cv2.subtract(mask, cv2.dilate(mask, _BEFORE))) > most
 
 
-def thinned_spots(mask: Image, most: int, most_corners: int) -> list[Spot]:
+def thinned_spots(mask: Image, most: int, crowd: int) -> list[Spot]:
     """Return the largest blobs of a crowded mask that are thicker than the crowd."""
     for kernel in _THINNERS:
         thin = np.asarray(cv2.erode(mask, kernel), np.uint8)
-        if not is_crowded(thin, most_corners):
+        if not is_crowded(thin, crowd):
             return spots(np.asarray(cv2.dilate(thin, kernel, anchor=((len(kernel) - 1) // 2,) * 2)), most)
     return []
 

@@ -1,3 +1,4 @@
+import contextlib
 import math
 from collections import Counter
 
@@ -65,6 +66,15 @@ def test_a_click_on_the_edge_or_a_highlight_teaches_the_same_ball(profile):
 def test_a_stray_click_is_refused(clicks, cause):
     with pytest.raises(InputError, match=cause):
         learn_colours(JUNIOR.photo(), JUNIOR.mirror, clicks)
+
+
+def test_a_click_that_just_misses_the_ball_never_teaches_its_green_fringe(profile):
+    photo, clicks = JUNIOR.teaching_scene()
+    for miss in range(7, 13):
+        click = np.add(clicks["ball"], (miss, 1))
+        with contextlib.suppress(InputError):
+            shades = add_colour(profile.here.colours, photo, JUNIOR.mirror, "ball", click).ball
+            assert all(shade[1:3] > shade[3:5] for shade in shades), shades
 
 
 def test_a_shade_is_added_and_removed_by_clicks_on_another_frame(profile):
