@@ -1,0 +1,58 @@
+"""How what the loops saw compares with what the simulator says a camera sees."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from onboard.brain.senses import senses_from
+from onboard.brain.signals import FAR, UNSEEN
+from trainer.rehearsal.stage import Stage
+
+THINGS = {"ball": "ball", "mate": "teammate", "goal": "goal", "own_goal": "own goal", "opening": "opening"}
+
+Pairs = NDArray[np.int32]
+"""By frame, then thing, then the simulator's and the loop's sighting, then bearing and range."""
+
+
+class Eyesight(NamedTuple):
+    found: float
+    """The share of the simulator's sightings that the loop had too."""
+    bearing_deg: float
+    """The 95th percentile of the error, like `range`, which is a share of the range."""
+    range: float
+
+
+def sighting_pairs(stage: Stage) -> Iterator[list[tuple[Sequence[int], Sequence[int]]]]:
+    """Yield the last tick's entry of `Pairs` for each robot."""
+    for number, tick in stage.ticks.items():
+        seen, body = senses_from(tick.situation.scene, tick.situation.attack, False, None), stage.batch.robots[number]
+        yield [((body[name]["seen_bearing"][0], body[name]["seen_range"][0]), getattr(seen, name)) for name in THINGS]
+
+
+def eyesight_of(pairs: Pairs) -> dict[str, Eyesight]:
+    """Leaves out a thing that the simulator never showed."""
+    table = {}
+    for name, ((true_bearing, true_range), (bearing, distance)) in zip(THINGS, np.moveaxis(pairs, 0, -1), strict=True):
+        due = true_range != UNSEEN
+        found = due & (distance != UNSEEN)
+        ranged = found & (distance < FAR) & (true_range < FAR)
+        turn = ((bearing - true_bearing)[found] / 1000 + math.pi) % math.tau - math.pi
+        if due.any():
+            errors = _most(np.degrees(turn)), _most(distance[ranged] / true_range[ranged] - 1)
+            table[name] = Eyesight(float(found.sum() / due.sum()), *errors)
+    return table
+
+
+def eyesight_table(table: dict[str, Eyesight]) -> str:
+    rows = [
+        f"{THINGS[name]:10}{found:7.1%}{bearing:9.1f}°{distance:8.1%}"
+        for name, (found, bearing, distance) in table.items()
+    ]
+    return "\n".join([f"{'':10}{'found':>7}{'bearing':>10}{'range':>8}   (95% of errors are smaller)", *rows])
+
+
+def _most(errors: NDArray[np.float64]) -> float:
+    return float(np.percentile(np.abs(errors), 95)) if errors.size else 0.0
