@@ -8,15 +8,17 @@ from numpy.typing import ArrayLike, NDArray
 
 from onboard.brain.rules import state_rules
 from onboard.brain.settings import ROLES
+from onboard.brain.state import CHOICES
 from trainer.environment import lanes
 from trainer.environment.lanes import MOTIONS, OBSERVATIONS
 from trainer.evaluation import role_number
-from trainer.learners.rewards import pay_of
+from trainer.learners.views import paying_actions
 from trainer.scenarios import Scenario, load_scenario
 from trainer.world.batch import Batch
 from trainer.world.drives import DRIVES
 from trainer.world.engine import Phases
-from trainer.world.layout import LANES, OUTCOME, TEAM, Ending, Records
+from trainer.world.layout import LANES, NOBODY, OUTCOME, TEAM, Ending, Records
+from trainer.world.rewards import pay_of
 
 MAX_WORLDS = 1 << 18
 _EPISODES_A_BATCH = 1 << 40
@@ -70,6 +72,9 @@ class Worlds:
         self._columns = [MOTIONS.index(name) for name in scales]
         self.action_names = tuple(scales) if continuous else tuple(action.name for action in self.scenario.actions)
         self._pay, self._gone_ms = pay_of(self.scenario.rewards), state_rules(self.scenario.brain).gone_ms
+        self._views = paying_actions(self.scenario) if self.scenario.rewards.views else None
+        if self._views and continuous:
+            raise ValueError("this scenario's `rewards.views` pay for named actions, so it cannot be continuous")
         self._first_move = Phases(steer=not continuous, guard=True, move=True)
         self._later_move = self._first_move._replace(look=True)
         self.reset(seed)
@@ -85,7 +90,7 @@ class Worlds:
         for batch in self.batches:
             batch.pitch["ending"] = Ending.TIMEOUT
             batch.tick(_START)
-        self._waiting = np.zeros(self.worlds, bool)
+        self._waiting, self._view_paid = np.zeros(self.worlds, bool), np.zeros((TEAM, self.worlds), bool)
         return self._observe()
 
     def step(self, actions: ArrayLike) -> Step:
@@ -102,9 +107,20 @@ class Worlds:
                 lanes.settle(pitch, batch.robots, first, self._pay, outcomes, rewards, self._waiting, self._at_once)
             batch.tick(_START)
         ended, truncated = outcomes["ending"] != Ending.RUNNING.value, outcomes["ending"] == Ending.TIMEOUT.value
+        if self._views:
+            rewards += self._view_rewards(orders, *self._views)
+            self._view_paid[:, ended] = False
         if not self._at_once:
             self._waiting = ended
         return Step(self._observe(), rewards, ended ^ truncated, truncated, outcomes[ended])
+
+    def _view_rewards(self, actions: NDArray[Any], paying: NDArray[Any], amounts: NDArray[Any]) -> NDArray[Any]:
+        """Pay for the action chosen in the state last shown, once in an episode."""
+        due = (np.take_along_axis(paying, self.states * CHOICES, axis=1) == actions) & ~self._view_paid & ~self._waiting
+        if self._alone != NOBODY:
+            due[1 - self._alone] = False
+        self._view_paid |= due
+        return np.asarray(due * amounts[:, None])
 
     def _observe(self) -> NDArray[np.float32]:
         self.observations = np.empty((TEAM, self.worlds, len(OBSERVATIONS)), np.float32)

@@ -5,11 +5,11 @@ from typing import Any
 from numpy.typing import NDArray
 
 from onboard.brain.signals import NO_LINE, UNSEEN
-from trainer.learners.rewards import Pay, final_reward, shaping
 from trainer.world.jit import Record, compiled, f32, inlined
 from trainer.world.layout import TEAM, Records
 from trainer.world.maths import ONE, ZERO, clamp, cos_sin
 from trainer.world.referee import RUNNING, TIMEOUT
+from trainer.world.rewards import Pay, final_reward, shaping
 
 _THINGS = {"ball": "range", "goal": "range", "mate": "range", "opening": "width", "own_goal": "range"}
 OBSERVATIONS = (

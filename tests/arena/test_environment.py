@@ -1,0 +1,148 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from onboard.brain.policy import load_policy
+from onboard.brain.settings import ROLES
+from onboard.brain.state import CHOICES
+from tests.needs import need_module
+from tests.trained import trained
+from trainer.environment.batched import Worlds
+from trainer.environment.lanes import OBSERVATIONS
+from trainer.scenarios import changed, load_scenario, scenario_of
+from trainer.world.batch import Batch, chooser_of
+from trainer.world.layout import NOT_YET, Ending
+
+SHORT = {"attempt.time_limit": 1.0}
+
+
+@pytest.fixture
+def parallel_env():
+    need_module("pettingzoo")
+    from trainer.environment.parallel import parallel_env
+
+    return parallel_env
+
+
+def without_stalls(name):
+    """A stored policy that is then a plain function of the state."""
+    policy = load_policy(trained(name))
+    scenario = changed(scenario_of(policy), {"state.stall_s": 0})
+    return replace(policy, brain=scenario.brain), scenario
+
+
+def seen(worlds, name):
+    return worlds.observations[..., OBSERVATIONS.index(name)]
+
+
+@pytest.mark.parametrize("options", [{}, {"continuous": True, "hold": 3}, {"alone": "shooter"}])
+@pytest.mark.parametrize("name", ["midsize", "junior"])
+def test_pettingzoo_accepts_it(parallel_env, name, options):
+    from pettingzoo.test import parallel_api_test, parallel_seed_test
+
+    parallel_api_test(parallel_env(name, **options), 700)
+    parallel_seed_test(lambda: parallel_env(name, **options))
+
+
+@pytest.mark.parametrize("name", ["midsize", "junior"])
+def test_a_table_plays_the_same_episodes_as_in_evaluation_and_earns_the_scenarios_rewards(name):
+    policy, scenario = without_stalls(name)
+    chooser, batch = chooser_of(policy), Batch(scenario, 5)
+    batch.schedule(0, 200)
+    expected = {outcome["episode"]: outcome for outcome in batch.play(chooser, 200).outcomes}
+    worlds, earned, checked, pay = Worlds(scenario, 50, 5), np.zeros((2, 50)), [], scenario.rewards
+    while len(checked) < 100:
+        step = worlds.step(np.take_along_axis(chooser.table, worlds.states * CHOICES, axis=1))
+        earned += step.rewards
+        for world, outcome in zip(np.flatnonzero(step.terminated | step.truncated), step.outcomes, strict=True):
+            for field in ("ending", "ticks", "pass_tick"):
+                assert outcome[field] == expected[outcome["episode"]][field]
+            final = {Ending.GOAL: pay.goal, Ending.COLLISION: pay.collision, Ending.FOUL: pay.foul}
+            shared = final.get(outcome["ending"], 0) + pay.completed_pass * (outcome["pass_tick"] != NOT_YET)
+            touch = pay.first_touch * (outcome["first_touch"][0] != NOT_YET)
+            assert earned[:, world] == pytest.approx([shared + touch, shared], abs=1e-5)
+            assert step.truncated[world] == (outcome["ending"] == Ending.TIMEOUT) != step.terminated[world]
+            earned[:, world] = 0
+            checked.append(outcome["ending"])
+    assert checked.count(Ending.GOAL) > 20
+
+
+@pytest.mark.parametrize("continuous", [False, True])
+def test_holding_an_action_equals_repeating_it(continuous):
+    held, repeated = (Worlds("junior", 70, 2, continuous=continuous, hold=hold) for hold in (4, 1))
+    random, count = np.random.default_rng(0), len(held.action_names)
+    running = np.ones(70, bool)
+    for _ in range(10):
+        actions = random.uniform(-1, 1, (2, 70, count)) if continuous else random.integers(count, size=(2, 70))
+        step, steps = held.step(actions), [repeated.step(actions) for _ in range(4)]
+        running &= ~step.terminated
+        assert np.array_equal(step.observations[:, running], steps[-1].observations[:, running])
+        assert np.allclose(step.rewards[:, running], sum(each.rewards for each in steps)[:, running])
+    assert running.sum() > 50
+
+
+@pytest.mark.parametrize(("autoreset", "ends"), [("same_step", [7, 15]), ("next_step", [7, 16])])
+def test_worlds_restart_even_when_they_end_inside_a_hold(autoreset, ends):
+    worlds = Worlds(load_scenario("midsize", SHORT), 130, continuous=True, hold=4, autoreset=autoreset)
+    steps = [worlds.step(np.zeros((2, 130, 3))) for _ in range(18)]
+    assert [number for number, step in enumerate(steps) if step.truncated.any()] == ends
+    outcomes = np.concatenate([step.outcomes for step in steps])
+    assert len(set(outcomes["episode"])) == 260
+    assert set(outcomes["ticks"]) == {30}
+
+
+def test_observations_are_the_cameras_noisy_view_and_motions_are_shares_of_the_best():
+    worlds = Worlds("midsize", 64, continuous=True)
+    pitch, passer = worlds.batches[0].pitch, worlds.batches[0].robots[0]
+    ball = (pitch["x"] - passer["x"] + 1j * (pitch["y"] - passer["y"])) * np.exp(-1j * passer["heading"])
+    sighted = seen(worlds, "ball_range") * (seen(worlds, "ball_cos") + 1j * seen(worlds, "ball_sin"))
+    error = abs(sighted[0] / ball - 1)[seen(worlds, "ball_seen")[0] > 0]
+    assert 0.02 < error.mean() < error.max() < 0.14
+    assert worlds.action_names == ("forward", "turn", "auto_kick")
+    for _ in range(20):
+        worlds.step(np.broadcast_to([-0.5, 9.0, -1.0], (2, 64, 3)))
+    assert (passer["forward"].mean(), passer["turn"].mean()) == pytest.approx((-0.5, 1.6), rel=0.05)
+
+
+def test_a_robot_off_the_field_sees_nothing_and_its_teammate_learns_that_it_is_gone():
+    worlds = Worlds("midsize", 8, alone="passer", continuous=True, hold=70)
+    step = worlds.step(np.zeros((2, 8, 3)))
+    assert not step.observations[1].any()
+    assert seen(worlds, "mate_gone")[0].all()
+
+
+def test_a_view_reward_is_paid_once_an_episode():
+    views = [{"role": "shooter", "action": "left", "reward": 2.0}]
+    worlds = Worlds(load_scenario("midsize", {**SHORT, "rewards.views": views}), 1)
+    paid = [worlds.step([[2], [2]]).rewards[:, 0].tolist() for _ in range(60)]
+    assert [(tick, pay) for tick, pay in enumerate(paid) if any(pay)] == [(0, [0, 2]), (30, [0, 2])]
+
+
+@pytest.mark.parametrize("actions", [[[4], [0]], [[-1], [0]], [[0.5], [0]], [0, 0], [[0]]])
+def test_impossible_actions_are_refused(actions):
+    with pytest.raises(ValueError, match="integers from 0 to 3"):
+        Worlds("midsize", 1).step(actions)
+
+
+def test_a_motion_that_is_no_number_is_refused():
+    with pytest.raises(ValueError, match="finite"):
+        Worlds("midsize", 1, continuous=True).step(np.full((2, 1, 3), np.nan))
+
+
+def test_an_episode_ends_with_its_last_view_and_resets_go_on_to_new_episodes(parallel_env):
+    env = parallel_env(load_scenario("midsize", SHORT), render_mode="rgb_array")
+    first, _ = env.reset(seed=3)
+    picture = env.render()
+    while env.agents:
+        last, _, terminated, truncated, infos = env.step(dict.fromkeys(ROLES, 1))
+        assert all(env.observation_space(agent).contains(last[agent]) for agent in ROLES)
+    assert (terminated["passer"], truncated["passer"], infos["passer"]["ending"]) == (False, True, "timeout")
+    ball_range = OBSERVATIONS.index("ball_range")
+    assert last["passer"][ball_range] > first["passer"][ball_range] + 0.4
+    assert (picture == (255, 120, 20)).all(axis=2).any()
+    assert (env.render() != picture).any()
+    with pytest.raises(RuntimeError, match="reset"):
+        env.step({})
+    assert (env.reset()[0]["passer"] != first["passer"]).any()
+    assert (env.reset(seed=3)[0]["passer"] == first["passer"]).all()

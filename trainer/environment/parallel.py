@@ -1,0 +1,112 @@
+"""One world as a PettingZoo parallel environment."""
+
+from pathlib import Path
+from typing import Any, ClassVar
+
+import cv2
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+from pettingzoo import ParallelEnv
+
+from onboard.brain.settings import ROLES
+from trainer.environment.batched import Worlds
+from trainer.environment.lanes import OBSERVATIONS
+from trainer.pictures.field import FieldView
+from trainer.scenarios import Scenario
+from trainer.scenarios.schema import TICK
+from trainer.world.batch import Batch
+from trainer.world.layout import NOT_YET, Ending
+
+Observations = dict[str, NDArray[np.float32]]
+Infos = dict[str, dict[str, Any]]
+
+
+class SoccerEnv(ParallelEnv):  # type: ignore[misc]
+    """The agents are "passer" and "shooter". The options are those of `Worlds`."""
+
+    metadata: ClassVar[dict[str, Any]] = {"name": "omnipass_v0", "render_modes": ["rgb_array"]}
+
+    def __init__(
+        self,
+        scenario: Scenario | str | Path = "midsize",
+        *,
+        continuous: bool = False,
+        hold: int = 1,
+        alone: str | None = None,
+        training: bool = False,
+        render_mode: str | None = None,
+    ) -> None:
+        if render_mode not in (None, "rgb_array"):
+            raise ValueError(f"`render_mode` must be None or 'rgb_array', not {render_mode!r}")
+        seed = int(np.random.default_rng().integers(1 << 62))
+        self.worlds = Worlds(
+            scenario, 1, seed, continuous=continuous, hold=hold, alone=alone, training=training, autoreset="next_step"
+        )
+        self.render_mode = render_mode
+        self._view: tuple[Batch, FieldView] | None = None
+        self.metadata = {**self.metadata, "render_fps": 1 / (TICK * hold)}  # type: ignore[misc]
+        self.possible_agents: list[str] = [alone] if alone else list(ROLES)
+        self.agents: list[str] = []
+        self._numbers: dict[str, int] = {role: number for number, role in enumerate(ROLES)}
+        farthest, count = self.worlds.scenario.camera.calibrated_range, len(self.worlds.action_names)
+        low = np.array([-name.endswith(("cos", "sin")) for name in OBSERVATIONS], np.float32)
+        most = {"range": farthest, "width": np.pi}
+        high = np.array([most.get(name.rpartition("_")[2], 1) for name in OBSERVATIONS], np.float32)
+        self.observation_spaces = {agent: spaces.Box(low, high) for agent in self.possible_agents}
+        self.action_spaces: dict[str, spaces.Space[Any]] = {
+            agent: spaces.Box(-1, 1, (count,)) if continuous else spaces.Discrete(count)
+            for agent in self.possible_agents
+        }
+        self.state_space = spaces.Box(*(np.tile(bound, len(self.possible_agents)) for bound in (low, high)))
+        self._idle = np.zeros(count) if continuous else 0
+
+    def observation_space(self, agent: str) -> spaces.Box:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observations, Infos]:
+        """After a seed, resets give the episodes that `trainer eval` plays with it, in order."""
+        self.worlds.reset(seed)
+        self.agents = self.possible_agents.copy()
+        return self._observations(), self._infos()
+
+    def step(
+        self, actions: dict[str, Any]
+    ) -> tuple[Observations, dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        if not self.agents:
+            raise RuntimeError("no episode is in play: call reset()")
+        if actions.keys() != set(self.agents):
+            raise ValueError(f"step() needs one action for each of {self.agents}, not for {list(actions)}")
+        step = self.worlds.step([[actions.get(role, self._idle)] for role in ROLES])
+        agents, observations, infos = self.agents, self._observations(), self._infos()
+        for outcome in step.outcomes:
+            self.agents = []
+            for info in infos.values():
+                info.update(ending=Ending(outcome["ending"]).name.lower(), passed=bool(outcome["pass_tick"] != NOT_YET))
+        rewards = {agent: float(step.rewards[self._numbers[agent], 0]) for agent in agents}
+        terminated, truncated = (dict.fromkeys(agents, bool(flag[0])) for flag in (step.terminated, step.truncated))
+        return observations, rewards, terminated, truncated, infos
+
+    def state(self) -> NDArray[np.float32]:
+        """Every agent's observation in a row, for a centralised critic."""
+        return np.concatenate([self.worlds.observations[self._numbers[agent], 0] for agent in self.possible_agents])
+
+    def render(self) -> NDArray[Any] | None:
+        if self.render_mode is None:
+            return None
+        batch = self.worlds.batches[0]
+        if self._view is None or self._view[0] is not batch:
+            self._view = batch, FieldView(batch)
+        return cv2.cvtColor(self._view[1].draw(), cv2.COLOR_BGR2RGB)
+
+    def _observations(self) -> Observations:
+        return {agent: self.worlds.observations[self._numbers[agent], 0] for agent in self.agents}
+
+    def _infos(self) -> Infos:
+        return {agent: {"state": int(self.worlds.states[self._numbers[agent], 0])} for agent in self.agents}
+
+
+parallel_env = SoccerEnv
