@@ -5,12 +5,17 @@ import socket
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from matplotlib.image import imread
 
 from onboard.support.errors import InputError
 from tests.needs import need_module
 from tests.research.jobs import Line, Walk, die, meet, stamp, walk
+from trainer.commands import main
+from trainer.fitting import fit
+from trainer.scenarios import load_scenario
 from trainer.sweep import store, workers
+from trainer.sweep.fits import plan_fits, shortened
 from trainer.sweep.grid import Variant, parse_choices, variants
 from trainer.sweep.plots import band, plot_bands
 from trainer.sweep.runs import Run, sweep
@@ -163,3 +168,46 @@ def test_a_band_spans_the_seeds_and_stops_with_the_shortest(tmp_path):
     plot_bands(tmp_path / "plot.png", runs, "step", {"height": "height"})
     picture = imread(tmp_path / "plot.png")
     assert (picture[..., 2] - picture[..., 0] > 0.05).mean() > 0.1
+
+
+def run_command(folder, text):
+    return CliRunner().invoke(main, ["sweep", "--out", str(folder), "--processes", "1", *text.split()])
+
+
+def test_the_command_compares_methods_and_scores_as_a_fit_does(tmp_path):
+    methods = "--method reinforce --method async-q --set learners.async-q.theta=auto,0.5"
+    result = run_command(tmp_path, f"{methods} --set robot.speed=0.9 --episodes 2048 --seeds 2 --json")
+    assert result.exit_code == 0, result.output
+    assert [json.loads(line)["settings"] for line in result.stdout.splitlines()] == [
+        {"method": "reinforce", "robot.speed": 0.9},
+        {"method": "async-q", "learners.async_q.theta": "auto", "robot.speed": 0.9},
+        {"method": "async-q", "learners.async_q.theta": 0.5, "robot.speed": 0.9},
+    ]
+    rows = list(csv.DictReader((tmp_path / "results.csv").read_text().splitlines()))
+    alone = fit(load_scenario("midsize", {"robot.speed": 0.9, "learners.reinforce.episodes": 2048}), seed=1)
+    assert (len(rows), rows[1]["seed"]) == (6, "1")
+    assert {name: float(rows[1][name]) for name in alone.score} == alone.score
+    assert {path.name for path in tmp_path.glob("*.png")} == {"curves.png", "results.png"}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("--set learners.reinforce.alpa=0.1,0.2", "Did you mean `alpha`"),
+        ("--set learners.async-q.alpha=0.1,0.2", "would change nothing"),
+        ("--set robot.radius=0.2,3", "less than three robots across"),
+    ],
+)
+def test_the_command_refuses_a_bad_combination_before_any_run(tmp_path, text, message):
+    result = run_command(tmp_path / "out", text)
+    assert (result.exit_code, message in result.output, (tmp_path / "out").exists()) == (1, True, False)
+
+
+def test_a_quick_sweep_shortens_each_fit_by_the_same_share():
+    plans = plan_fits(load_scenario("midsize"), ["reinforce"], {"learners.reinforce.episodes": [1000, 4000]})
+    assert [shortened(plan, 0.25).settings.scenario.learners["reinforce"]["episodes"] for plan in plans] == [250, 1000]
+
+
+def test_a_band_lines_up_seeds_that_report_at_different_places():
+    runs = [Run(Variant({}, Walk()), 0, Result({"x": x, "y": x}, 0)) for x in ([0, 2, 4], [0, 3, 5])]
+    assert [part.tolist() for part in band(runs, "x", "y")] == [[0, 2, 4]] * 4

@@ -1,41 +1,56 @@
-"""When a robot takes a new policy from its table."""
+"""When a robot takes a new policy from its table. Under "renewal" it judges by its own σ and by nothing else."""
 
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from trainer.world.jit import kernel
+from trainer.world.jit import Record, inlined
 
 SCHEDULES = ("renewal", "turns", "none")
 _RENEWAL, _TURNS = 0, 1
+AUTOMATIC = -1.0
 
 
 class Schedule(NamedTuple):
     kind: int
     """An index into SCHEDULES."""
     theta: float
+    """In σ a trial, or AUTOMATIC."""
     trials_a_sample: int
     trials_a_turn: int
 
 
-@kernel
+@inlined
 def slope(ring: NDArray[Any], written: int) -> float:
     """The least-squares slope of a full ring of evenly spaced samples, per sample."""
-    size, moment = len(ring), 0.0
+    size, moment, place = len(ring), 0.0, written % len(ring)
+    oldest = ring[place]
     for age in range(size):
-        moment += (age - (size - 1) / 2) * ring[(written + age) % size]
+        moment += (age - (size - 1) / 2) * (ring[place] - oldest)
+        place = place + 1 if place + 1 < size else 0
     return moment * 12 / (size * (size * size - 1))
 
 
-@kernel
+@inlined
 def is_learning(schedule: Schedule, role: int, trial: int) -> bool:
-    """Under a central scheduler, one robot learns while the other holds still in its ways."""
+    """Under a central scheduler, one robot learns while the other keeps to its ways."""
     return schedule.kind != _TURNS or trial // schedule.trials_a_turn % 2 == role
 
 
-@kernel
-def is_due(schedule: Schedule, sigmas: NDArray[Any], written: int) -> bool:
-    """`sigmas` is a ring of σ, with `written` samples since the last renewal."""
+@inlined
+def is_due(schedule: Schedule, sigmas: NDArray[Any], tally: Record) -> bool:
+    """Note σ in the ring `sigmas`, which starts afresh after a renewal, and return whether to renew now."""
     if schedule.kind != _RENEWAL:
         return True
-    return written >= len(sigmas) and abs(slope(sigmas, written)) < schedule.theta * schedule.trials_a_sample
+    sigmas[tally.samples % len(sigmas)] = tally.sigma
+    tally.samples += 1
+    if tally.samples < len(sigmas):
+        return False
+    steepness = abs(slope(sigmas, tally.samples)) / schedule.trials_a_sample
+    tally.slopes, tally.steepness = tally.slopes + 1, tally.steepness + steepness
+    # A forager's rule: leave a policy once it teaches no faster than policies have on average.
+    due: bool = (
+        steepness <= tally.steepness / tally.slopes if schedule.theta == AUTOMATIC else steepness < schedule.theta
+    )
+    tally.samples *= not due
+    return due

@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -18,10 +18,11 @@ _SOURCE = "--set"
 class Variant(NamedTuple):
     changes: Mapping[str, object]  # what tells it from the others, for tables and legends
     settings: Settings
+    name: str = ""  # a shorter label
 
     @property
     def label(self) -> str:
-        return ", ".join(f"{name} = {value}" for name, value in self.changes.items()) or "defaults"
+        return self.name or ", ".join(f"{name} = {value}" for name, value in self.changes.items()) or "defaults"
 
 
 def parse_choices(texts: Sequence[str]) -> dict[str, list[Any]]:
@@ -48,19 +49,27 @@ def _plain_value(word: str) -> object:
     return {"true": True, "false": False}.get(word.lower(), word)
 
 
-def variants(base: Settings, choices: Mapping[str, Sequence[Any]]) -> list[Variant]:
+def _with_changes(base: Settings, changes: Mapping[str, Any]) -> Settings:
+    table = msgspec.to_builtins(base)
+    for name, value in changes.items():
+        for part in reversed(name.split(".")):
+            value = {part: value}
+        table = _merged(table, tidy(value, type(base), _SOURCE))
+    return convert(table, type(base), _SOURCE)
+
+
+def variants(
+    base: Settings,
+    choices: Mapping[str, Sequence[Any]],
+    change: Callable[[Any, Mapping[str, Any]], Settings] = _with_changes,
+) -> list[Variant]:
     """Apply each combination to `base`, checking them all before anything runs. Dots in a name reach into tables."""
     if (count := math.prod(map(len, choices.values()))) > MAX_VARIANTS:
         raise InputError(_SOURCE, f"makes {count:,} combinations", f"Keep to {MAX_VARIANTS:,} or fewer.")
     distinct: dict[bytes, Variant] = {}
     for values in itertools.product(*choices.values()):
         changes = dict(zip(choices, values, strict=True))
-        table = msgspec.to_builtins(base)
-        for name, value in changes.items():
-            for part in reversed(name.split(".")):
-                value = {part: value}
-            table = _merged(table, tidy(value, type(base), _SOURCE))
-        settings = convert(table, type(base), _SOURCE)
+        settings = change(base, changes)
         distinct.setdefault(msgspec.msgpack.encode(settings), Variant(changes, settings))
     return list(distinct.values())
 

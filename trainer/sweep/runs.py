@@ -1,6 +1,7 @@
 """Run a job for every variant and seed, skipping the runs that an earlier sweep finished."""
 
 import functools
+import statistics
 import time
 import traceback
 from collections.abc import Callable, Mapping, Sequence
@@ -19,8 +20,8 @@ from trainer.sweep.workers import on_cluster, on_local_cores
 
 MAX_RUNS = 100_000
 
-# (settings, seed) -> named columns of one length. The settings must hold all that decides the result: a scenario's
-# values, say, and not the name of its file.
+# (settings, seed) -> named columns of one length, and single figures. The settings must hold all that decides the
+# result: a scenario's values, say, and not the name of its file.
 Job = Callable[[Any, int], Mapping[str, ArrayLike]]
 
 
@@ -70,13 +71,29 @@ def sweep(
     return [Run(variant, seed, results[n]) for n, (variant, seed) in enumerate(plan)]
 
 
+def by_variant(runs: Sequence[Run]) -> dict[str, list[Run]]:
+    """Group the seeds under their variant's label."""
+    groups: dict[str, list[Run]] = {}
+    for run in runs:
+        groups.setdefault(run.variant.label, []).append(run)
+    return groups
+
+
+def spread(seeds: Sequence[Run], figure: str) -> tuple[float, float, float]:
+    """The lowest, median and highest of one figure."""
+    values = [run.result.figures[figure] for run in seeds]
+    return min(values), statistics.median(values), max(values)
+
+
 def _attempt(n: int, job: Job, settings: Settings, seed: int) -> tuple[int, Result | Exception]:
     start = time.process_time()
     try:
-        curves = {name: np.asarray(column, float).ravel().tolist() for name, column in job(settings, seed).items()}
-        if len({len(column) for column in curves.values()}) != 1:
+        found = {name: np.asarray(values, float) for name, values in job(settings, seed).items()}
+        curves = {name: values.ravel().tolist() for name, values in found.items() if values.ndim}
+        figures = {name: float(values) for name, values in found.items() if not values.ndim}
+        if len({len(column) for column in curves.values()}) > 1:
             raise ValueError("a job must return columns of one length")
     except Exception as error:
         error.add_note(traceback.format_exc())  # the traceback itself does not cross between processes
         return n, error
-    return n, Result(curves, time.process_time() - start)
+    return n, Result(curves, time.process_time() - start, figures)

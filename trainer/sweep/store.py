@@ -24,6 +24,7 @@ Curves = dict[str, list[float]]
 class Result(msgspec.Struct, frozen=True):
     curves: Curves
     processor_seconds: float
+    figures: dict[str, float] = msgspec.field(default_factory=dict)
 
 
 @functools.cache

@@ -26,9 +26,23 @@ def write_curves(path: Path, runs: Sequence[Run]) -> None:
         for run in runs
         for point in zip(*run.result.curves.values(), strict=True)
     )
+    write_csv(path, _header(changes, columns), rows)
+
+
+def write_figures(path: Path, runs: Sequence[Run]) -> None:
+    """Write a row for each run: the settings that vary, the seed, the job's single figures, and its time."""
+    changes = list(dict.fromkeys(name for run in runs for name in run.variant.changes))
+    names = list(dict.fromkeys(name for run in runs for name in run.result.figures))
+    rows = (
+        [*map(variant.changes.get, changes), seed, *map(result.figures.get, names), result.processor_seconds]
+        for variant, seed, result in runs
+    )
+    write_csv(path, _header(changes, [*names, "processor_seconds"]), rows)
+
+
+def _header(changes: Sequence[str], columns: Sequence[str]) -> list[str]:
     # A setting and a column may share a name, as a limit of `episodes` and their count do.
-    header = [f"setting.{name}" if name in (*columns, "seed") else name for name in changes]
-    write_csv(path, [*header, "seed", *columns], rows)
+    return [*(f"setting.{name}" if name in (*columns, "seed") else name for name in changes), "seed", *columns]
 
 
 def write_settings(path: Path, runs: Sequence[Run]) -> None:

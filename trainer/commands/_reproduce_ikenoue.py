@@ -1,0 +1,70 @@
+"""`trainer reproduce ikenoue`."""
+
+import math
+from pathlib import Path
+
+import click
+
+from onboard.support.cli import say
+from onboard.support.errors import InputError
+from trainer.commands._options import set_option
+from trainer.commands._sweeping import print_rates, run_sweep, seeds_of, sweep_options
+
+_THETAS = (0.0001, 0.001, 0.01, 0.1, 1.0)
+_QUICK_THETAS = (0.001, 0.1)
+_QUICK_TRIALS = 200_000
+_RATES = {
+    "final_rewarded_rate": "rewarded at the end",
+    "mean_rewarded_rate": "over the run",
+    "final_goal_rate": "goals at the end",
+}
+
+
+@click.command(epilog="Example: trainer reproduce ikenoue --quick --set learners.async-q.window=20")
+@click.option("--trials", type=click.IntRange(1), metavar="N", help="In each run.  [default: the paper's 1,600,000]")
+@click.option(
+    "--theta",
+    "thetas",
+    type=click.FloatRange(0),
+    multiple=True,
+    metavar="X",
+    help="A threshold to try beside the paper's. Repeat it for more.  [default: 0.0001 to 1, by tens]",
+)
+@set_option
+@sweep_options("reproduce-ikenoue")
+def command(
+    trials: int | None,
+    thetas: tuple[float, ...],
+    assignments: tuple[str, ...],
+    seeds: int | None,
+    quick: bool,
+    out: Path,
+    processes: int | None,
+    scheduler: str | None,
+    as_json: bool,
+) -> None:
+    """Asynchronous policy renewal, against turn-taking and no scheduling.
+
+    Runs each from optimistic and pessimistic values, sweeps the threshold, and tries the automatic renewal test.
+    Finished runs are kept, so the same command goes on after an interruption.
+    """
+    from trainer.learners.async_q import settings_of
+    from trainer.papers.ikenoue.arms import arms, run_arm
+    from trainer.papers.ikenoue.figures import draw_figures
+    from trainer.scenarios import changed, load_scenario, parse_changes
+
+    if not all(map(math.isfinite, thetas)):
+        raise InputError("--theta", "is not a finite number", "Give one such as 0.01.")
+    scenario = load_scenario("ikenoue", {"learners.async-q.episodes": _QUICK_TRIALS} if quick else {})
+    scenario = changed(scenario, parse_changes(assignments) | ({"learners.async-q.episodes": trials} if trials else {}))
+    settings = settings_of(scenario)
+    if settings.schedule != "renewal":
+        raise InputError("--set", "`schedule` is what the arms vary", "Leave it out: all three are run.")
+    plan = arms(scenario, thetas or (_QUICK_THETAS if quick else _THETAS))
+    numbers = seeds_of(seeds, quick)
+    say(f"{len(plan)} arms × {len(numbers)} seeds × {settings.episodes:,} trials.")
+    runs = run_sweep(run_arm, plan, numbers, out, processes, scheduler)
+    pictures = draw_figures(out, runs, settings.theta)
+    print_rates(runs, _RATES, as_json)
+    say(f"Wrote results.csv, curves.csv, {', '.join(pictures)} in {out}.")
+    say("Next: compare them with docs/ikenoue.md, or change a setting with --set.")

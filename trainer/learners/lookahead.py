@@ -1,0 +1,76 @@
+"""Playing trials before they are needed, with the same result as playing each when its turn comes.
+
+A trial's chance depends only on its number, so it stands until a policy changes in a row that it visits. Where nothing
+is left to chance, it also stands for every later trial from the same ball place.
+"""
+
+from typing import Any, NamedTuple
+
+from msgspec.structs import astuple
+from numpy.typing import NDArray
+
+from trainer.scenarios.schema import Scenario
+from trainer.workers import Workers
+from trainer.world.batch import Batch
+from trainer.world.engine import Chooser
+from trainer.world.jit import Record, inlined, u32
+from trainer.world.layout import Records
+
+_VECTOR = 16
+"""This many worlds tick in little more time than one, and in less than ten."""
+_LEAST_FOR_A_THREAD = 256
+
+
+class Played(NamedTuple):
+    outcomes: Records
+    steps: Records
+    order: NDArray[Any]
+    """The index in `outcomes` of trial `first`, of the next, and so on round."""
+    first: int
+    end: int
+    """The first trial that these cannot stand for."""
+    since: int
+    """How many trials had been learned from when these were played."""
+
+
+def distinct_trials(scenario: Scenario) -> int:
+    """How many different trials fixed policies can play, or zero if chance makes each its own."""
+    starts, (least_delay, most_delay), *spreads = scenario.start, *astuple(scenario.errors)
+    spans = [*astuple(starts.passer), *astuple(starts.shooter), (least_delay, most_delay)]
+    chance = any(low != high for low, high in spans) or any(spreads)
+    return 0 if chance or scenario.training.alone or scenario.training.anywhere else starts.ball.places
+
+
+class Lookahead:
+    def __init__(self, scenario: Scenario, seed: int, workers: Workers) -> None:
+        self._workers, self._distinct = workers, distinct_trials(scenario)
+        self._batches = [Batch(scenario, seed, training=True, record=True) for _ in range(workers.threads)]
+
+    def play(self, chooser: Chooser, first: int, sure: int, end: int) -> list[Played]:
+        """Play from trial `first`, in order. Policies will hold until trial `sure`, and none is needed from `end`."""
+        if not chooser.exploring and 0 < self._distinct <= end - first:
+            played = self._play(self._batches[0], chooser, first, self._distinct, first)
+            return [played._replace(end=end)]
+        count = min(max(sure - first, _VECTOR), end - first)
+        share = max(-(-count // len(self._batches)), _LEAST_FOR_A_THREAD)
+
+        def play(offset: int) -> Played:
+            return self._play(
+                self._batches[offset // share], chooser, first + offset, min(share, count - offset), first
+            )
+
+        return self._workers.map(play, range(0, count, share)) if count > share else [play(0)]
+
+    @staticmethod
+    def _play(batch: Batch, chooser: Chooser, first: int, count: int, since: int) -> Played:
+        batch.schedule(first, max(count, _VECTOR))
+        outcomes, steps = batch.play(chooser, max(count, _VECTOR))
+        return Played(outcomes, steps, outcomes["episode"].argsort()[:count], first, first + count, since)
+
+
+@inlined
+def still_stands(played: Played, outcome: Record, role: int, changed_at: NDArray[Any]) -> bool:
+    latest = 0
+    for index in range(outcome.first_step[role], outcome.first_step[role] + outcome.steps[role]):
+        latest = max(latest, changed_at[u32(played.steps[u32(index)].row)])
+    return latest <= played.since

@@ -1,0 +1,1 @@
+"""The experiments of Ikenoue, Asada and Hosoda."""

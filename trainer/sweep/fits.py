@@ -1,0 +1,68 @@
+"""The job behind `trainer sweep`: a whole fit, scored as `trainer fit` scores it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+from numpy.typing import ArrayLike
+
+from onboard.support.errors import InputError
+from onboard.support.settings import Settings
+from trainer.fitting import Fit
+from trainer.learners import learner_named
+from trainer.scenarios import Scenario, changed
+from trainer.sweep.grid import Variant, variants
+from trainer.workers import Workers
+
+Choices = Mapping[str, Sequence[Any]]
+
+
+class Plan(Settings, frozen=True):
+    method: str
+    scenario: Scenario
+
+
+def plan_fits(scenario: Scenario, methods: Sequence[str], choices: Choices) -> list[Variant]:
+    """Every combination for every method. `learners.METHOD.NAME` varies that method alone."""
+    for name in choices:
+        if _method_of(name) not in (None, *methods):
+            remedy = f"Write learners.METHOD.NAME with a method that is swept: {', '.join(methods)}."
+            raise InputError("--set", f"`{name[:60]}` would change nothing", remedy)
+    plans = []
+    for method in methods:
+        own = {name: values for name, values in choices.items() if _method_of(name) in (None, method)}
+        named = {"method": method} if len(methods) > 1 else {}
+        for changes, plan in variants(Plan(method, scenario), own, _changed):
+            plans.append(Variant({**named, **changes}, plan))
+    return plans
+
+
+def shortened(variant: Variant, share: float) -> Variant:
+    """The same fit on a share of its episodes."""
+    plan: Any = variant.settings
+    episodes = max(1, round(share * _learner(plan).settings.episodes))
+    return variant._replace(settings=_changed(plan, {f"learners.{plan.method}.episodes": episodes}))
+
+
+def fit_once(plan: Plan, seed: int) -> dict[str, ArrayLike]:
+    fit = Fit(plan.scenario, plan.method, seed, threads=1)
+    while not fit.finished:
+        fit.advance()
+    episodes, exploring, table = zip(*fit.curve, strict=True)
+    curves = {"training_episodes": episodes, "exploring_goal_rate": exploring, "table_goal_rate": table}
+    return {**curves, **fit.export()[1].fields(), **fit.learner.notes()}
+
+
+def _method_of(name: str) -> str | None:
+    table, _, rest = name.partition(".")
+    return rest.partition(".")[0].replace("_", "-") if table == "learners" else None
+
+
+def _changed(plan: Plan, changes: Mapping[str, Any]) -> Plan:
+    plan = replace(plan, scenario=changed(plan.scenario, changes))
+    _learner(plan)  # It checks its own settings, and had better refuse them now than an hour into the sweep.
+    return plan
+
+
+def _learner(plan: Plan) -> Any:
+    return learner_named(plan.method)(plan.scenario, 0, Workers(1))
