@@ -51,8 +51,14 @@ class Profile(Settings, frozen=True):
     venues: dict[str, Venue] = msgspec.field(default_factory=dict)
 
     @property
+    def venue_name(self) -> str:
+        """The current venue as `venues` spells it, in whatever letter case `venue` was typed."""
+        alike = [name for name in self.venues if name.casefold() == self.venue.casefold()]
+        return alike[0] if len(alike) == 1 else self.venue
+
+    @property
     def here(self) -> Venue:
-        return self.venues.get(self.venue, Venue())
+        return self.venues.get(self.venue_name, Venue())
 
     @property
     def current_range(self) -> Range | None:
@@ -61,7 +67,7 @@ class Profile(Settings, frozen=True):
 
     def with_here(self, **changes: Any) -> "Profile":
         """A copy in which the current venue has another `light` or other `colours`."""
-        return replace(self, venues={**self.venues, self.venue: replace(self.here, **changes)})
+        return replace(self, venues={**self.venues, self.venue_name: replace(self.here, **changes)})
 
     def missing_steps(self) -> list[Step]:
         """What must be calibrated before the robot may drive, in the order to do it."""

@@ -23,7 +23,7 @@ MAX_VIEWS = 8
 MIN_RIDGES = 40
 ON_A_LINE = 0.007
 """The share of the mirror's radius within which a ridge counts as lying on a line."""
-MIN_MATCHED = 0.6
+MIN_MATCHED, MIN_OF_BEST = 0.6, 0.7
 MAX_SHIFT_M, MAX_TURN = 0.15, math.radians(20)
 MAX_COMMON_TURN = math.radians(9)
 MIN_APART_M = 0.15
@@ -96,7 +96,8 @@ def fit_lines(profile: Profile, field: Field, views: Sequence[View]) -> LinesFit
 def _on_the_robot(ridges: Sequence[Ridges]) -> Mask:
     """Cables, struts and scratches lie at the same pixels in every photo."""
     places = [np.column_stack([found.pixels.real, found.pixels.imag]) for found in ridges]
-    return np.asarray(np.all([KDTree(view).query(np.concatenate(places))[0] < 2.5 for view in places], axis=0))
+    gaps = np.array([KDTree(view).query(np.concatenate(places))[0] for view in places])
+    return np.asarray(gaps.max(axis=0) < 2.5)
 
 
 def _check_views(profile: Profile, field: Field, views: Sequence[View]) -> None:
@@ -118,7 +119,7 @@ def _check_fit(views: Sequence[View], matched: list[float], poses: Floats) -> No
         "and check the handedness with `calibrate forward --left`. The profile is unchanged."
     )
     worst = int(np.argmin(matched))
-    if matched[worst] < MIN_MATCHED:
+    if matched[worst] < max(MIN_MATCHED, MIN_OF_BEST * max(matched)):
         cause = f"poor fit: only {matched[worst]:.0%} of the white in it lies on the field's lines"
         raise InputError(views[worst].name, cause, remedy)
     for view, (x, y, heading) in zip(views, poses, strict=True):

@@ -11,7 +11,7 @@ from calibration.mirror import find_mirror
 from calibration.page.feed import Still
 from calibration.page.workshop import Workshop
 from onboard.cameras.settings import Light
-from onboard.profile import Profile, Venue
+from onboard.profile import Profile
 from onboard.support.errors import InputError
 from onboard.support.settings import Settings
 from onboard.vision.eye import Eye
@@ -80,7 +80,8 @@ class UseVenue(Action, frozen=True):
     name: Annotated[str, Meta(max_length=60, pattern=r"^[^\x00-\x1f\x7f]*\S[^\x00-\x1f\x7f]*\Z")]
 
     def apply(self, shop: Workshop) -> str:
-        name, profile = self.name.strip(), shop.profile
+        profile = shop.profile
+        name = replace(profile, venue=self.name.strip()).venue_name
         venues = {**profile.venues, name: profile.venues.get(name, profile.here)}
         if len(venues) > MAX_VENUES:
             raise InputError("The profile", f"already has {MAX_VENUES} venues", "Delete one first.")
@@ -91,7 +92,7 @@ class UseVenue(Action, frozen=True):
 class DeleteVenue(Action, frozen=True):
     def apply(self, shop: Workshop) -> str:
         profile = shop.profile
-        venues: dict[str, Venue] = {name: venue for name, venue in profile.venues.items() if name != profile.venue}
+        venues = {name: venue for name, venue in profile.venues.items() if name != profile.venue_name}
         shop.change(profile=replace(profile, venue=next(iter(venues), Profile().venue), venues=venues))
         return f"Deleted {profile.venue}. Undo brings it back."
 

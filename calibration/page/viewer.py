@@ -32,6 +32,7 @@ def describe_draft(shop: Workshop) -> dict[str, Any]:
         "revision": shop.revision,
         "file": shop.path.name,
         "profile": profile,
+        "venue": profile.venue_name,
         "here": profile.here,
         "missing": {step.name: step.reason for step in profile.missing_steps()},
         "unsaved": profile != shop.saved,

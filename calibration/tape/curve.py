@@ -106,7 +106,8 @@ def _check_scale(profile: Profile, samples: Sequence[Sample], source: object) ->
 
 def _bad_rows(samples: list[Sample]) -> list[BadRow]:
     """Set aside the rows that agree least, then take back each that the rest can account for."""
-    trusted, doubted = list(samples), []
+    trusted = list(samples)
+    doubted: list[Sample] = []
     while len(doubted) < min(len(samples) / 5, MAX_BAD_ROWS) and len(trusted) > MIN_SAMPLES + 1:
         worst = int(np.argmax(Smoother(trusted, JUDGING_STIFFNESS).spreads))
         if not _varied(trusted[:worst] + trusted[worst + 1 :]):

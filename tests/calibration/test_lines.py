@@ -78,9 +78,9 @@ def test_commands_take_two_flipped_jpeg_photos(renders, tmp_path):
         return CliRunner().invoke(main, [*words, "--profile", str(path), "--json"])
 
     lines = ["lines", "--view", first, "0.62,0.38,105", "--view", second, "-0.52,-0.45,-150", "--overlay", str(overlay)]
-    assert "calibrate forward" in run(*lines).stderr
-    assert json.loads(run("forward", ahead, "--left", left).stdout)["flipped"]
-    assert 0 < json.loads(run(*lines).stdout)["error_m"] < 0.005
+    assert "calibrate forward" in run(*lines).output
+    assert json.loads(run("forward", ahead, "--left", left).output.splitlines()[-1])["flipped"]
+    assert 0 < json.loads(run(*lines).output.splitlines()[-1])["error_m"] < 0.005
     ball = Eye(load_profile(path)).see(game).ball
     assert (ball.bearing, ball.range) == pytest.approx((math.radians(35), 0.5), abs=0.02)
     assert cv2.imread(str(overlay)).shape == (480, 1280, 3)
@@ -116,4 +116,4 @@ def test_a_photo_without_lines_is_named_and_the_profile_kept(renders, profile, t
     words = ["lines", "--profile", path, "--view", good, "0,0,0", "--view", blank, "0.5,0,0"]
     result = CliRunner().invoke(main, list(map(str, words)))
     assert (result.exit_code, load_profile(path)) == (1, profile)
-    assert "blank.png: shows too few white lines" in result.stderr
+    assert "blank.png: shows too few white lines" in result.output

@@ -101,3 +101,16 @@ def test_a_mirror_that_moved_far_needs_forward_and_range_again():
     assert [step.name for step in knocked.missing_steps()] == ["forward", "range"]
     assert Geometry(knocked).locate(300, 100)[1] is None
     assert [step.name for step in Profile(forward=Forward(0)).missing_steps()] == ["mirror", "colours", "range"]
+
+
+def test_a_venue_is_found_in_any_letter_case():
+    profile = replace(load_profile(STORED), venue="SPORTS HALL")
+    assert profile.here.light.white_balance_k == 4000
+    assert profile.with_here(light=None).venues.keys() == profile.venues.keys()
+
+
+def test_the_manual_names_every_setting():
+    manual = (Path(__file__).parents[2] / "docs" / "profile.md").read_text(encoding="utf-8")
+    tables = msgspec.json.schema(Profile)["$defs"].values()
+    settings = {name for table in tables for name in table.get("properties", ())}
+    assert [name for name in settings if f"`{name}`" not in manual and f"{name}]" not in manual] == []

@@ -3,9 +3,11 @@
 import json
 import shutil
 import socket
+from contextlib import closing
 from pathlib import Path
 from urllib.request import Request, urlopen
 
+import cv2
 import numpy as np
 import pytest
 from click.testing import CliRunner
@@ -13,7 +15,8 @@ from click.testing import CliRunner
 from calibration.commands import main
 from calibration.lines.field import load_field
 from calibration.page.app import ACTIONS, MAX_REQUEST_BYTES, make_app
-from calibration.page.feed import Photos
+from calibration.page.feed import KEPT_FRAMES, Photos, open_feed
+from calibration.page.server import qr_code
 from calibration.page.workshop import Workshop
 from onboard.images import write_image
 from onboard.profile import load_profile
@@ -104,4 +107,25 @@ def test_a_port_in_use_is_named(shop, tmp_path):
         words = ["serve", tmp_path, "--profile", shop.path, "--port", taken.getsockname()[1]]
         result = CliRunner().invoke(main, list(map(str, words)))
     assert result.exit_code == 1
-    assert "another --port" in result.stderr
+    assert "another --port" in result.output
+
+
+def test_a_video_plays_over_and_over_and_a_frozen_frame_is_kept(shop, tmp_path):
+    video = cv2.VideoWriter(str(tmp_path / "match.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 500, (64, 48))
+    for level in (0, 200):
+        video.write(np.full((48, 64, 3), level, np.uint8))
+    video.release()
+    with closing(open_feed(str(tmp_path / "match.avi"), shop.profile)) as feed:
+        frozen = feed.still(None)
+        for turn in range(1, 2 * KEPT_FRAMES):
+            assert (feed.still(None).frame.image.mean() > 100) == turn % 2
+            assert feed.still(frozen.number) is frozen
+
+
+def test_the_qr_code_holds_the_address():
+    address = "http://robot.local:8765/abcdefghjkmnpqrs/"
+    rows = [
+        [" ▀▄█".index(cell) >> half & 1 for cell in line] for line in qr_code(address).split("\n") for half in (0, 1)
+    ]
+    picture = np.kron(255 * np.array(rows, np.uint8), np.ones((8, 8), np.uint8))
+    assert cv2.QRCodeDetector().detectAndDecode(picture)[0] == address

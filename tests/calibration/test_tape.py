@@ -142,7 +142,7 @@ def test_a_bad_row_is_named_and_left_out(index, pixels, times):
 )
 def test_real_tables(tmp_path, name, options, most_error, ball_height):
     words = ["range", str(need_real_data() / "ranges" / name), "--profile", str(tmp_path / "robot.toml"), "--json"]
-    result = json.loads(CliRunner().invoke(main, words + options).stdout)
+    result = json.loads(CliRunner().invoke(main, words + options).output.splitlines()[-1])
     assert 0 < result["error_m"] < most_error
     assert result["bad_rows"] == []
     assert load_profile(tmp_path / "robot.toml").heights.ball == ball_height

@@ -29,13 +29,14 @@ function drawOverlay() {
   const unit = size[0] / (overlay.clientWidth || size[0]);
   const shapes = mirror ? drawRing(mirror, unit) : [];
   const named = ([x, y], name) => label([x, y - 17 * unit], 13 * unit, name);
-  if (mirror && ["forward", "check"].includes(now.step)) {
+  if (mirror && now.step === "forward") {
     for (const [name, tip] of Object.entries(directions)) {
       shapes.push(line(mirror.centre, tip, name === "ahead" ? "" : "faint"), label(tip, 12 * unit, name));
     }
   }
-  if (now.step !== "mirror") {
-    for (const [name, { pixel }] of Object.entries(seen)) shapes.push(circle(pixel, 12 * unit), named(pixel, name));
+  for (const [name, { pixel }] of Object.entries(seen)) {
+    const inTheWay = now.step === "mirror" || (now.step === "forward" && name !== "ball");
+    if (!inTheWay) shapes.push(circle(pixel, 12 * unit), named(pixel, name));
   }
   if (now.step === "range") shapes.push(...now.state.marks.map(([pixel]) => circle(pixel, 3 * unit, "handle")));
   // A pixel's coordinates are those of its middle.

@@ -89,10 +89,10 @@ function swatch(shade) {
 }
 
 changes.addEventListener("state", () => {
-  const { profile, here } = now.state;
-  const names = new Set([...Object.keys(profile.venues), profile.venue]);
+  const { profile, here, venue } = now.state;
+  const names = new Set([...Object.keys(profile.venues), venue]);
   byId("venue").replaceChildren(...[...names].map((value) => html("option", { value }, value)));
-  byId("venue").value = profile.venue;
+  byId("venue").value = venue;
   if (profile.mirror) {
     const { centre: [x, y], inner_radius: inner, outer_radius: outer } = profile.mirror;
     fill(byId("ring"), { x, y, inner, outer });
