@@ -20,34 +20,34 @@ from trainer.world.layout import PASSER, Records
 class Tuning(NamedTuple):
     """Metres, seconds and radians. A `depth` is from the goal in half-fields, and an `across` in half-goals."""
 
-    turn_gain: float = 6.0
-    turn_damping: float = 0.3
-    drive_gain: float = 3.0
-    pose_gain: float = 0.15
-    intercept: float = 1.0
-    mate_gap: float = 0.34
-    mate_push: float = 2.0
-    fetch_error: float = 0.45
-    fetch_standoff: float = 0.1
-    fetch_speed: float = 0.2
-    wait_depth: float = 0.9
-    wait_across: float = 1.4
-    pass_room: float = 0.4
-    pass_reach: float = 0.9
-    pass_error: float = 0.06
-    wing_depth: float = 0.85
-    wing_across: float = 1.9
-    wing_error: float = 0.15
-    carry_gain: float = 0.8
-    shot_width: float = 0.2
-    shot_turn: float = 0.8
-    impatience: float = 0.03
-    shot_error: float = 0.12
-    aim_gain: float = 0.35
-    aim_drift_gain: float = 0.02
-    aim_lead: float = 0.06
-    aim_outward: float = 0.05
-    aim_ticks: float = 3.0
+    turn_gain: float = 1.93
+    turn_damping: float = 0.613
+    drive_gain: float = 1.61
+    pose_gain: float = 0.135
+    intercept: float = 0.98
+    mate_gap: float = 0.261
+    mate_push: float = 1.85
+    fetch_error: float = 0.451
+    fetch_standoff: float = 0.133
+    fetch_speed: float = 0.15
+    wait_depth: float = 1.02
+    wait_across: float = 1.98
+    pass_room: float = 0.412
+    pass_reach: float = 0.906
+    pass_error: float = 0.0528
+    wing_depth: float = 0.843
+    wing_across: float = 1.06
+    wing_error: float = 0.172
+    carry_gain: float = 0.673
+    shot_width: float = 0.178
+    shot_turn: float = 0.609
+    impatience: float = 0.0191
+    shot_error: float = 0.0939
+    aim_gain: float = 0.248
+    aim_drift_gain: float = 0.0205
+    aim_lead: float = 0.051
+    aim_outward: float = 0.0445
+    aim_ticks: float = 2.48
 
 
 _BEFORE_PASS, _MATE_HAS_BALL, _BALL_IN_FLIGHT, _AFTER_PASS = range(4)
@@ -119,7 +119,7 @@ def _pass(notes: Record, body: Body, tuning: Tuning) -> Order:
     nearest = body.pass_distance + tuning.pass_room
     gap = abs(mate) - min(max(abs(mate), nearest + 0.1), max(tuning.pass_reach, nearest + 0.1))
     error = phase(mate) - notes.turn * tuning.aim_lead
-    ready = abs(error) < tuning.pass_error and (abs(mate) > nearest and gap < 0.15 or notes.carried > 3)
+    ready = abs(error) < tuning.pass_error and ((abs(mate) > nearest and gap < 0.15) or notes.carried > 3)
     return Order(tuning.drive_gain * gap * unit(mate), _face(notes, phase(mate), tuning), body.soft_kick * ready, 0.0)
 
 
