@@ -1,0 +1,1 @@
+"""Does a table survive physics that we did not write? Run: python -m benchmarks.mujoco_transfer"""

@@ -1,0 +1,40 @@
+"""Measure the MuJoCo robots, train in our world on those numbers, and play the table in MuJoCo."""
+
+from pathlib import Path
+
+import click
+
+from benchmarks.mujoco_transfer.match import Match
+from benchmarks.mujoco_transfer.measuring import measure
+from onboard.brain.policy import load_policy, save_policy
+from trainer.evaluation import evaluate
+from trainer.fitting import fit
+from trainer.scenarios import load_scenario
+from trainer.scores import Score
+
+_TARGET = 0.8
+
+
+@click.command(help=__doc__)
+@click.option("--episodes", type=click.IntRange(1), default=400, show_default=True)
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
+@click.option("--policy", "given", type=click.Path(exists=True, path_type=Path), help="Play this one, and train none.")
+@click.option("--out", type=click.Path(path_type=Path), help="Keep the policy.")
+def main(episodes: int, seed: int, given: Path | None, out: Path | None) -> None:
+    if given:
+        policy = load_policy(given)
+    else:
+        measured = measure(load_scenario("midsize"))
+        click.echo("Measured: " + ", ".join(f"{name} = {value}" for name, value in measured.items()))
+        policy = fit(load_scenario("midsize", measured), seed=seed)
+    if out:
+        save_policy(out, policy)
+    click.echo(f"In our world: {evaluate(policy, seed=seed)}")
+    score = sum(map(Match(policy, seed).play, range(episodes)), Score())
+    click.echo(f"In MuJoCo: {score}\nThe misses: {score.misses()}")
+    if score.goal_rate < _TARGET:
+        raise click.ClickException(f"under the target of {_TARGET:.0%}")
+
+
+if __name__ == "__main__":
+    main()
