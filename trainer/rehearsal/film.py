@@ -23,7 +23,7 @@ from trainer.world.layout import NOT_YET, Ending
 
 FILMED_EPISODES = {".mp4": 10, ".avi": 10, ".gif": 1}
 _PAUSE_TICKS = 24
-_GIF_WIDTH, _GIF_STEP, _GIF_COLOURS = 900, 2, 48
+_GIF_WIDTH, _GIF_STEP, _GIF_COLOURS = 900, 2, 96
 _GIF_STILL_LEVELS = 14
 
 

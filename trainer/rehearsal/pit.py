@@ -30,7 +30,7 @@ def calibrate(scenario: Scenario, mount: Mount) -> Profile:
         return _Pit(scenario, mount).calibrate()
     except InputError as error:
         cause = f"cannot be rehearsed, as its camera fails calibration ({error.source} {error.cause})"
-        remedy = "Check `ball.radius`, `robot.radius` and `camera.marker_height` against the field's size."
+        remedy = "Check `ball.radius`, `robot.radius` and the settings under `camera` against the size of the field."
         raise InputError(scenario.name, cause, remedy) from None
 
 
