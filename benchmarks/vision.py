@@ -88,7 +88,7 @@ def time_rendered(rng):
             normal = race(name, eye, frames)
             worst, share, side = max(
                 (milliseconds([eye.see], [speckled(frame, share, side, rng) for frame in frames[:5]])[0], share, side)
-                for share in (0.003, 0.02, 0.1, 0.5, 0.9, 0.99)
+                for share in (0.003, 0.02, 0.1, 0.3, 0.5, 0.9)
                 for side in (1, 4, 8)
             )
             print(f"  worst speckle, {share:.1%} in {side}-pixel dots: {worst / normal:.1f} times a normal frame")

@@ -25,6 +25,7 @@ _BEYOND_DOUBT = 0.8
 _MOST_HOPES = 10
 _MOST_LOOKS = 4
 _MOST_BLOBS = 50
+_FLOOD = 0.4  # With this share of the ring in the ball's colour, colour says nothing.
 _LOOK_SIDE = 48
 _NEAR_FLOOR = np.ones((11, 11), np.uint8)
 
@@ -77,6 +78,8 @@ class BallFinder:
     def _spots(self, glance: Glance, level: int) -> tuple[list[Spot], int]:
         """Return the largest blobs that have floor near them, and how many close looks there is time for."""
         mask, floor = at_least(glance.labels, level), glance.floor
+        if cv2.countNonZero(mask) > _FLOOD * self._lattice.cells:
+            return [], 0
         if is_crowded(mask, _MOST_BLOBS):
             if self._lattice.knows_floor:
                 mask &= np.asarray(cv2.dilate(floor, _NEAR_FLOOR), np.uint8)
