@@ -51,7 +51,7 @@ def measure(shape: str, rigs: int, rng: np.random.Generator, folder: Path) -> st
         return f"| {shape} | 0 of {rigs} |"
     cells = [shape, f"{len(errors)} of {rigs}"]
     for degrees, share in (percentile_90(np.vstack(errors)), np.max([percentile_90(each) for each in errors], axis=0)):
-        cells.append(f"{degrees:.2f}°, {share:.1%}")
+        cells.append(f"{degrees:.2f}°, {share:.1%}" if np.isfinite(degrees) else "over a tenth not found")
     cells += [f"{np.isfinite(balls[:, 0]).sum()} of {len(balls)}" for balls in map(np.vstack, (errors, relit))]
     return f"| {' | '.join(cells)} | {np.median(seconds):.1f} s | {np.median(microseconds):.1f} µs |"
 
