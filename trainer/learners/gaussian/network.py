@@ -51,9 +51,10 @@ class Normaliser:
     LEAST_VARIANCE = 1e-6
 
     def __init__(self, size: int) -> None:
-        self._count = 0
+        self._count = np.zeros((), np.int64)
         self._sum, self._sum_of_squares = np.zeros(size), np.zeros(size)
         self.mean, self.scale = np.zeros(size, np.float32), np.ones(size, np.float32)
+        self.memory = [self._count, self._sum, self._sum_of_squares, self.mean, self.scale]
 
     def __call__(self, observations: Floats) -> Floats:
         scaled = observations - self.mean

@@ -1,6 +1,9 @@
 """RMSProp and Adam. Both climb their objective, changing the parameters in place."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from trainer.learners.gaussian.worlds import Floats
 
@@ -13,6 +16,7 @@ class RMSProp:
     def __init__(self, parameters: list[Floats], decay: float) -> None:
         self._parameters = parameters
         self._squares = _RunningMeans(parameters, decay)
+        self.memory: list[NDArray[Any]] = [*parameters, *self._squares.memory]
 
     def climb(self, gradients: list[Floats], rate: float) -> None:
         squares = self._squares.include([gradient * gradient for gradient in gradients])
@@ -29,6 +33,7 @@ class Adam(RMSProp):
     def __init__(self, parameters: list[Floats]) -> None:
         super().__init__(parameters, decay=0.999)
         self._means = _RunningMeans(parameters, decay=0.9)
+        self.memory += self._means.memory
 
     def _directions(self, gradients: list[Floats]) -> list[Floats]:
         return self._means.include(gradients)
@@ -38,11 +43,12 @@ class _RunningMeans:
     def __init__(self, like: list[Floats], decay: float) -> None:
         self._means = [np.zeros_like(array) for array in like]
         self._decay = decay
-        self._count = 0
+        self._count = np.zeros((), np.int64)
+        self.memory = [*self._means, self._count]
 
     def include(self, arrays: list[Floats]) -> list[Floats]:
         self._count += 1
-        share = (1 - self._decay) / (1 - self._decay**self._count)
+        share = (1 - self._decay) / (1 - self._decay ** int(self._count))
         for mean, array in zip(self._means, arrays, strict=True):
             mean += share * (array - mean)
         return self._means

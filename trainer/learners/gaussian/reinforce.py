@@ -1,6 +1,8 @@
 """REINFORCE with a baseline: play a batch, find its returns, and take one step on each model."""
 
-from typing import Annotated, NamedTuple
+import functools
+from contextlib import AbstractContextManager
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from msgspec import Meta
@@ -20,11 +22,11 @@ Fraction = Annotated[float, Meta(ge=0, le=1)]
 class GaussianSettings(Settings, frozen=True):
     policy_layers: Layers = (64, 64)
     value_layers: Layers = (64, 64)
-    policy_rate: Fraction = 1e-3
+    policy_rate: Fraction = 1.5e-3
     value_rate: Fraction = 2e-3
     rmsprop_decay: Annotated[float, Meta(ge=0, lt=1)] = 0.99
-    discount: Fraction = 0.9  # γ, for each second
-    trace: Fraction = 0.9  # λ, for each step; 1 gives the paper's whole returns
+    discount: Fraction = 0.95  # γ, for each second
+    trace: Fraction = 0.85  # λ, for each step; 1 gives the paper's whole returns
     deviation: Annotated[float, Meta(ge=0.01, le=10)] = 0.6  # σ at the start
     entropy_bonus: Fraction = 0.0
     batch_steps: Annotated[int, Meta(ge=1, le=100_000)] = 16  # a batch also ends when every world ends at once
@@ -38,14 +40,27 @@ class Batch(NamedTuple):
     actions: Floats
     rewards: Floats
     ended: NDArray[np.bool_]
+    played: NDArray[np.bool_]
 
 
-def lambda_returns(rewards: Floats, values: Floats, ended: NDArray[np.bool_], discount: float, trace: float) -> Floats:
+_thread_pools = functools.cache(ThreadpoolController)
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """More threads slow down matrices this small, and would make the result depend on the machine's cores."""
+    limit: AbstractContextManager[object] = _thread_pools().limit(limits=1, user_api="blas")
+    return limit
+
+
+def lambda_returns(
+    rewards: Floats, values: Floats, ended: NDArray[np.bool_], discount: float, trace: float | Floats
+) -> Floats:
     """G(t) = R + γ ((1 − λ) V(t + 1) + λ G(t + 1)), which for λ = 1 is the paper's equation 2."""
     returns = np.empty_like(rewards)
     later = values[-1]
     for t in reversed(range(len(rewards))):
-        ahead = (1 - trace) * values[t + 1] + trace * later
+        kept = trace[t] if isinstance(trace, np.ndarray) else trace
+        ahead = (1 - kept) * values[t + 1] + kept * later
         later = returns[t] = rewards[t] + discount * np.where(ended[t], 0, ahead)
     return returns
 
@@ -54,17 +69,22 @@ class Agent:
     """The models of one player, or of all the players if they share them."""
 
     def __init__(self, shape: Shape, settings: GaussianSettings, rng: np.random.Generator) -> None:
-        self.settings = settings
-        self.normalise = Normaliser(shape.observations)
+        self.settings, self._seen = settings, shape.observations
+        self.normalise = Normaliser(shape.observations + shape.secrets)
         self.policy = GaussianPolicy(
             [shape.observations, *settings.policy_layers, shape.actions], settings.deviation, rng
         )
-        self.value = Value([shape.observations, *settings.value_layers], rng)
+        self.value = Value([shape.observations + shape.secrets, *settings.value_layers], rng)
         self._rmsprop = RMSProp(self.policy.parameters, settings.rmsprop_decay)
         self._adam = Adam(self.value.network.parameters)
 
+    @property
+    def memory(self) -> list[NDArray[Any]]:
+        """The live arrays that hold all that has been learned."""
+        return [*self._rmsprop.memory, *self._adam.memory, *self.normalise.memory]
+
     def act(self, observations: Floats, rng: np.random.Generator | None) -> Floats:
-        states = self.normalise(_rows(observations))
+        states = self.normalise(_rows(observations))[:, : self._seen]
         actions = self.policy.mean(states) if rng is None else self.policy.sample(states, rng)
         return actions.reshape(*observations.shape[:-1], -1)
 
@@ -75,22 +95,25 @@ class Agent:
         returns = lambda_returns(batch.rewards, values, batch.ended, settings.discount**step_seconds, settings.trace)
         advantages = returns - values[:-1]
 
-        visited = _rows(states[:-1])
-        gradient = self.policy.gradient(visited, _rows(batch.actions), advantages.ravel(), settings.entropy_bonus)
+        played = batch.played
+        visited, actions = states[:-1][played], batch.actions[played]
+        gradient = self.policy.gradient(visited[:, : self._seen], actions, advantages[played], settings.entropy_bonus)
         self._rmsprop.climb(gradient, pace * settings.policy_rate)
-        self._adam.climb(self.value.gradient(visited, returns.ravel()), pace * settings.value_rate)
+        self._adam.climb(self.value.gradient(visited, returns[played]), pace * settings.value_rate)
         # Last, so that the gradient was that of the policy which played.
-        self.normalise.include(_rows(batch.observations[:-1]))
+        self.normalise.include(batch.observations[:-1][played])
 
 
 class GaussianLearner:
     def __init__(self, worlds: Worlds, settings: GaussianSettings, seed: int) -> None:
         self._worlds, self._settings = worlds, settings
-        self._rng = np.random.default_rng(seed)
-        self._thread_pools = ThreadpoolController()
+        self.rng = np.random.default_rng(seed)
         players = worlds.shape.players
         self._groups = [slice(players)] if settings.share_networks else [slice(n, n + 1) for n in range(players)]
-        self.agents = [Agent(worlds.shape, settings, self._rng) for _ in self._groups]
+        self.agents = [Agent(worlds.shape, settings, self.rng) for _ in self._groups]
+
+    def agent_of(self, player: int) -> Agent:
+        return self.agents[0 if self._settings.share_networks else player]
 
     def act(self, observations: Floats, rng: np.random.Generator | None = None) -> Floats:
         """Return [player, world, action]: drawn with `rng`, or without one the mean, which lies in -1 to 1."""
@@ -99,8 +122,7 @@ class GaussianLearner:
 
     def improve(self, pace: float = 1.0) -> Outcomes:
         """Learn from one batch, at `pace` times the learning rates, and return the episodes that ended in it."""
-        # More threads slow down matrices this small, and would make the result depend on the machine's cores.
-        with self._thread_pools.limit(limits=1, user_api="blas"):
+        with one_thread():
             batch, outcomes = self._play()
             for agent, players in zip(self.agents, self._groups, strict=True):
                 agent.learn(Batch._make(array[:, players] for array in batch), self._worlds.step_seconds, pace)
@@ -108,17 +130,18 @@ class GaussianLearner:
 
     def _play(self) -> tuple[Batch, Outcomes]:
         observations = [self._worlds.observe().copy()]
-        actions, rewards, ended, outcomes = [], [], [], []
+        actions, rewards, ended, played, outcomes = [], [], [], [], []
         for _ in range(self._settings.batch_steps):
-            actions.append(self.act(observations[-1], self._rng))
+            actions.append(self.act(observations[-1], self.rng))
             step = self._worlds.step(actions[-1].clip(-1, 1))
             observations.append(self._worlds.observe().copy())
             rewards.append(step.rewards.copy())
             ended.append(np.tile(step.ended, (len(step.rewards), 1)))
+            played.append(np.full(step.rewards.shape, True if step.idle is None else ~step.idle))
             outcomes.append(step.outcomes.copy())
             if step.ended.all():
                 break
-        batch = Batch(np.stack(observations), np.stack(actions), np.stack(rewards), np.stack(ended))
+        batch = Batch._make(map(np.stack, (observations, actions, rewards, ended, played)))
         return batch, np.concatenate(outcomes)
 
 

@@ -1,0 +1,48 @@
+"""From the network's actions to a robot's motion."""
+
+import numpy as np
+
+from onboard.support.errors import InputError
+from trainer.environment.batched import Worlds
+from trainer.learners.gaussian.worlds import Floats
+from trainer.scenarios import Scenario
+from trainer.world.drives import DRIVES
+
+# Rows are actions; columns are forward, left and turn.
+_WHEELS = np.array([[0.5, 0, -0.5], [0.5, 0, 0.5]], np.float32)
+_DRIVE = ("forward", "left", "turn")
+
+
+class Controls:
+    """Forward, left and turn for a robot that can move sideways, and otherwise the left and the right wheel.
+
+    Wheels at their limits give forward, backward, left or right, so a network that drives them is easy to distil.
+    The automatic kick is always armed, and any dribbler always runs.
+    """
+
+    def __init__(self, scenario: Scenario) -> None:
+        actions, remedy = scenario.actions, "Use another --method, or a scenario such as midsize."
+        if scenario.rewards.views:
+            raise InputError(scenario.name, "has `rewards.views`, which the Gaussian learner cannot earn", remedy)
+        if not any(action.auto_kick for action in actions):
+            cause = "kicks by an action, but the Gaussian network only drives, and needs actions with `auto_kick`"
+            raise InputError(scenario.name, cause, remedy)
+        self._mix = np.eye(3, dtype=np.float32) if DRIVES[scenario.robot.drive].sideways else _WHEELS
+        self._tools = {
+            "kick": 0.0,
+            "auto_kick": max(action.auto_kick for action in actions),
+            "dribble": float(any(action.dribble for action in actions)),
+        }
+        self.count = len(self._mix)
+
+    def drive(self, actions: Floats) -> Floats:
+        """Return forward, left and turn, as fractions of the robot's best."""
+        return actions @ self._mix
+
+    def orders(self, actions: Floats, worlds: Worlds) -> Floats:
+        """Return what `worlds.step` takes."""
+        drive = self.drive(actions)
+        orders = np.empty((*actions.shape[:-1], len(worlds.action_names)), np.float32)
+        for column, name in enumerate(worlds.action_names):
+            orders[..., column] = drive[..., _DRIVE.index(name)] if name in _DRIVE else self._tools[name]
+        return orders
