@@ -51,6 +51,7 @@ class Tuning(NamedTuple):
 
 
 _BEFORE_PASS, _MATE_HAS_BALL, _BALL_IN_FLIGHT, _AFTER_PASS = range(4)
+_SURE_TICKS = 12
 _NOTES = np.dtype(
     [*estimates.FIELDS, *((name, float) for name in ("clock", "carried", "side", "evidence")), ("stage", int)]
 )
@@ -124,7 +125,7 @@ def _pass(notes: Record, body: Body, tuning: Tuning) -> Order:
 
 
 @inlined
-def _shoot(sight: Sight, notes: Record, body: Body, tuning: Tuning) -> Order:
+def _shoot(notes: Record, body: Body, tuning: Tuning) -> Order:
     place = notes.place
     if not notes.side:
         notes.side = 1.0 if place.imag > 0 else -1.0
@@ -134,7 +135,7 @@ def _shoot(sight: Sight, notes: Record, body: Body, tuning: Tuning) -> Order:
     middle = (body.goal_x - place) * notes.east
     outward = 1.0 if notes.aim > phase(middle) else -1.0
     aim = notes.aim + outward * tuning.aim_outward * notes.width
-    swing = notes.aim_drift - (notes.drive / middle).imag
+    swing = notes.aim_drift - (notes.drive * middle.conjugate()).imag / max(abs(middle), body.radius) ** 2
     error = aim + (swing - notes.turn) * tuning.aim_lead
     wide = notes.width > tuning.shot_width - tuning.impatience * notes.carried
     near = (
@@ -166,8 +167,8 @@ def _passer(sight: Sight, notes: Record, body: Body, tuning: Tuning) -> Order:
         _enter(notes, _BALL_IN_FLIGHT if abs(notes.ball) > 1.5 * body.contact else _BEFORE_PASS)
     if notes.stage == _BALL_IN_FLIGHT:
         notes.evidence += _mate_has_ball(notes, body)
-        if notes.evidence > 12 or notes.clock > body.pass_time:
-            _enter(notes, _AFTER_PASS if notes.evidence > 12 else _BEFORE_PASS)
+        if notes.evidence > _SURE_TICKS or notes.clock > body.pass_time:
+            _enter(notes, _AFTER_PASS if notes.evidence > _SURE_TICKS else _BEFORE_PASS)
     if notes.stage < _BALL_IN_FLIGHT:
         return _fetch(notes, body, tuning)
     corner = complex(-0.55 * body.goal_x, (1.6 if notes.place.imag > 0 else -1.6) * body.post_y)
@@ -188,7 +189,7 @@ def _shooter(sight: Sight, notes: Record, body: Body, tuning: Tuning) -> Order:
     elif notes.stage == _BALL_IN_FLIGHT and notes.clock > body.pass_time:
         _enter(notes, _BEFORE_PASS)
     if notes.stage >= _BALL_IN_FLIGHT:
-        return _shoot(sight, notes, body, tuning) if sight.held else _fetch(notes, body, tuning)
+        return _shoot(notes, body, tuning) if sight.held else _fetch(notes, body, tuning)
     if sight.held:
         return _pass(notes, body, tuning)
     other = notes.mate if notes.stage == _MATE_HAS_BALL or not notes.ball else notes.ball
@@ -207,7 +208,7 @@ def _think(sight: Sight, notes: Record, role: int, body: Body, tuning: Tuning) -
     notes.clock += TICK
     notes.carried, notes.side = (notes.carried + TICK, notes.side) if sight.held else (0.0, 0.0)
     if sight.alone:
-        return _shoot(sight, notes, body, tuning) if sight.held else _fetch(notes, body, tuning)
+        return _shoot(notes, body, tuning) if sight.held else _fetch(notes, body, tuning)
     order = _passer(sight, notes, body, tuning) if role == PASSER else _shooter(sight, notes, body, tuning)
     return Order(_give_way(order.drive, notes, body, tuning), order.turn, order.kick, 0.0)
 

@@ -58,7 +58,7 @@ class SoccerEnv(ParallelEnv):  # type: ignore[misc]
             agent: spaces.Box(-1, 1, (count,)) if continuous else spaces.Discrete(count)
             for agent in self.possible_agents
         }
-        self.state_space = spaces.Box(*(np.tile(bound, len(self.possible_agents)) for bound in (low, high)))
+        self.state_space = spaces.Box(np.tile(low, len(self.possible_agents)), np.tile(high, len(self.possible_agents)))
         self._idle = np.zeros(count) if continuous else 0
 
     def observation_space(self, agent: str) -> spaces.Box:

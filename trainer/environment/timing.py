@@ -43,7 +43,7 @@ def _parallel(scenario: str, count: int) -> float:
 
 
 def main() -> None:
-    forms = {
+    forms: dict[str, Callable[[str, int], float]] = {
         "PettingZoo": _parallel,
         "Worlds": partial(_batched, continuous=False, hold=1),
         "Worlds, continuous": partial(_batched, continuous=True, hold=1),
