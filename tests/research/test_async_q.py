@@ -42,7 +42,7 @@ def test_a_robot_renews_when_sigma_is_flat_not_when_it_falls_or_rises():
 
 @pytest.mark.parametrize("scale", [2.0**-20, 1, -(2.0**20)])
 def test_the_automatic_test_waits_out_steep_stretches_at_any_scale(scale):
-    # Slopes 1 | 4, 8, 1 | 2 against their running means 1 | 2.5, 4.3, 3.5 | 3.2.
+    # Slopes 1 | 4, 8, 1 | 2 against their running means 1 | 3.1, 5.9, 3.5 | 2.8.
     assert renewals(scale * np.array([0, 1, 1, 5, 13, 14, 14, 16]), renewal.AUTOMATIC) == [1, 5, 7]
 
 
@@ -78,7 +78,7 @@ def test_trials_repeat_only_when_nothing_is_left_to_chance():
 
 
 @pytest.mark.parametrize(
-    "world", [scenario("midsize", episodes=7000), scenario("ikenoue", episodes=7000, final_alpha=0.1)]
+    "world", [scenario("midsize", episodes=7000), scenario("ikenoue", episodes=7000, alpha_fade=0.5)]
 )
 def test_neither_threads_nor_a_checkpoint_change_the_policy(world, tmp_path):
     whole, stopped, resumed = (Fit(world, "async-q", 3, threads) for threads in (1, 2, 3))

@@ -12,7 +12,7 @@ from trainer.commands._sweeping import print_rates, run_sweep, seeds_of, sweep_o
 
 _THETAS = (0.0001, 0.001, 0.01, 0.1, 1.0)
 _QUICK_THETAS = (0.001, 0.1)
-_QUICK_TRIALS = 200_000
+_QUICK_TRIALS = 300_000
 _RATES = {
     "final_rewarded_rate": "rewarded at the end",
     "mean_rewarded_rate": "over the run",

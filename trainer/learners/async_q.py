@@ -34,22 +34,23 @@ _BLOCK = 2048
 
 
 class AsyncQSettings(Settings, frozen=True):
-    episodes: Annotated[int, Meta(ge=1, le=10**10)] = 1_000_000
+    episodes: Annotated[int, Meta(ge=1, le=10**10)] = 1_200_000
     alpha: Share = 2e-5
-    final_alpha: Share | None = None
+    alpha_fade: Share = 0.9
+    """The share of α that is lost, evenly, over the run."""
     value_alpha: Share = 0.001
     """The step for the part of Q that all of a state's actions share. Zero leaves Q whole."""
     gamma: Share = 1.0
     """The discount for each decision."""
     gamma_a_second: Share = 0.95
     lambda_a_second: Share = 0.95
-    epsilon: Share = 0.1
-    final_epsilon: Share | None = None
+    epsilon: Share = 0.2
+    epsilon_fade: Share = 0.75
     initial: tuple[Reward, Reward] = (1.0, 1.0001)
     shared: Groups = SHARED
     schedule: Literal["renewal", "turns", "none"] = "renewal"
     theta: Annotated[float, Meta(ge=0)] | Literal["auto"] = "auto"
-    """In σ a trial. "auto" is the mean size of the slopes that the robot has measured so far."""
+    """In σ a trial. "auto" is the mean size of the slopes that the robot has lately measured."""
     window: Annotated[int, Meta(ge=2, le=100_000)] = 2
     """Samples of σ in the slope. They start afresh after a renewal."""
     trials_a_sample: Annotated[int, Meta(ge=1, le=10**6)] = 512
@@ -133,9 +134,9 @@ class AsyncQ:
         while (first := self.trials) < trials:
             block = first - first % _BLOCK
             end, done = min(block + _BLOCK, trials), min(block / settings.episodes, 1)
-            alpha = f32(_between(settings.alpha, settings.final_alpha, done))
+            alpha = f32(settings.alpha * (1 - settings.alpha_fade * done))
             self._lessons = tuple(lesson._replace(alpha=alpha) for lesson in self._lessons)
-            epsilon = _between(settings.epsilon, settings.final_epsilon, done)
+            epsilon = settings.epsilon * (1 - settings.epsilon_fade * done)
             self._chooser = self._chooser._replace(exploring=round(epsilon * CERTAIN))
             trial = first
             while trial < end:
@@ -188,7 +189,3 @@ def _lesson(scenario: Scenario, settings: AsyncQSettings, role: int, parents: Ar
         *(role, parents, paying[role], view_rewards[role], pay_of(scenario.rewards), decay.astype(np.float32)),
         *(f32(settings.alpha), f32(settings.value_alpha), q, np.zeros((len(decay), 2), np.float32)),
     )
-
-
-def _between(first: float, final: float | None, done: float) -> float:
-    return first if final is None else first + (final - first) * done

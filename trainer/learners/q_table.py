@@ -19,7 +19,7 @@ Array = NDArray[Any]
 
 TALLY = np.dtype(
     [
-        *((name, "f8") for name in ("sigma", "steepness")),
+        *((name, "f8") for name in ("sigma", "usual_steepness")),
         *((name, "i8") for name in ("trials", "samples", "slopes", "stale", "renewals", "changed_at")),
         ("padding", "i8", 8),  # Keeps two robots' tallies off one cache line.
     ]

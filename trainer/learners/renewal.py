@@ -1,5 +1,6 @@
 """When a robot takes a new policy from its table. Under "renewal" it judges by its own σ and by nothing else."""
 
+import math
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
@@ -47,10 +48,10 @@ def is_due(schedule: Schedule, sigmas: NDArray[Any], tally: Record) -> bool:
     if tally.samples < len(sigmas):
         return False
     steepness = abs(slope(sigmas, tally.samples)) / schedule.trials_a_sample
-    tally.slopes, tally.steepness = tally.slopes + 1, tally.steepness + steepness
-    # A forager's rule: leave a policy once it teaches no faster than policies have on average.
-    due: bool = (
-        steepness <= tally.steepness / tally.slopes if schedule.theta == AUTOMATIC else steepness < schedule.theta
-    )
+    # A forager's rule: leave a policy once it teaches no faster than policies lately have. The mean of the first n
+    # slopes remembers about √n of them, so there is no rate to set either.
+    tally.slopes += 1
+    tally.usual_steepness += (steepness - tally.usual_steepness) / math.sqrt(tally.slopes)
+    due: bool = steepness <= tally.usual_steepness if schedule.theta == AUTOMATIC else steepness < schedule.theta
     tally.samples *= not due
     return due

@@ -23,7 +23,7 @@ _STARTS: dict[str, dict[str, Any]] = {
     OPTIMISTIC: {},
     PESSIMISTIC: {"initial": [0, 0.0001]},
     # The paper's baselines learn from zero, so they must have explored, and it does not say how.
-    EXPLORING: {"initial": [0, 0.0001], "epsilon": 0.1, "final_epsilon": 0, "trials_a_sample": 64},
+    EXPLORING: {"initial": [0, 0.0001], "epsilon": 0.1, "epsilon_fade": 1, "trials_a_sample": 64},
 }
 
 
