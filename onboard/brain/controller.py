@@ -6,7 +6,7 @@ from onboard.brain import rules
 from onboard.brain.guard import guard
 from onboard.brain.policy import Policy
 from onboard.brain.signals import Motion, Senses
-from onboard.brain.state import NO_STATE, escape, find_state, persist, table_row
+from onboard.brain.state import NO_STATE, RECENT, escape, find_state, is_new, persist, table_row
 from onboard.brain.steering import steer
 from onboard.brain.tracking import track, track_line
 
@@ -36,6 +36,7 @@ class Controller:
         self.senses = Senses()
         self._unseen_ms = dict.fromkeys(_THINGS, 0)
         self._state, self._action = NO_STATE, 0
+        self._recent = (NO_STATE,) * RECENT
         self._elapsed_ms = self._waited_ms = self._stalls = 0
 
     def track(self, senses: Senses, elapsed_ms: int) -> Senses:
@@ -50,8 +51,10 @@ class Controller:
 
     def decide(self) -> Decision:
         state = find_state(self._rules, self.senses, self._unseen_ms["mate"])
+        if new := is_new(state, self._recent):
+            self._recent = (state, *self._recent[:-1])
         due, self._waited_ms, self._stalls = persist(
-            state != self._state, self._waited_ms, self._stalls, self._elapsed_ms, self._rules.stall_ms
+            state != self._state, new, self._waited_ms, self._stalls, self._elapsed_ms, self._rules.stall_ms
         )
         self._state = state
         if due:

@@ -1,7 +1,7 @@
 """The policy file: all that a robot needs to play, and where it came from."""
 
 import hashlib
-import zlib
+import lzma
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,7 @@ VERSION = 1
 MAX_POLICY_BYTES = 8_000_000
 
 _SIGNATURE = msgpack.packb("format") + msgpack.packb(FORMAT)
+_FILTERS = [{"id": lzma.FILTER_LZMA2, "dict_size": 1 << 21, "lc": 4, "pb": 1}]
 _SMALL_MAPS = range(0x81, 0x90)
 _COPY_AGAIN = "Copy it again, or make a new one with `trainer fit`."
 
@@ -53,7 +54,7 @@ def save_policy(path: Path | str, policy: Policy) -> None:
 
 
 def encode_policy(policy: Policy) -> bytes:
-    tables = {role: zlib.compress(policy.tables[role], 7) for role in ROLES}
+    tables = {role: lzma.compress(policy.tables[role], filters=_FILTERS) for role in ROLES}
     fields = _Body(policy.brain, tables, policy.scenario, policy.method, policy.seed, policy.score)
     body = msgpack.packb(msgspec.to_builtins(fields, builtin_types=[bytes]))
     envelope = {"format": FORMAT, "version": VERSION, "sha256": hashlib.sha256(body).digest(), "body": body}
@@ -98,8 +99,8 @@ def _unpack(data: bytes, source: object) -> dict[str, Any]:
 def _inflate(body: _Body, role: Role, source: object) -> bytes:
     rows = body.brain.state.size * CHOICES
     try:
-        table = zlib.decompressobj().decompress(body.tables.get(role, b""), rows + 1)
-    except zlib.error:
+        table = lzma.LZMADecompressor(memlimit=100_000_000).decompress(body.tables.get(role, b""), rows + 1)
+    except lzma.LZMAError:
         table = b""
     if len(table) != rows or table.translate(None, delete=bytes(range(len(body.brain.actions)))):
         raise InputError(source, f"lacks a valid action for every state of the {role}", _COPY_AGAIN)

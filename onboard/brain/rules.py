@@ -22,7 +22,8 @@ class StateRules(NamedTuple):
     goal: Cells
     mate: Cells
     opening: Cells
-    held_stride: int
+    first_held: int
+    """The first state in which the ball is held, or zero if the state leaves that out."""
     remember_ms: int
     gone_ms: int
     stall_ms: int
@@ -65,11 +66,13 @@ def state_rules(brain: Brain) -> StateRules:
     space = brain.state
     shape = space.shape
     strides = [math.prod(shape[axis + 1 :]) if size > 1 else 0 for axis, size in enumerate(shape)]
+    if space.held:
+        strides[3] = strides[0] * (space.opening_cells > 1)
     widths = tuple(math.radians(width) for width in space.opening.widths_deg)
     grids = (space.ball, space.goal, space.mate, Grid(space.opening.bearings_deg, widths))
-    ball, goal, mate, opening = (_cells(grid, stride) for grid, stride in zip(grids, strides, strict=False))
+    ball, goal, mate, opening = (_cells(grid, stride) for grid, stride in zip(grids, strides, strict=True))
     timers = milli(space.remember_s), milli(space.mate_gone_s) or NEVER, milli(space.stall_s) or NEVER
-    return StateRules(ball, goal, mate, opening, strides[-1], *timers)
+    return StateRules(ball, goal, mate, opening, space.free_ball_cells * strides[0] * space.held, *timers)
 
 
 def _cells(grid: Grid, stride: int) -> Cells:

@@ -59,27 +59,35 @@ class StateSpace(Settings, frozen=True):
     opening: OpeningGrid = OpeningGrid()
     """Left out of the state when it has no edges."""
     held: bool = False
+    """A held ball's place says nothing, and the opening matters only then, so its cells follow the ball's."""
     remember_s: Seconds = 0.2
     """How long a lost thing is taken to be where it was."""
     mate_gone_s: Seconds = 2.0
     """How long the teammate is unseen before the robot plays alone. Zero is never."""
     stall_s: Seconds = 1.0
-    """How long in one state before the next choice. Zero is never."""
+    """How long without a new state before the next choice. Zero is never."""
 
     def __post_init__(self) -> None:
         if self.size > MAX_STATES:
             raise ValueError(f"these edges make {self.size:,} states, over the limit of {MAX_STATES:,}: use fewer")
 
     @property
-    def shape(self) -> tuple[int, int, int, int, int]:
-        """How many cells ball, goal, mate, opening and held have. A state is an index into this shape."""
+    def free_ball_cells(self) -> int:
+        return _cells(self.ball.bearings_deg, self.ball.ranges_m)
+
+    @property
+    def opening_cells(self) -> int:
         opening = self.opening
+        return _cells(opening.bearings_deg, opening.widths_deg) if opening != OpeningGrid() else 1
+
+    @property
+    def shape(self) -> tuple[int, int, int, int]:
+        """How many cells ball, goal, mate and opening have. A state is an index into this shape."""
         return (
-            _cells(self.ball.bearings_deg, self.ball.ranges_m),
+            self.free_ball_cells + self.opening_cells * self.held,
             _cells(self.goal.bearings_deg, self.goal.ranges_m),
             _cells(self.mate.bearings_deg, self.mate.ranges_m) + (self.mate_gone_s > 0),
-            _cells(opening.bearings_deg, opening.widths_deg) if opening != OpeningGrid() else 1,
-            1 + self.held,
+            1 if self.held else self.opening_cells,
         )
 
     @property

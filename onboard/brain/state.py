@@ -7,6 +7,7 @@ LOST = 0
 NO_STATE = -1
 CHOICES = 2
 """A table holds this many actions for each state: the first, and the one after a stall."""
+RECENT = 6
 _PATIENCE = 4
 
 
@@ -27,21 +28,29 @@ def find_cell(cells: Cells, thing: Polar) -> int:
 def find_state(rules: StateRules, senses: Senses, mate_unseen_ms: int) -> int:
     gone = 1 + rules.mate.sectors * rules.mate.rings
     mate = find_cell(rules.mate, senses.mate)
+    ball = find_cell(rules.ball, senses.ball) * rules.ball.stride
+    opening = find_cell(rules.opening, senses.opening) * rules.opening.stride
+    with_ball = rules.first_held + opening if senses.held else ball
     return (
-        find_cell(rules.ball, senses.ball) * rules.ball.stride
+        (with_ball if rules.first_held else ball + opening)
         + find_cell(rules.goal, senses.goal) * rules.goal.stride
         + (gone if mate_unseen_ms >= rules.gone_ms else mate) * rules.mate.stride
-        + find_cell(rules.opening, senses.opening) * rules.opening.stride
-        + (rules.held_stride if senses.held else 0)
     )
 
 
-def persist(changed: bool, waited_ms: int, stalls: int, elapsed_ms: int, stall_ms: int) -> tuple[bool, int, int]:
-    """Return whether a new action is due, the time since the last was, and the stalls in this state."""
+def is_new(state: int, recent: tuple[int, ...]) -> bool:
+    """`recent` is the last RECENT new states. Going back and forth among them is as much a stall as sitting in one."""
+    a, b, c, d, e, f = recent
+    return (state != a) & (state != b) & (state != c) & (state != d) & (state != e) & (state != f)
+
+
+def persist(
+    changed: bool, new: bool, waited_ms: int, stalls: int, elapsed_ms: int, stall_ms: int
+) -> tuple[bool, int, int]:
+    """Return whether an action is due, the time since the last new state or stall, and the stalls since that state."""
     waited_ms += elapsed_ms
     stalled = waited_ms >= stall_ms
-    due = changed | stalled
-    return due, 0 if due else waited_ms, 0 if changed else stalls + stalled
+    return changed | stalled, 0 if new | stalled else waited_ms, 0 if new else stalls + stalled
 
 
 def table_row(state: int, stalls: int) -> int:
@@ -49,7 +58,7 @@ def table_row(state: int, stalls: int) -> int:
 
 
 def gave_up(stalls: int) -> bool:
-    """Whether the table has had its chance to leave this state."""
+    """Whether the table has had its chance to get somewhere new."""
     return stalls >= _PATIENCE
 
 

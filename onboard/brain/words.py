@@ -44,12 +44,14 @@ def cell_words(bearings_deg: tuple[float, ...], rings: tuple[float, ...], cell: 
 
 def state_words(space: StateSpace, state: int) -> list[str]:
     """One phrase for each part of the state that this space has."""
-    ball, goal, mate, opening, held = map(int, np.unravel_index(state, space.shape))
+    ball, goal, mate, opening = map(int, np.unravel_index(state, space.shape))
+    held = ball >= space.free_ball_cells
+    ball, opening = (LOST, ball - space.free_ball_cells) if held else (ball, opening)
     things = ("ball", space.ball, ball), ("goal", space.goal, goal), ("teammate", space.mate, mate)
     phrases = [f"{name} {cell_words(grid.bearings_deg, grid.ranges_m, cell)}" for name, grid, cell in things]
     if held:
         phrases[0] = "ball held"
-    if space.shape[3] > 1:
+    if space.opening_cells > 1 and held == space.held:
         phrases.append(
             f"opening {cell_words(space.opening.bearings_deg, space.opening.widths_deg, opening, 'deg wide')}"
         )

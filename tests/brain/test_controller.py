@@ -67,6 +67,21 @@ def test_a_stall_takes_the_second_choice_and_then_every_other():
     assert robot.step(senses._replace(ball=Polar(0, 300)), 33).action == 0
 
 
+def test_dithering_between_two_states_is_a_stall_too():
+    robot, mate = controller(), Polar(0, 700)
+    actions = [robot.step(Senses(Polar(170 + 10 * (tick % 2), 700), mate=mate), 250).action for tick in range(8)]
+    assert actions == [0, 0, 0, 0, 0, 1, 1, 1]
+
+
+def test_the_opening_counts_while_the_ball_is_held():
+    space = load_scenario("junior").state
+    robot = Controller(Policy(Brain(space, ACTIONS), {"passer": bytes(2 * space.size)}), "passer")
+    senses = Senses(Polar(0, 111), Polar(100, 900), opening=Polar(0, 250))
+    free, held = (state_words(space, robot.step(senses._replace(held=held), 33).state) for held in (False, True))
+    assert free == ["ball ahead under 0.18 m", "goal 0-20 deg left 0.7-1 m", "teammate lost"]
+    assert held == ["ball held", *free[1:], "opening ahead 13-16 deg wide"]
+
+
 def test_steering_follows_the_ball_within_one_state_and_stops_when_it_is_lost():
     robot = controller()
     assert robot.step(Senses(Polar(300, 700)), 33).motion[:3] == pytest.approx((955, 296, 1200), abs=2)

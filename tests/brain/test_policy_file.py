@@ -1,5 +1,5 @@
 import hashlib
-import zlib
+import lzma
 from dataclasses import replace
 
 import msgpack
@@ -66,7 +66,7 @@ def test_a_table_must_hold_a_valid_action_for_every_state():
 
 def test_huge_and_deep_files_are_refused(tmp_path):
     body = msgpack.unpackb(msgpack.unpackb(DATA)["body"])
-    body["tables"]["passer"] = zlib.compress(bytes(50_000_000), 1)
+    body["tables"]["passer"] = lzma.compress(bytes(20_000_000), preset=0)
     assert "every state" in refusal(signed(msgpack.packb(body)))
     assert "altered" in refusal(signed(b"\x91" * 1_000_000))
     (tmp_path / "huge").write_bytes(bytes(MAX_POLICY_BYTES + 1))

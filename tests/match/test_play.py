@@ -32,7 +32,7 @@ def table_command(places, role="passer", attack="yellow"):
     seen = [places.get(name) for name in ("ball", attack, "marker")]
     cells = [1 + 2 * SECTORS[place[0]] + (place[1] == FAR) if place else 0 for place in seen]
     policy = make_policy()
-    state = np.ravel_multi_index((*cells, 0, 0), policy.brain.state.shape)
+    state = np.ravel_multi_index((*cells, 0), policy.brain.state.shape)
     n = policy.tables[role][state * CHOICES]
     assert ACTIONS[n].name == f"move {n}"
     return Command(30 * (n + 1), -20 * n, 100 * n, n > 9, 50 * (n % 2))

@@ -17,11 +17,11 @@ Part = Literal["ball", "goal", "mate", "opening", "held", "alone", "stalled"]
 Groups = Annotated[tuple[tuple[Part, ...], ...], Meta(max_length=12)]
 
 SHARED: Groups = (
-    ("ball", "held", "alone", "stalled"),
-    ("ball", "goal", "held", "alone"),
-    ("ball", "mate", "held"),
+    ("ball", "alone", "stalled"),
+    ("ball", "goal", "opening", "alone"),
+    ("ball", "mate"),
     ("goal", "mate", "held"),
-    ("goal", "opening", "held", "alone"),
+    ("mate", "held", "stalled"),
 )
 
 
@@ -29,7 +29,8 @@ def parents_of(space: StateSpace, groups: Groups) -> NDArray[np.int32]:
     """Return, for each table row, the weights that add up to it. The first is its own."""
     shape = (*space.shape, CHOICES)
     cells = np.indices(shape, np.int32, sparse=True)
-    parts = dict(zip(("ball", "goal", "mate", "opening", "held", "stalled"), cells, strict=True))
+    parts = dict(zip(("ball", "goal", "mate", "opening", "stalled"), cells, strict=True))
+    parts["held"] = (parts["ball"] >= space.free_ball_cells).astype(np.int32)
     parts["alone"] = (parts["mate"] == shape[2] - 1).astype(np.int32) * (space.mate_gone_s > 0)
     parents = np.empty((*shape, 1 + len(groups)), np.int32)
     first = space.size * CHOICES

@@ -33,16 +33,16 @@ _EPISODES_APART = 1 << 32
 
 
 class ReinforceSettings(Settings, frozen=True):
-    episodes: Annotated[int, Meta(ge=1, le=10**10)] = 800_000
+    episodes: Annotated[int, Meta(ge=1, le=10**10)] = 600_000
     episodes_a_round: Annotated[int, Meta(ge=_BATCHES, le=50_000)] = 1024
-    alpha: Annotated[float, Meta(gt=0, le=10)] = 0.15
-    final_alpha: Annotated[float, Meta(gt=0, le=10)] = 0.05
+    alpha: Annotated[float, Meta(gt=0, le=10)] = 0.1
+    final_alpha: Annotated[float, Meta(gt=0, le=10)] = 0.03
     beta: Share = 0.1
-    gamma_a_second: Share = 0.98
+    gamma_a_second: Share = 0.97
     lambda_a_second: Share = 0.92
-    entropy: Share = 0.005
+    entropy: Share = 0.0007
     """A bonus for keeping choices open, which fades to nothing as training ends."""
-    doubt: Annotated[float, Meta(gt=0, le=1e6)] = 0.3
+    doubt: Annotated[float, Meta(gt=0, le=1e6)] = 0.05
     """Added to the mean square of a weight's gradient, so that a few lucky visits move it little."""
     shared: Groups = SHARED
 
@@ -95,16 +95,15 @@ def _improve(robot: Robot, scratch: Scratch, parents: Array, count: int, rates: 
     gradient, touched = scratch.logits, 0
     for row in scratch.rows[:count]:
         sums, visits = scratch.row_sums[row], scratch.row_sums[row, actions]
-        delta, below, purity = f32(0), f32(0), f32(0)
+        delta, below = f32(0), f32(0)
         for action in range(actions):
             upto = f32(robot.odds[row, action] + 1) * f32(1 / CERTAIN) if action < actions - 1 else f32(1)
             gradient[action], below = upto - below, upto
             delta += sums[action]
-            purity += gradient[action] * gradient[action]
         for action in range(actions):
-            # The bonus is Tsallis's entropy, 1 − Σπ², which needs no logarithm.
+            # The bonus is the mean of log π, whose pull on a neglected action does not fade with it.
             chance = gradient[action]
-            gradient[action] = sums[action] - chance * delta + entropy * visits * chance * (purity - chance)
+            gradient[action] = sums[action] - chance * delta + entropy * visits * (f32(1) / f32(actions) - chance)
             sums[action] = 0
         gradient[actions], sums[actions] = delta, 0
         for feature in parents[row]:
@@ -114,14 +113,12 @@ def _improve(robot: Robot, scratch: Scratch, parents: Array, count: int, rates: 
                 scratch.gradients[feature, column] += gradient[column]
             scratch.gradients[feature, actions + 1] += visits
     for feature in scratch.features[:touched]:
-        total, square = scratch.gradients[feature], f32(0)
+        total = scratch.gradients[feature]
         for action in range(actions):
-            square += total[action] * total[action]
-        past = robot.mean_square[feature]
-        robot.mean_square[feature] = past + f32(0.1) * (square - past) if past else square
-        step = alpha / math.sqrt(robot.mean_square[feature] + doubt)
-        for action in range(actions):
-            robot.weights[feature, action] += step * total[action]
+            square, past = total[action] * total[action], robot.mean_square[feature, action]
+            mean_square = past + f32(0.1) * (square - past) if past else square
+            robot.mean_square[feature, action] = mean_square + f32(1e-20)
+            robot.weights[feature, action] += alpha * total[action] / math.sqrt(mean_square + doubt)
             total[action] = 0
         robot.weights[feature, actions] += beta * total[actions] / (total[actions + 1] + f32(4))
         total[actions] = total[actions + 1] = 0
@@ -162,7 +159,8 @@ class Reinforce:
         odds = even_odds(rows, actions)
         self._chooser = Chooser(np.zeros((TEAM, rows), np.uint8), odds, CERTAIN)
         self._robots = [
-            Robot(_zeros(features, actions + 1), _zeros(features), _zeros(rows), odds[role]) for role in range(TEAM)
+            Robot(_zeros(features, actions + 1), _zeros(features, actions), _zeros(rows), odds[role])
+            for role in range(TEAM)
         ]
         self._scratch = [
             Scratch(

@@ -16,7 +16,7 @@ from onboard.brain.words import sector_spans
 from trainer.pictures.charts import save_figure
 
 _COLOURS = [colormaps["tab20"](index) for index in (*range(0, 20, 2), *range(1, 20, 2))] + ["k", "m", "c", "y"]
-_BALL, _GOAL, _MATE, _HELD = 0, 1, 2, 4
+_BALL, _GOAL, _MATE = range(3)
 
 
 def draw_table(path: Path, policy: Policy, spent: NDArray[Any]) -> None:
@@ -30,7 +30,7 @@ def draw_table(path: Path, policy: Policy, spent: NDArray[Any]) -> None:
     for role, shares, row_of_axes in zip(ROLES, spent, grid_of_axes, strict=True):
         cells = np.unravel_index(np.arange(len(shares)) // CHOICES, space.shape)
         for axes, (part, grid, title) in zip(row_of_axes, panels, strict=True):
-            counted = cells[_HELD] == (space.held and part != _BALL)
+            counted = (cells[_BALL] >= space.free_ball_cells) == (space.held and part != _BALL)
             votes = np.zeros((space.shape[part], len(actions)))
             np.add.at(votes, (cells[part], np.frombuffer(policy.tables[role], np.uint8)), shares * counted)
             _draw_cells(axes, grid, votes)

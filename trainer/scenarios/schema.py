@@ -145,8 +145,8 @@ class View(Settings, frozen=True):
 
 
 class Rewards(Settings, frozen=True):
-    first_touch: Reward = 0.1
-    completed_pass: Reward = 0.3
+    first_touch: Reward = 0.05
+    completed_pass: Reward = 0.15
     goal: Reward = 1.0
     collision: Reward = -0.3
     foul: Reward = -0.3
@@ -159,7 +159,7 @@ class Training(Settings, frozen=True):
 
     alone: Share = 0.0
     anywhere: Share = 0.0
-    steady: Share = 0.25
+    steady: Share = 0.5
     """With less camera noise, or a table comes to rely on noise to shake it out of loops."""
 
 

@@ -81,6 +81,8 @@ def _switch_on(robot: Record, orders: Records, i: int, key: int, flaws: Flaws, s
     robot.delay[i] = flaws.least_delay + scramble(robot.random[i]) % (flaws.most_delay - flaws.least_delay + 1)
     robot.recharge[i] = robot.held[i] = robot.waited_ms[i] = robot.stalls[i] = robot.steps[i] = robot.action[i] = 0
     robot.first_touch[i], robot.state[i] = NOT_YET, NO_STATE
+    recent = robot.recent
+    recent.a[i] = recent.b[i] = recent.c[i] = recent.d[i] = recent.e[i] = recent.f[i] = NO_STATE
     robot.seen_line[i] = robot.line[i] = NO_LINE
     for thing in (robot.ball, robot.goal, robot.mate, robot.opening, robot.own_goal):
         _forget(thing, i)

@@ -49,6 +49,7 @@ ROBOT = _lanes(
     "present delay recharge touches first_touch held seen_line line state action waited_ms stalls due steps",
     random=(np.uint32, LANES),
     **dict.fromkeys(("ball", "goal", "mate", "opening", "own_goal"), THING),
+    recent=_lanes(ints="a b c d e f"),
     move=MOVE,
     motion=MOTION,
     obeyed=ORDER,

@@ -51,8 +51,13 @@ def track(robot: Record, remember_ms: int, guarded: bool, lanes: int) -> None:
 def find_states(robot: Record, rules: StateRules, lanes: int) -> None:
     for i in range(lanes):
         now = i32(state.find_state(rules, _senses(robot, i), robot.mate.unseen_ms[i]))
+        r = robot.recent
+        a, b, c, d, e, f = r.a[i], r.b[i], r.c[i], r.d[i], r.e[i], r.f[i]
+        new = state.is_new(now, (a, b, c, d, e, f))
+        if new:
+            r.a[i], r.b[i], r.c[i], r.d[i], r.e[i], r.f[i] = now, a, b, c, d, e
         robot.due[i], robot.waited_ms[i], robot.stalls[i] = state.persist(
-            now != robot.state[i], robot.waited_ms[i], robot.stalls[i], TICK_MS, rules.stall_ms
+            now != robot.state[i], new, robot.waited_ms[i], robot.stalls[i], TICK_MS, rules.stall_ms
         )
         robot.state[i] = now
 
