@@ -14,7 +14,7 @@ from trainer.scenarios import Scenario, as_table
 from trainer.scores import Score
 from trainer.workers import Workers
 
-SNAPSHOT_EPISODES = 5_000
+_SNAPSHOT_EPISODES = 2_000, 20_000
 SCORING_EPISODES = 10_000
 
 
@@ -51,9 +51,9 @@ class Fit:
         start = time.perf_counter()
         practice = self.learner.learn(len(self.curve))
         tables = self.learner.tables()
-        trial = evaluate(
-            self._policy(tables), self.scenario, SNAPSHOT_EPISODES, self.seed, workers=self._workers, practice=True
-        )
+        least, most = _SNAPSHOT_EPISODES
+        count = min(max(practice.episodes // 8, least), most)
+        trial = evaluate(self._policy(tables), self.scenario, count, self.seed, workers=self._workers, practice=True)
         if trial.goal_rate >= self.best_rate:
             self.best_tables[:] = tables
         self.curve.append((self.episodes + practice.episodes, practice.goal_rate, trial.goal_rate))

@@ -3,6 +3,8 @@
 import difflib
 import math
 import tomllib
+from collections.abc import Collection
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,6 +17,7 @@ from onboard.support.files import read_text
 MAX_SETTINGS_BYTES = 1_000_000
 
 SettingsT = TypeVar("SettingsT")
+_type_info = cache(inspect.type_info)
 
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -35,19 +38,25 @@ def parse_toml(text: str, source: object) -> dict[str, Any]:
         raise InputError(source, "is nested too deeply", "Check that it is the right file.") from None
 
 
-def convert(table: dict[str, Any], kind: type[SettingsT], source: object) -> SettingsT:
-    """Check `table` against `kind`, and name the setting that is wrong."""
+def convert(table: dict[str, Any], kind: type[SettingsT], source: object, where: str = "") -> SettingsT:
+    """Check `table` against `kind`, and name the setting that is wrong. `where` is the table's own name and a dot."""
     try:
-        return msgspec.convert(tidy(table, kind, source), kind)
+        return msgspec.convert(tidy(table, kind, source, where), kind)
     except msgspec.ValidationError as error:
-        cause = str(error).replace("`$.", "`").replace(" - at ", ", at ")
+        cause = str(error).replace("`$.", f"`{where}").replace(" - at ", ", at ")
         raise InputError(source, cause, "Correct that setting.") from None
 
 
-def tidy(table: dict[str, Any], kind: type, source: object) -> dict[str, Any]:
+def tidy(table: dict[str, Any], kind: type, source: object, where: str = "") -> dict[str, Any]:
     """Return `table` with keys and choices in their proper letter case, refusing unknown keys."""
-    tidied: dict[str, Any] = _tidy(table, inspect.type_info(kind), source, "")
+    tidied: dict[str, Any] = _tidy(table, _type_info(kind), source, where)
     return tidied
+
+
+def unknown_setting(source: object, where: str, typed: str, known: Collection[str]) -> InputError:
+    nearest = difflib.get_close_matches(typed[:60].lower(), known, n=1, cutoff=0.5)
+    remedy = f"Did you mean `{where}{nearest[0]}`?" if nearest else f"Known here: {', '.join(known)}."
+    return InputError(source, f"unknown setting `{where}{typed[:60]}`", remedy)
 
 
 def _tidy(value: Any, kind: inspect.Type, source: object, where: str) -> Any:
@@ -57,12 +66,14 @@ def _tidy(value: Any, kind: inspect.Type, source: object, where: str) -> Any:
         case inspect.Metadata(), _:
             return _tidy(value, kind.type, source, where)
         case inspect.UnionType(), _:
-            for option in kind.types:
+            choices = [c for option in kind.types if isinstance(option, inspect.LiteralType) for c in option.values]
+            others = [option for option in kind.types if not isinstance(option, inspect.LiteralType)]
+            for option in [*others, inspect.LiteralType(tuple(choices))] if choices else others:
                 value = _tidy(value, option, source, where)
         case inspect.LiteralType(), str():
             if value.strip().lower() not in kind.values:
-                choices = ", ".join(map(str, kind.values))
-                raise InputError(source, f"`{where[:-1]}` cannot be {value[:40]!r}", f"Choose from: {choices}.")
+                known = ", ".join(map(str, kind.values))
+                raise InputError(source, f"`{where[:-1]}` cannot be {value[:40]!r}", f"Choose from: {known}.")
             return value.strip().lower()
         case inspect.StructType(), dict():
             return _tidy_table(value, kind, source, where)
@@ -81,9 +92,7 @@ def _tidy_table(table: dict[str, Any], kind: inspect.StructType, source: object,
     for typed, value in table.items():
         key = str(typed).strip().lower().replace("-", "_")
         if key not in fields:
-            nearest = difflib.get_close_matches(key[:60], fields, n=1, cutoff=0.5)
-            remedy = f"Did you mean `{where}{nearest[0]}`?" if nearest else f"Known here: {', '.join(fields)}."
-            raise InputError(source, f"unknown setting `{where}{str(typed)[:60]}`", remedy)
+            raise unknown_setting(source, where, str(typed), fields)
         if key in tidied:
             raise InputError(source, f"`{where}{key}` is given twice", "Remove one of them.")
         tidied[key] = _tidy(value, fields[key], source, f"{where}{key}.")

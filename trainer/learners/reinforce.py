@@ -15,7 +15,7 @@ from msgspec import Meta
 from numpy.typing import NDArray
 
 from onboard.support.errors import InputError
-from onboard.support.settings import Settings, convert
+from onboard.support.settings import Settings
 from trainer.learners.features import SHARED, Groups, add_up, best_of, parents_of
 from trainer.scenarios.schema import TICK, Scenario, Share
 from trainer.scores import Score
@@ -141,7 +141,7 @@ def _publish(robot: Robot, parents: Array, rows: Array, logits: Array, table: Ar
 
 class Reinforce:
     def __init__(self, scenario: Scenario, seed: int, workers: Workers) -> None:
-        settings = self.settings = convert(scenario.learners.get("reinforce", {}), ReinforceSettings, scenario.name)
+        settings = self.settings = scenario.learner_settings("reinforce", ReinforceSettings)
         if scenario.rewards.views:
             raise InputError(
                 scenario.name, "has `rewards.views`, which REINFORCE does not learn from", "Use --method async-q."
@@ -207,7 +207,8 @@ class Reinforce:
         return self._chooser.table
 
     def memory(self) -> dict[str, Array]:
-        return {f"{name}{role}": array for role in range(TEAM) for name, array in self._robots[role]._asdict().items()}
+        learned = {f"{name}{role}": a for role in range(TEAM) for name, a in self._robots[role]._asdict().items()}
+        return {**learned, "tables": self._chooser.table}
 
     def notes(self) -> dict[str, float]:
         return {}

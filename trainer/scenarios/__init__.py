@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from onboard.brain.policy import Policy
 from onboard.support.errors import InputError
-from onboard.support.settings import convert, parse_toml, read_toml, tidy
+from onboard.support.settings import convert, parse_toml, read_toml, tidy, unknown_setting
+from trainer.learners import LEARNERS
 from trainer.scenarios.checks import problems
 from trainer.scenarios.schema import Scenario
 
@@ -71,8 +72,9 @@ def parse_changes(assignments: Iterable[str]) -> dict[str, Any]:
         name, equals, text = (part.strip() for part in assignment.partition("="))
         if not (name and equals):
             raise InputError("--set", f"{assignment!r} is not NAME=VALUE", "For example: --set robot.speed=0.8")
-        is_word = text.replace("-", "_").isidentifier() and text.lower() not in ("true", "false")
-        changes[name] = text if is_word else parse_toml(f"value = {text.lower()}", f"--set {name}")["value"]
+        literal = text.lower() if text.lower() in ("true", "false") else text
+        is_word = text[:1].isalpha() and literal not in ("true", "false")
+        changes[name] = text if is_word else parse_toml(f"value = {literal}", f"--set {name}")["value"]
     return changes
 
 
@@ -86,6 +88,8 @@ def _read(name: str, folder: Path, bases_left: int) -> dict[str, Any]:
     bases = [table.pop(key) for key in list(table) if key.lower() == "base"]
     table = {"name": path.stem} | _tidied(table, path)
     if not bases:
+        if "field" not in table or "state" not in table:
+            raise InputError(path, "has no `base`, and is not a whole scenario", 'Put this first: base = "junior"')
         return table
     if len(bases) > 1 or not isinstance(bases[0], str) or not bases_left:
         raise InputError(path, "`base` must name one other scenario, and not in a loop", 'Try: base = "junior"')
@@ -96,6 +100,8 @@ def _tidied(table: dict[str, Any], source: object) -> dict[str, Any]:
     table = tidy(table, Scenario, source)
     if isinstance(learners := table.get("learners"), dict):
         table["learners"] = {name.lower().replace("_", "-"): settings for name, settings in learners.items()}
+        for name in table["learners"].keys() - LEARNERS:
+            raise unknown_setting(source, "learners.", name, LEARNERS)
     return table
 
 

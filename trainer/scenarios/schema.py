@@ -7,7 +7,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from onboard.brain.settings import MAX_ACTIONS, Action, Brain, Guard, Role, Speed, StateSpace
-from onboard.support.settings import Settings
+from onboard.support.settings import Settings, SettingsT, convert
 
 TICK = 1 / 30
 MAX_OPPONENTS = 20
@@ -183,6 +183,9 @@ class Scenario(Settings, frozen=True):
     rewards: Rewards = Rewards()
     training: Training = Training()
     learners: dict[str, dict[str, Any]] = msgspec.field(default_factory=dict)
+
+    def learner_settings(self, method: str, kind: type[SettingsT]) -> SettingsT:
+        return convert(self.learners.get(method, {}), kind, self.name, f"learners.{method}.")
 
     @property
     def tick_limit(self) -> int:

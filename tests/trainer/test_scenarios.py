@@ -1,0 +1,114 @@
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from onboard.support.errors import InputError
+from trainer.scenarios import BUILT_IN, as_table, changed, load_scenario, parse_changes
+from trainer.world.batch import Batch
+from trainer.world.engine import Phases
+
+JUNIOR = load_scenario("junior")
+
+
+def written(tmp_path, text):
+    (path := tmp_path / "our robot.toml").write_bytes(text if isinstance(text, bytes) else text.encode())
+    return path
+
+
+@pytest.mark.parametrize("base", ["junior", "midsize"])
+@pytest.mark.parametrize("flags", [(), ("--full",)])
+def test_init_writes_its_base_again_and_never_overwrites(trainer, base, flags):
+    trainer("init", "ours.toml", "--base", base, *flags)
+    assert load_scenario("ours.toml") == replace(load_scenario(base), name="ours")
+    Path("ours.toml").write_text("# edited")
+    assert "exists" in trainer("init", "ours.toml", status=1).stderr
+    assert Path("ours.toml").read_text() == "# edited"
+
+
+def test_a_file_from_windows_with_any_letter_case(tmp_path):
+    path = written(tmp_path, '\ufeffBase = "Junior"\r\n\r\n[Robot]\r\nSpeed = 2\r\nDrive = "Omni"\r\nturn-rate = 4\r\n')
+    scenario = load_scenario(path)
+    assert scenario.robot == replace(JUNIOR.robot, speed=2, turn_rate=4)
+    assert max(action.forward for action in scenario.brain.actions) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[robot]\nsped = 1", "Did you mean `robot.speed`"),
+        ("[robt]\nspeed = 1", "Did you mean `robot`"),
+        ("[robot]\nspeed = 0,8", "decimals take a point"),
+        ("[robot]\nspeed = -1", "robot.speed"),
+        ("[robot]\nspeed = nan", "finite"),
+        ("[robot]\nradius = 9", "metres"),
+        ("[robot]\ndrive = 'tracks'", "differential, omni"),
+        ("[robot]\ndrive = 'differential'", "sideways"),
+        ("[dribbler]\ncatch_speed = 0", "no dribbler"),
+        ("[start.ball]\nx = [1, 3]", "start.ball.x"),
+        ("[errors]\ndelay_ticks = [3, 1]", "backwards"),
+        ("[state.ball]\nranges_m = [2, 1]", "must rise"),
+        (
+            "".join(
+                f"[state.{t}]\nbearings_deg = {list(range(16))}\nranges_m = [1,2,3,4,5,6,7]\n"
+                for t in ("ball", "goal", "mate")
+            ),
+            "limit",
+        ),
+        ("[learners.reinfroce]\nalpha = 1", "Did you mean `learners.reinforce`"),
+        ("x = " + "[" * 5000, "nested"),
+        ("#" * 1_000_001, "limit"),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_a_bad_scenario_gets_its_cause(tmp_path, text, message):
+    with pytest.raises(InputError, match=f"our robot.toml: .*{re.escape(message)}"):
+        load_scenario(written(tmp_path, f'base = "junior"\n{text}'))
+
+
+def test_other_mistakes(tmp_path, trainer):
+    assert "Did you mean junior" in trainer("fit", "junoir", status=1).stderr
+    assert "in a loop" in trainer("fit", written(tmp_path, 'base = "our robot.toml"'), status=1).stderr
+    assert "base" in trainer("fit", written(tmp_path, "[robot]\nspeed = 1"), status=1).stderr
+    assert "UTF-8" in trainer("fit", written(tmp_path, "base = 'junior'".encode("utf-16")), status=1).stderr
+    assert "learners.reinforce.alpha" in trainer("fit", "--set", "learners.reinforce.alfa=1", status=1).stderr
+    on_top = [f"--set=start.{who}.{axis}=[0,0]" for who in ("passer", "shooter") for axis in "xy"]
+    assert "overlapping" in trainer("fit", *on_top, status=1).stderr
+
+
+def test_changes_as_typed():
+    typed = ["robot.drive=omni", "state.held = True", "errors.delay_ticks=[0, 2]", "name='Our Robot'"]
+    assert list(parse_changes(typed).values()) == ["omni", True, [0, 2], "Our Robot"]
+
+
+def _dotted(table, prefix=""):
+    for key, value in table.items():
+        yield prefix + key
+        if isinstance(value, dict):
+            yield from _dotted(value, f"{prefix}{key}.")
+
+
+_NUMBERS = st.integers(-3, 20) | st.floats(-2, 2) | st.floats() | st.integers()
+_VALUES = _NUMBERS | st.text(max_size=4) | st.booleans() | st.lists(_NUMBERS, max_size=3) | st.just({})
+
+
+@settings(derandomize=True, deadline=None, max_examples=400)
+@given(st.sampled_from(list(_dotted(as_table(JUNIOR)))), _VALUES)
+def test_any_setting_is_refused_in_words_or_plays_with_finite_numbers(name, value):
+    try:
+        batch = Batch(changed(JUNIOR, {name: value}))
+        batch.robots["action"] = 1
+        for _ in range(3):
+            batch.tick(Phases(kick_off=True, look=True, steer=True, guard=True, move=True))
+    except InputError:
+        return
+    assert abs(batch.pitch["x"]).max() < 60
+    assert abs(batch.robots["x"]).max() < 60
+    assert 0 <= batch.robots["state"].min() <= batch.robots["state"].max() < batch.scenario.state.size
+
+
+def test_every_built_in_loads():
+    assert {load_scenario(name).name for name in BUILT_IN} >= {"midsize", "junior", "junior-open", "ikenoue", "abe"}
