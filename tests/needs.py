@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+REAL_DATA = Path(os.environ.get("OMNIPASS_REAL_DATA", Path(__file__).parents[2] / "shared" / "data"))
+
 
 def need(present, reason):
     if not present:
@@ -24,6 +26,5 @@ def need_module(name):
 
 def need_real_data():
     """Return the folder of other teams' frames and range tables, which the project may not redistribute."""
-    folder = Path(os.environ.get("OMNIPASS_REAL_DATA", Path(__file__).parents[2] / "shared" / "data"))
-    need(folder.is_dir(), "needs real mirror frames: set OMNIPASS_REAL_DATA")
-    return folder
+    need(REAL_DATA.is_dir(), "needs real mirror frames: set OMNIPASS_REAL_DATA")
+    return REAL_DATA

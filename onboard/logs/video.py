@@ -12,10 +12,9 @@ from onboard.images import Image, decode_image
 from onboard.logs.reader import LogReader
 from onboard.logs.replay import Replayed, in_words
 from onboard.support.errors import InputError
-from onboard.support.files import replacing
+from onboard.support.video import video_writer
 from onboard.vision.overlay import draw_overlay
 
-_CODECS = {".mp4": "mp4v", ".avi": "MJPG"}
 _WIDTH, _HEIGHT, _LINE = 640, 480, 22
 _SIZE = (_WIDTH, _HEIGHT + 4 * _LINE + 8)
 _WHITE, _GREY, _RED = (255, 255, 255), (170, 170, 170), (90, 90, 255)
@@ -23,30 +22,18 @@ _WHITE, _GREY, _RED = (255, 255, 255), (170, 170, 170), (90, 90, 255)
 
 def filmed(ticks: Iterable[Replayed], reader: LogReader, path: Path) -> Iterator[Replayed]:
     """Pass `ticks` on, and write one video frame for each."""
-    if path.suffix.lower() not in _CODECS:
-        raise InputError(path, "does not name a video format", "End the name in .mp4 or .avi.")
     profile, actions = reader.profile(), [action.name for action in reader.policy.brain.actions]
     width, height = profile.camera.resolution or DEFAULT_RESOLUTION
     photo: Image = np.zeros((height, width, 3), np.uint8)
     photo_at = None
-    with replacing(path) as scratch:
-        codec = cv2.VideoWriter.fourcc(*_CODECS[path.suffix.lower()])
-        video = cv2.VideoWriter(str(scratch), codec, profile.camera.fps, _SIZE)
-        if not video.isOpened():
-            raise InputError(path, "cannot be encoded by this OpenCV", "End the name in .avi.")
-        try:
-            for tick in ticks:
-                if tick.entry.jpeg:
-                    with suppress(InputError):
-                        photo, photo_at = decode_image(tick.entry.jpeg, path), tick.seconds
-                view = draw_overlay(photo, tick.entry.tick.situation().scene, profile)
-                video.write(_compose(view, _captions(tick, actions, photo_at)))
-                yield tick
-        finally:
-            video.release()
-        # OpenCV says nothing when a disk fills up, and a video without its end does not open.
-        if not cv2.VideoCapture(str(scratch)).grab():
-            raise InputError(path, "could not be written", "Check that the log holds ticks and the disk has room.")
+    with video_writer(path, profile.camera.fps) as write:
+        for tick in ticks:
+            if tick.entry.jpeg:
+                with suppress(InputError):
+                    photo, photo_at = decode_image(tick.entry.jpeg, path), tick.seconds
+            view = draw_overlay(photo, tick.entry.tick.situation().scene, profile)
+            write(_compose(view, _captions(tick, actions, photo_at)))
+            yield tick
 
 
 def _captions(replayed: Replayed, actions: list[str], photo_at: float | None) -> list[tuple[str, tuple[int, ...]]]:

@@ -1,0 +1,11 @@
+"""`make bench`: every timing, each beside its peer, one after another."""
+
+import subprocess
+import sys
+
+from tests.needs import REAL_DATA
+
+real_frames = ["--real", str(REAL_DATA)] if REAL_DATA.is_dir() else []
+for module, *options in (["simulator"], ["vision", "--only", "speed", *real_frames], ["tick"], ["commands"]):
+    print(f"\n== {module}", flush=True)
+    subprocess.run([sys.executable, "-m", f"benchmarks.{module}", *options], check=True)
