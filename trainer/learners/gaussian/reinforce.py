@@ -9,12 +9,14 @@ from msgspec import Meta
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
+from onboard.support.errors import InputError
 from onboard.support.settings import Settings
 from trainer.learners.gaussian.models import GaussianPolicy, Value
 from trainer.learners.gaussian.network import Normaliser
 from trainer.learners.gaussian.optimisers import Adam, RMSProp
 from trainer.learners.gaussian.worlds import Floats, Outcomes, Shape, Worlds
 
+MAX_BATCH = 200_000  # steps of all worlds together, which keeps an update within a few gigabytes
 Layers = Annotated[tuple[Annotated[int, Meta(ge=1, le=4096)], ...], Meta(max_length=8)]
 Fraction = Annotated[float, Meta(ge=0, le=1)]
 
@@ -106,6 +108,8 @@ class Agent:
 
 class GaussianLearner:
     def __init__(self, worlds: Worlds, settings: GaussianSettings, seed: int) -> None:
+        if (size := worlds.shape.worlds * settings.batch_steps) > MAX_BATCH:
+            raise InputError("the learner", f"`worlds` × `batch_steps` is {size:,}", f"Keep it within {MAX_BATCH:,}.")
         self._worlds, self._settings = worlds, settings
         self.rng = np.random.default_rng(seed)
         players = worlds.shape.players

@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from onboard.support.settings import Settings
 from trainer.learners.gaussian.worlds import OUTCOME, Floats, Shape, Step
-from trainer.papers.abe.rules import EPISODE_SECONDS, GOAL_REWARD, TOUCH_REWARD
+from trainer.scenarios.schema import Reward
 
 PLAYERS = 2
 GOAL_DEPTH, GOAL_HEIGHT = 1.0, 2.0
@@ -18,12 +18,15 @@ LEFT_OUT = ("stats_veloc_forward", "teammate_0_ego_end_effectors_pos")
 
 
 class MujocoSettings(Settings, frozen=True):
-    """The paper gives none of these. The pitch is half dm_control's 24 × 18 m, so that chance finds the ball."""
+    """The paper gives only the last three. The pitch is half dm_control's 24 × 18 m, so that chance finds the ball."""
 
     length: Annotated[float, Meta(ge=8, le=100)] = 12.0  # wall to wall; the lines lie a goal's depth inside
     width: Annotated[float, Meta(ge=6, le=100)] = 9.0
     goal_share: Annotated[float, Meta(ge=0.15, le=0.6)] = 0.33  # of the width, as in dm_control
     hold_steps: Annotated[int, Meta(ge=1, le=40)] = 4  # control steps of 25 ms for each action
+    time_limit: Annotated[float, Meta(ge=1, le=120)] = 30.0
+    goal_reward: Reward = 10.0  # to both players, and only once both have touched the ball
+    touch_reward: Reward = 1.0  # with shaping, to a player at its first touch
 
 
 class MujocoSoccer:
@@ -33,7 +36,7 @@ class MujocoSoccer:
         self.environment = _build(settings, seed)
         self._task = self.environment.task
         self._hold_steps = settings.hold_steps
-        self._touch_reward = TOUCH_REWARD if shaping else 0.0
+        self._goal_reward, self._touch_reward = settings.goal_reward, settings.touch_reward * shaping
         self._restart()
         self.step_seconds: float = settings.hold_steps * self._task.control_timestep
         self.shape = Shape(PLAYERS, 1, self.observe().shape[-1], self.environment.action_spec()[0].shape[0])
@@ -59,8 +62,14 @@ class MujocoSoccer:
     def _finish(self, rewards: Floats) -> Step:
         touches = len(self._touched)
         goal = touches == PLAYERS and self._task.arena.detected_goal() == self._task.players[0].team
-        outcome = (touches, goal, goal * GOAL_REWARD, touches * self._touch_reward, self.environment.physics.time())
-        rewards += goal * GOAL_REWARD
+        outcome = (
+            touches,
+            goal,
+            goal * self._goal_reward,
+            touches * self._touch_reward,
+            self.environment.physics.time(),
+        )
+        rewards += goal * self._goal_reward
         self._restart()
         return Step(rewards, np.array([True]), np.array([outcome], OUTCOME))
 
@@ -97,5 +106,5 @@ def _build(settings: MujocoSettings, seed: int) -> Any:
         for observable in observables.values():
             # Observing costs more than the physics, so do it only when the players choose.
             observable.update_interval = settings.hold_steps * task.physics_steps_per_control_step
-    time_limit = EPISODE_SECONDS - task.physics_timestep / 2  # the summed clock falls a hair short of the round number
+    time_limit = settings.time_limit - task.physics_timestep / 2  # the summed clock falls a hair short of it
     return composer.Environment(task, time_limit, random_state=seed, recompile_mjcf_every_episode=False)
