@@ -32,8 +32,8 @@ def plan_fits(scenario: Scenario, methods: Sequence[str], choices: Choices) -> l
     for method in methods:
         own = {name: values for name, values in choices.items() if _method_of(name) in (None, method)}
         named = {"method": method} if len(methods) > 1 else {}
-        for changes, plan in variants(Plan(method, scenario), own, _changed):
-            plans.append(Variant({**named, **changes}, plan))
+        for variant in variants(Plan(method, scenario), own, _changed):
+            plans.append(variant._replace(changes={**named, **variant.changes}))
     return plans
 
 
