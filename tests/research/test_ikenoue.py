@@ -159,7 +159,7 @@ def test_the_command_runs_every_arm_with_the_changed_setting(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("--set learners.async-q.windw=3", "Did you mean `window`"),
+        ("--set learners.async-q.windw=3", "Did you mean `learners.async-q.window`"),
         ("--set learners.async-q.schedule=none", "what the arms vary"),
         ("--theta nan", "finite"),
     ],

@@ -193,7 +193,7 @@ def test_the_command_compares_methods_and_scores_as_a_fit_does(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("--set learners.reinforce.alpa=0.1,0.2", "Did you mean `alpha`"),
+        ("--set learners.reinforce.alpa=0.1,0.2", "Did you mean `learners.reinforce.alpha`"),
         ("--set learners.async-q.alpha=0.1,0.2", "would change nothing"),
         ("--set robot.radius=0.2,3", "less than three robots across"),
     ],

@@ -14,7 +14,7 @@ from typing import Annotated, Literal, NamedTuple
 import numpy as np
 from msgspec import Meta
 
-from onboard.support.settings import Settings, convert
+from onboard.support.settings import Settings
 from trainer.learners import renewal
 from trainer.learners.features import SHARED, Groups, parents_of
 from trainer.learners.lookahead import Lookahead, Played, still_stands
@@ -58,7 +58,7 @@ class AsyncQSettings(Settings, frozen=True):
 
 
 def settings_of(scenario: Scenario) -> AsyncQSettings:
-    return convert(scenario.learners.get("async-q", {}), AsyncQSettings, scenario.name)
+    return scenario.learner_settings("async-q", AsyncQSettings)
 
 
 class Diary(NamedTuple):
@@ -89,9 +89,8 @@ def _study(
             robot.tally[0].trials = trial + 1
             if renewal.is_learning(schedule, lesson.role, trial):
                 learn_trial(robot, lesson, played.steps, outcome, paid)
-                if (trial + 1) % schedule.trials_a_sample == 0 and renewal.is_due(
-                    schedule, robot.sigmas, robot.tally[0]
-                ):
+                sampled = (trial + 1) % schedule.trials_a_sample == 0
+                if sampled and renewal.is_due(schedule, robot.sigmas, robot.tally[0]):
                     renew(robot, lesson)
     return played.end
 
