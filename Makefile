@@ -32,13 +32,14 @@ test-pi: $(VENV)/installed-test
 	PATH="$(abspath $(BIN)):$$PATH" tests/pi/arm64.sh
 	PATH="$(abspath $(BIN)):$$PATH" tests/pi/virtual_camera.sh
 
-$(BIN)/python:
+$(VENV)/made:
 	$(PYTHON) -m venv $(VENV)
+	@touch $@
 
-$(VENV)/installed: pyproject.toml | $(BIN)/python
+$(VENV)/installed: pyproject.toml | $(VENV)/made
 	$(BIN)/python -m pip install --quiet --editable '.[workstation]'
 	@touch $@
 
-$(VENV)/installed-%: pyproject.toml | $(BIN)/python
+$(VENV)/installed-%: pyproject.toml | $(VENV)/made
 	$(BIN)/python -m pip install --quiet --editable '.[workstation,$*]'
 	@touch $@

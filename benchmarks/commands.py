@@ -34,10 +34,8 @@ def helps() -> None:
 
 
 def pair(title: str, usual: tuple, tenfold: tuple) -> None:
-    first, second = run(*usual), run(*tenfold)
-    print(
-        f"| {title} | {first.seconds:.1f} s, {first.megabytes:.0f} MB | {second.seconds:.1f} s, {second.megabytes:.0f} MB |"
-    )
+    cells = (f"{done.seconds:.1f} s, {done.megabytes:.0f} MB" for done in (run(*usual), run(*tenfold)))
+    print(f"| {title} | {' | '.join(cells)} |", flush=True)
 
 
 def trainer_commands(folder: Path) -> None:

@@ -57,12 +57,10 @@ def main() -> None:
         ratio = f"{ticks / best['haxballgym']:5.1f} times haxballgym" if peer else ""
         print(f"{name:28} {ticks / 1e6:6.1f} million ticks a second  {ratio}")
     with tempfile.TemporaryDirectory() as cache:
-        for state in ("an empty", "a warm"):
+        for state in ("empty", "warm"):
             fit = run("trainer", "fit", "--json", NUMBA_CACHE_DIR=cache)
             goals = fit.objects[0]["goal_rate"]
-            print(
-                f"trainer fit with {state} compile cache: {fit.seconds:.1f} s, {fit.megabytes:.0f} MB, {goals:.1%} goals"
-            )
+            print(f"fit, {state} cache: {fit.seconds:.1f} s, {fit.megabytes:.0f} MB, {goals:.1%} goals")
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from trainer.fitting import Fit
 from trainer.scenarios import as_table
 
 _MAX_NOTES_BYTES = 10_000_000
-_START_AFRESH = "Run without --resume to start afresh."
+_START_AFRESH = "To start afresh, delete it and leave out --resume."
 
 
 def checkpoint_beside(policy_path: Path) -> Path:
@@ -32,7 +32,9 @@ def save_checkpoint(path: Path, fit: Fit) -> None:
 
 def restore_checkpoint(path: Path, fit: Fit) -> None:
     if not path.is_file():
-        raise InputError(path, "there is no checkpoint to resume", f"Give the same --out as before. {_START_AFRESH}")
+        raise InputError(
+            path, "there is no checkpoint to resume", "Give the same --out as before, or leave out --resume."
+        )
     live = _arrays_of(fit)
     try:
         with np.load(path) as stored:

@@ -14,6 +14,15 @@ _MUCH_WORSE = 0.2
 
 def check_destination(path: Path) -> None:
     """Refuse, before any training, a place that cannot be written or that holds some other kind of file."""
+    _check(path)
+    _check(_aside(path))
+
+
+def _aside(path: Path) -> Path:
+    return path.with_name(f"{path.stem}.worse{path.suffix}")
+
+
+def _check(path: Path) -> None:
     check_writable(path)
     if path.exists() and path.stat().st_size:
         try:
@@ -30,7 +39,7 @@ def keep(path: Path, policy: Policy, fit: Fit) -> tuple[Path, str]:
     old_rate = old.score.get("goal_rate", 1.0) if old else 0.0
     failed = fit.finished and rate < LEARNED
     set_aside = old_rate > rate and (failed or not fit.finished or old_rate - rate > _MUCH_WORSE)
-    written = path.with_name(f"{path.stem}.worse{path.suffix}") if set_aside else path
+    written = _aside(path) if set_aside else path
     save_policy(written, policy)
     verdicts = []
     if failed:

@@ -63,15 +63,15 @@ def _rolled(times: Floats, speed: float, friction: float, drag: float) -> Floats
     return np.asarray((speed + friction / drag) * -np.expm1(-drag * times) / drag - friction / drag * times)
 
 
-def _roll_out(arena: Arena, kick_error: float) -> dict[str, float]:
-    """A kick on the run goes much farther than one from rest, and the spread between them adds to the kick's error."""
+def _roll_out(arena: Arena, top_speed: float, lag: float) -> dict[str, float]:
+    """A kick on the run goes much farther than one from rest, so kick after several run-ups and draw a line."""
     kicks = [places - places[0] for places in (_kick(arena, -2.5, run_up=run_up) for run_up in _RUN_UPS)]
     times = TICK * np.arange(len(kicks[0]))
     (_, friction, drag), _ = curve_fit(_rolled, times, kicks[-1], (2, 0.5, 0.3), bounds=(0.01, 10))
     speeds = [curve_fit(partial(_rolled, friction=friction, drag=drag), times, kick, (1,))[0][0] for kick in kicks]
-    speed, half_spread = (max(speeds) + min(speeds)) / 2, (max(speeds) - min(speeds)) / 2
-    error = float(np.hypot(half_spread / speed, kick_error))
-    return {"kicker.speed": speed, "errors.kick": error, "ball.friction": friction, "ball.drag": drag}
+    pace = -top_speed * np.expm1(-times / lag)
+    carry, speed = np.polyfit(np.interp(_RUN_UPS, top_speed * times - lag * pace, pace), speeds, 1)
+    return {"kicker.speed": speed, "kicker.carry": carry, "ball.friction": friction, "ball.drag": drag}
 
 
 def _bounce(places: Floats) -> float:
@@ -86,5 +86,6 @@ def measure(scenario: Scenario) -> dict[str, float]:
     arena, field = Arena(scenario), scenario.field
     at_wall = _kick(arena, field.length / 2 - 1.5, y=(field.width + field.goal_width) / 4)
     bounces = {"ball.wall_bounce": _bounce(at_wall), "ball.robot_bounce": _bounce(_kick(arena, -1.7, (0, 0, 0)))}
-    measured = _drive(arena) | _roll_out(arena, scenario.errors.kick) | bounces
+    drive = _drive(arena)
+    measured = drive | _roll_out(arena, drive["robot.speed"], drive["robot.lag"]) | bounces
     return {name: round(float(value), 2) for name, value in measured.items()}

@@ -3,7 +3,7 @@
 from math import sqrt
 
 from onboard.brain.rules import GuardRules
-from onboard.brain.signals import NO_LINE, UNSEEN, Motion, Polar, Senses
+from onboard.brain.signals import FAR, NO_LINE, UNSEEN, Motion, Polar, Senses
 from onboard.brain.steering import direction
 
 # The side of a penalty area lies at most this squarely toward the centre spot; a boundary seen from outside, more.
@@ -51,6 +51,12 @@ def _slow_early(
     return min(to_goal, _allowed(rules, ahead)), min(to_side, _allowed(rules, rules.limit_y - across))
 
 
+def _straight(asked: float, x: float, y: float) -> float:
+    """Return the speed straight ahead that closes on a limit as fast as the capped velocity (x, y) does."""
+    cut = asked - x
+    return x - y * y / cut if abs(cut) > 1.0 else x
+
+
 def guard(rules: GuardRules, motion: Motion, senses: Senses) -> Motion:
     x, y = float(motion.forward), float(motion.left)
     asked_squared = x * x + y * y
@@ -63,7 +69,8 @@ def guard(rules: GuardRules, motion: Motion, senses: Senses) -> Motion:
     across = abs(across)
     attacked_end = senses.goal.range <= senses.own_goal.range
     to_goal, to_side = _slow_early(rules, attacked_end, along, across, x * axis_x + y * axis_y, x * side_x + y * side_y)
-    located = (senses.goal.range != UNSEEN) & (senses.own_goal.range != UNSEEN)
+    nearer = min(senses.goal.range, senses.own_goal.range)
+    located = (nearer != UNSEEN) & (nearer < FAR)
     x, y = (to_goal * axis_x + to_side * side_x, to_goal * axis_y + to_side * side_y) if located else (x, y)
 
     line_x, line_y = direction(senses.line)
@@ -72,6 +79,7 @@ def guard(rules: GuardRules, motion: Motion, senses: Senses) -> Motion:
     line_x, line_y = (-line_x, -line_y) if outside else (line_x, line_y)
     back_x, back_y = _cap(x, y, line_x, line_y, -rules.retreat_speed)
     x, y = (back_x, back_y) if senses.line != NO_LINE else (x, y)
+    x, y = (x, y) if rules.sideways else (_straight(float(motion.forward), x, y), 0.0)
 
     # Backing off may start a robot that stood still, but never makes one faster than it was asked to be.
     most_squared = max(asked_squared, rules.retreat_speed * rules.retreat_speed)

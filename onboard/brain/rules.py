@@ -37,6 +37,7 @@ class Move(NamedTuple):
     turn: int
     toward: int
     face: int
+    offset: int
     kick: int
     auto_kick: int
     dribble: int
@@ -56,6 +57,7 @@ class GuardRules(NamedTuple):
     braking: float
     blind_speed: float
     retreat_speed: float
+    sideways: float
 
 
 def milli(value: float) -> int:
@@ -96,6 +98,7 @@ def move_of(action: Action) -> Move:
         milli(action.turn),
         TARGETS.index(action.toward),
         TARGETS.index(action.face),
+        milli(math.radians(action.offset_deg)),
         milli(action.kick),
         milli(action.auto_kick),
         int(action.dribble),
@@ -109,4 +112,4 @@ def face_gain(brain: Brain) -> int:
 
 def guard_rules(guard: Guard) -> GuardRules:
     in_millimetres = GuardRules(*(1000.0 * getattr(guard, name) for name in GuardRules._fields))
-    return in_millimetres._replace(braking=float(guard.braking))
+    return in_millimetres._replace(braking=float(guard.braking), sideways=float(guard.sideways))

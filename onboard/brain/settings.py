@@ -108,6 +108,8 @@ class Action(Settings, frozen=True):
     """Take `forward` and `left` along and across the line to this thing, not the robot's own heading."""
     face: Target = "none"
     """Turn to face this thing, no faster than `turn`."""
+    offset_deg: Annotated[float, Meta(ge=-45, le=45)] = 0.0
+    """Face this far to the left of it."""
     kick: Speed = 0.0
     auto_kick: Speed = 0.0
     dribble: bool = False
@@ -133,6 +135,8 @@ class Guard(Settings, frozen=True):
     """Speed allowed toward a limit, for each metre that is left."""
     blind_speed: Speed
     retreat_speed: Speed
+    sideways: bool = True
+    """Whether the wheels can slide along a limit, or only stop short of it."""
 
 
 class Brain(Settings, frozen=True):

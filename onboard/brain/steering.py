@@ -30,21 +30,27 @@ def _target(senses: Senses, which: int) -> Polar:
 
 
 def steer(move: Move, senses: Senses, face_gain: int) -> Motion:
-    """Return the action's motion. The robot neither drives nor turns by a thing that is lost."""
+    """Return the action's motion. The robot neither drives nor turns by a thing that is lost.
+
+    One that sees nothing at all, as with a covered mirror or another venue's colours, does nothing.
+    """
+    sighted = (senses.ball.range | senses.goal.range | senses.mate.range | senses.own_goal.range) != UNSEEN
     toward = _target(senses, move.toward)
     cos, sin = direction(toward.bearing)
     forward = int(move.forward * cos - move.left * sin)
     left = int(move.forward * sin + move.left * cos)
-    driving = toward.range != UNSEEN
+    driving = sighted & (toward.range != UNSEEN)
 
     faced = _target(senses, move.face)
-    rate = min(abs(faced.bearing) * face_gain >> 4, move.turn) if faced.range != UNSEEN else 0
-    facing = rate if faced.bearing > 0 else -rate
+    error = faced.bearing + move.offset
+    rate = min(abs(error) * face_gain >> 4, move.turn) if faced.range != UNSEEN else 0
+    facing = rate if error > 0 else -rate
+    turn = facing if move.face else move.turn
     return Motion(
         forward if driving else 0,
         left if driving else 0,
-        facing if move.face else move.turn,
-        move.kick if senses.held else 0,
-        move.auto_kick,
-        move.dribble != 0,
+        turn if sighted else 0,
+        move.kick if sighted & senses.held else 0,
+        move.auto_kick if sighted else 0,
+        sighted & (move.dribble != 0),
     )

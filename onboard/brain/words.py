@@ -68,7 +68,8 @@ def action_words(action: Action) -> str:
         across = f", across the line to {target}" if target else ""
         parts.append(f"slide {'left' if action.left > 0 else 'right'} at {abs(action.left):g} m/s{across}")
     if action.face != "none":
-        parts.append(f"face {_TARGET_WORDS[action.face]}")
+        side = f"{abs(action.offset_deg):g} deg {'left' if action.offset_deg > 0 else 'right'} of "
+        parts.append(f"face {side * bool(action.offset_deg)}{_TARGET_WORDS[action.face]}")
     elif action.turn:
         parts.append(f"turn {'left' if action.turn > 0 else 'right'} at {abs(action.turn):g} rad/s")
     parts += [f"kick a held ball at {action.kick:g} m/s"] * (action.kick > 0)

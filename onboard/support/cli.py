@@ -46,6 +46,10 @@ class CommandFolder(click.Group):
             return super().invoke(ctx)
         except InputError as error:
             raise click.ClickException(str(error)) from None
+        except OSError as error:
+            if not error.filename:
+                raise
+            raise click.ClickException(f"{error.filename}: {error.strerror}. Check the path.") from None
         except ModuleNotFoundError as error:
             if error.name not in _HOW_TO_INSTALL:
                 raise

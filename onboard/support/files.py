@@ -41,13 +41,13 @@ def replacing(path: Path) -> Iterator[Path]:
         yield scratch
         with scratch.open("rb+") as file:
             os.fsync(file.fileno())
-        scratch.replace(path.resolve())
+        scratch.replace(os.path.realpath(path))
 
 
 @contextmanager
 def _scratch_beside(path: Path) -> Iterator[Path]:
-    target = path.resolve()
-    scratch = target.with_name(f".{uuid.uuid4().hex[:12]}{target.suffix}")
+    target = Path(os.path.realpath(path))
+    scratch = target.parent / f".{uuid.uuid4().hex[:12]}{target.suffix}"
     try:
         if target.exists() and not target.is_file():
             raise InputError(path, "is not a regular file", "Give the name of a file to write.")

@@ -15,6 +15,7 @@ from onboard.support.errors import InputError
 from onboard.support.files import read_text
 
 MAX_SETTINGS_BYTES = 1_000_000
+MAX_NESTING = 20
 
 SettingsT = TypeVar("SettingsT")
 _type_info = cache(inspect.type_info)
@@ -30,12 +31,20 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def parse_toml(text: str, source: object) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
+        table = tomllib.loads(text)
     except ValueError as error:
         remedy = "Mend that line: decimals take a point, text takes quotes, and a Windows path takes 'single quotes'."
         raise InputError(source, f"is not valid TOML: {error}", remedy) from None
     except RecursionError:
-        raise InputError(source, "is nested too deeply", "Check that it is the right file.") from None
+        table = None
+    if table is None or _is_deeper(table, MAX_NESTING):
+        raise InputError(source, f"is nested over {MAX_NESTING} deep", "Check that it is the right file.")
+    return table
+
+
+def _is_deeper(value: object, levels: int) -> bool:
+    children = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return any(levels == 0 or _is_deeper(child, levels - 1) for child in children)
 
 
 def convert(table: dict[str, Any], kind: type[SettingsT], source: object, where: str = "") -> SettingsT:

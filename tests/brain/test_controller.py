@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from onboard.brain.controller import Controller
 from onboard.brain.guard import guard, locate
-from onboard.brain.policy import Policy
+from onboard.brain.policy import Policy, load_policy
 from onboard.brain.rules import guard_rules
 from onboard.brain.senses import senses_from
 from onboard.brain.settings import Action, Brain, Grid, StateSpace
@@ -15,6 +15,7 @@ from onboard.brain.signals import FAR, NO_LINE, Motion, Polar, Senses
 from onboard.brain.tracking import track_line
 from onboard.brain.words import state_words
 from onboard.vision.sightings import Scene, Sighting
+from tests.trained import trained
 from trainer.scenarios import load_scenario
 
 GRID = Grid((-90, -10, 10, 90), (0.5, 1.0))
@@ -79,7 +80,7 @@ def test_the_opening_counts_while_the_ball_is_held():
     senses = Senses(Polar(0, 111), Polar(100, 900), opening=Polar(0, 250))
     free, held = (state_words(space, robot.step(senses._replace(held=held), 33).state) for held in (False, True))
     assert free == ["ball ahead under 0.18 m", "goal 0-20 deg left 0.7-1 m", "teammate lost"]
-    assert held == ["ball held", *free[1:], "opening ahead 13-16 deg wide"]
+    assert held == ["ball held", *free[1:], "opening ahead 14-17 deg wide"]
 
 
 def test_steering_follows_the_ball_within_one_state_and_stops_when_it_is_lost():
@@ -89,9 +90,16 @@ def test_steering_follows_the_ball_within_one_state_and_stops_when_it_is_lost():
     assert robot.step(Senses(), 300).motion == Motion()
 
 
+def test_a_robot_that_sees_nothing_does_nothing():
+    policy = load_policy(trained("midsize"))
+    robot = Controller(policy, "passer")
+    assert robot.step(Senses(Polar(0, 700)), 33).motion != Motion()
+    assert {robot.step(Senses(held=True), 250).motion for _ in range(100)} == {Motion()}
+
+
 def test_a_kick_needs_the_ball():
     robot = controller(first=2)
-    assert [robot.step(Senses(held=held), 33).motion.kick for held in (False, True)] == [0, 3000]
+    assert [robot.step(Senses(Polar(0, 111), held=held), 33).motion.kick for held in (False, True)] == [0, 3000]
 
 
 def test_senses_follow_the_attacked_goal():

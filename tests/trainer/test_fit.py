@@ -47,6 +47,7 @@ def test_resuming_gives_the_policy_of_an_unbroken_run(trainer, monkeypatch):
     monkeypatch.setattr(Fit, "advance", interrupted)
     assert "--resume" in trainer("fit", *SHORT, "--out", "broken", status=130).stderr
     assert load_policy("broken").tables != load_policy("whole").tables
+    assert "unfinished" in trainer("fit", *SHORT, "--out", "broken", status=1).stderr
     assert "another seed" in trainer("fit", *SHORT, "--out", "broken", "--resume", "--seed", 1, status=1).stderr
     trainer("fit", *SHORT, "--out", "broken", "--resume")
     assert Path("broken").read_bytes() == Path("whole").read_bytes()
@@ -75,7 +76,14 @@ def test_a_run_that_fails_to_learn_says_so_and_spares_a_good_file(trainer):
 
 
 @pytest.mark.parametrize(
-    ("out", "cause"), [("notes.txt", "not an omnipass policy"), ("notes.txt/x", "cannot be written")]
+    ("out", "cause"),
+    [
+        ("notes.txt", "not an omnipass policy"),
+        ("notes.txt/x", "cannot be written"),
+        (".", "not a regular file"),
+        ("/", "not a regular file"),
+        ("x" * 300, "too long"),
+    ],
 )
 def test_a_bad_destination_is_refused_before_training(trainer, out, cause):
     Path("notes.txt").write_text("mine")

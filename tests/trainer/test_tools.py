@@ -65,6 +65,11 @@ def test_mirrored_and_swapped_starts_are_other_episodes(trainer):
     assert len({report["ticks"] for report in reports}) == 4
 
 
+def test_eval_refuses_what_would_be_ignored(trainer):
+    assert "trainer fit" in trainer("eval", trained("junior"), "--set", "guard.braking=9", status=1).stderr
+    assert "dribbles" in trainer("eval", trained("junior"), "--scenario", "midsize", status=1).stderr
+
+
 def test_watch_films_the_episodes_that_eval_plays(trainer):
     trainer("watch", trained("junior"), "--episodes", 1, "--out", "é video.mp4")
     ticks = trainer("eval", trained("junior"), "--episodes", 1, "--json").objects[0]["ticks"]

@@ -157,7 +157,24 @@ def test_the_keeper_follows_the_ball_within_its_reach_and_speed(table):
         world.move()
         fastest = max(fastest, abs(world.robots[2]["vy"]).max())
     assert_allclose(world.robots[2]["y"], np.clip(0.6 * y, -0.3, 0.3), atol=0.003)
-    assert 0.85 < fastest <= 1.0001
+    assert 0.99 < fastest <= 1.0001
+
+
+def test_the_keeper_has_one_lag_of_150_ms(table):
+    world = table("junior")
+    world.place(2, 0.85, 0)
+    world.roll(0.55, 0.2)
+    world.move(6)
+    assert_allclose(world.robots[2]["y"], 0.12 * (1 - np.exp(-0.2 / 0.15)), atol=1e-5)
+
+
+def test_a_kick_can_carry_the_robots_speed(table):
+    world = table(kicker__carry=0.5, robot__lag=0)
+    world.place(0, 0, 0)
+    world.roll(0.38, 0)
+    world.order(0, forward=0.8, auto_kick=2)
+    world.move()
+    assert_allclose(world.ball["vx"], 2.4, atol=1e-5)
 
 
 @pytest.mark.parametrize("name", ["midsize", "junior"])

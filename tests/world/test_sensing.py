@@ -70,14 +70,17 @@ def test_line_sensors_point_at_the_line(table):
     assert dict(zip(spots, world.robots[0]["seen_line"], strict=False)) == spots
 
 
-@pytest.mark.parametrize("blind", [False, True])
-def test_the_guard_stops_a_robot_that_drives_flat_out_in_any_direction(table, blind):
-    world = table("junior-open", perfect=False, errors__dropped=1.0 if blind else 0.02, opponents=[], alone=0)
-    world.place(0, np.resize([-0.4, 0, 0.4], LANES), np.resize([-0.4, 0.4], LANES))
-    world.roll(1.19, 0.88)
+TWO_WHEELS = {"robot__drive": "differential", "actions": [{"name": "go", "forward": 1}, {"name": "kick", "kick": 1}]}
+
+
+@pytest.mark.parametrize("changes", [{}, {"errors__dropped": 1.0}, {"camera__calibrated_range": 0.5}, TWO_WHEELS])
+def test_the_guard_stops_a_robot_that_drives_flat_out_in_any_direction(table, changes):
+    world = table("junior-open", perfect=False, opponents=[], alone=0, **changes)
     heading, reach = np.linspace(0, 2 * np.pi, LANES), 0
+    world.place(0, np.resize([-0.4, 0, 0.4], LANES), np.resize([-0.4, 0.4], LANES), heading - np.pi)
+    world.roll(1.19, 0.88)
     for _ in range(200):
-        world.order(0, forward=np.cos(heading), left=np.sin(heading))
+        world.order(0, forward=1)
         world.move(look=True, guard=True)
         reach = max(reach, abs(world.robots[0]["y"]).max())
     assert (world.endings != Ending.FOUL).all()

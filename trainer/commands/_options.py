@@ -6,12 +6,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from onboard.support.cli import PATH
+from onboard.support.errors import InputError
 
 if TYPE_CHECKING:
     from pathlib import Path
 
     from onboard.brain.policy import Policy
     from trainer.scenarios import Scenario
+
+_FIXED_IN_TRAINING = ("actions", "face_gain", "guard", "learners", "rewards", "state", "training")
 
 ROLE = click.Choice(["passer", "shooter"], case_sensitive=False)
 
@@ -39,7 +42,15 @@ def open_policy(path: "Path", scenario_name: str | None, assignments: tuple[str,
     """Return a policy, and the scenario that the options ask it to play in."""
     from onboard.brain.policy import load_policy
     from trainer.scenarios import changed, load_scenario, parse_changes, scenario_of
+    from trainer.scenarios.checks import beyond_the_robot
 
     policy = load_policy(path)
     scenario = load_scenario(scenario_name) if scenario_name else scenario_of(policy, path)
-    return policy, changed(scenario, parse_changes(assignments))
+    changes = parse_changes(assignments)
+    for name in changes:
+        if name.lower().split(".")[0] in _FIXED_IN_TRAINING:
+            raise InputError("--set", f"`{name}` is fixed when a policy is trained", "Give it to `trainer fit`.")
+    scenario = changed(scenario, changes)
+    for cause in beyond_the_robot(scenario, policy.brain.actions):
+        raise InputError(path, f"cannot play in {scenario.name}: {cause}", "Train a policy there with `trainer fit`.")
+    return policy, scenario

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from onboard.support.cli import PATH, json_option, print_json, say
+from onboard.support.errors import InputError
 from trainer.commands._options import seed_option, set_option, threads_option
 from trainer.learners import LEARNERS
 
@@ -57,18 +58,21 @@ def command(
     from trainer.scenarios import load_scenario, parse_changes
 
     changes = parse_changes(assignments) | ({f"learners.{method}.episodes": episodes} if episodes else {})
-    scenario, checkpoint = load_scenario(scenario_name, changes), checkpoint_beside(out)
+    scenario = load_scenario(scenario_name, changes)
     check_destination(out)
+    checkpoint = checkpoint_beside(out)
+    if checkpoint.exists() and not resume:
+        raise InputError(checkpoint, "holds an unfinished run", "Add --resume to go on, or delete it to start afresh.")
     if curve:
         check_picture(curve)
     say(f"Teaching {scenario.name} by {method}. The first run on a machine also compiles the simulator.")
     fit = Fit(scenario, method, seed, threads)
     if resume:
         restore_checkpoint(checkpoint, fit)
-    wrote_checkpoint = _learn(fit, checkpoint)
+    _learn(fit, checkpoint)
     policy, score = fit.export()
     written, verdict = keep(out, policy, fit)
-    if fit.finished and (resume or wrote_checkpoint):
+    if fit.finished:
         checkpoint.unlink(missing_ok=True)
     if as_json:
         spent = {"training_episodes": fit.episodes, "ticks": fit.ticks, "seconds": fit.seconds}
@@ -90,12 +94,12 @@ def command(
     say(f"Wrote {written}. Next: trainer watch {shlex.quote(str(written))}, then trainer rehearse.")
 
 
-def _learn(fit: "Fit", checkpoint: Path) -> bool:
-    """Learn until finished or interrupted, and return whether a checkpoint was written."""
+def _learn(fit: "Fit", checkpoint: Path) -> None:
+    """Learn until finished or interrupted."""
     from trainer.checkpoints import save_checkpoint
     from trainer.progress import polite_interrupt, progress
 
-    wrote, last_saved = False, time.monotonic()
+    last_saved = time.monotonic()
     with polite_interrupt() as interrupted, progress("Learning", fit.learner.stages) as update:
         while not fit.finished:
             fit.advance()
@@ -103,7 +107,6 @@ def _learn(fit: "Fit", checkpoint: Path) -> bool:
             stop = interrupted.is_set()
             if not fit.finished and (stop or time.monotonic() - last_saved > _SECONDS_BETWEEN_CHECKPOINTS):
                 save_checkpoint(checkpoint, fit)
-                wrote, last_saved = True, time.monotonic()
+                last_saved = time.monotonic()
             if stop:
                 break
-    return wrote

@@ -148,8 +148,7 @@ class Reinforce:
             )
         self._workers, self._pay = workers, pay_of(scenario.rewards)
         rounds = -(-settings.episodes // settings.episodes_a_round)
-        self.stages = min(rounds, max(20, rounds // 200))
-        self._rounds_a_stage = round(rounds / self.stages)
+        self._rounds, self.stages = rounds, min(rounds, max(20, rounds * settings.episodes_a_round // 200_000))
         self._batches = [Batch(scenario, seed, training=True, record=True) for _ in range(_BATCHES)]
         seconds = np.arange(scenario.tick_limit + 1)[:, None] * TICK
         self._decay = np.power([settings.gamma_a_second, settings.lambda_a_second], seconds).astype(np.float32)
@@ -177,8 +176,8 @@ class Reinforce:
         settings, score = self.settings, Score()
         for number, batch in enumerate(self._batches):
             batch.schedule((1 + stage * _BATCHES + number) * _EPISODES_APART)
-        for round_ in range(self._rounds_a_stage):
-            done = (stage + round_ / self._rounds_a_stage) / self.stages
+        for round_ in range(self._rounds * stage // self.stages, self._rounds * (stage + 1) // self.stages):
+            done = round_ / self._rounds
             alpha = settings.alpha + (settings.final_alpha - settings.alpha) * done
             self._rates = tuple(
                 map(f32, (alpha, settings.beta, settings.entropy * max(1 - 1.25 * done, 0), settings.doubt))

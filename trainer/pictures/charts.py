@@ -37,7 +37,7 @@ def draw_curve(path: Path, fit: Fit) -> None:
 def draw_stress(path: Path, results: list[tuple[Trial, Score]]) -> None:
     factors = [(factor, list(rows)) for factor, rows in groupby(results, lambda row: row[0].factor)]
     seen = [name for name in MISSES if any(score.miss_rates()[name] for _, score in results)]
-    figure = Figure(figsize=(12, 3.6), layout="constrained")
+    figure = Figure(figsize=(2.7 * len(factors) + 2, 3.6), layout="constrained")
     for axes, (factor, rows) in zip(figure.subplots(1, len(factors), sharey=True), factors, strict=True):
         shares = np.array([[score.goal_rate, *(score.miss_rates()[name] for name in seen)] for _, score in rows])
         colours = ["#cfe8cf", *(f"C{MISSES.index(name) + 3}" for name in seen)]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from onboard.brain.settings import Action
 from trainer.scenarios.schema import Scenario
 from trainer.world.drives import DRIVES
 
@@ -26,6 +27,8 @@ def _field_problems(scenario: Scenario) -> Problems:
     units = "Lengths are in metres."
     if min(field.length, field.width) < 6 * robot.radius:
         yield "the field is less than three robots across", f"Check `robot.radius` and `field`. {units}"
+    if max(robot.line_sensor_radius, scenario.kicker.reach) > robot.radius:
+        yield "`robot.line_sensor_radius` and `kicker.reach` cannot exceed `robot.radius`", units
     if not 2 * ball.radius < field.goal_width <= field.width:
         yield "`field.goal_width` must be wider than the ball and no wider than the field", units
     if field.goal_depth < ball.radius:
@@ -66,10 +69,17 @@ def _action_problems(scenario: Scenario) -> Problems:
         name = f"the action {action.name!r}"
         if max(math.hypot(action.forward, action.left), abs(action.turn), action.kick, action.auto_kick) > 1.001:
             yield f"{name} asks for more than the robot has", "Give fractions of its best, from -1 to 1."
+    for cause in beyond_the_robot(scenario, actions):
+        yield cause, "List `actions` that this robot can do, or change `robot.drive` or `dribbler`."
+
+
+def beyond_the_robot(scenario: Scenario, actions: tuple[Action, ...]) -> Iterator[str]:
+    drive = scenario.robot.drive
+    for action in actions:
         if (action.left or action.toward != "none") and not DRIVES[drive].sideways:
-            yield f"{name} moves sideways, which a {drive} drive cannot", "Use only `forward`, `turn` and `face`."
+            yield f"the action {action.name!r} moves sideways, which a {drive} drive cannot"
         if action.dribble and not scenario.dribbler.catch_speed:
-            yield f"{name} dribbles, but there is no dribbler", "Set `dribbler.catch_speed`, or list other actions."
+            yield f"the action {action.name!r} dribbles, but there is no dribbler"
 
 
 def _view_problems(scenario: Scenario) -> Problems:

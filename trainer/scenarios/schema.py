@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from onboard.brain.settings import MAX_ACTIONS, Action, Brain, Guard, Role, Speed, StateSpace
 from onboard.support.settings import Settings, SettingsT, convert
+from trainer.world.drives import DRIVES
 
 TICK = 1 / 30
 MAX_OPPONENTS = 20
@@ -51,6 +52,8 @@ class Kicker(Settings, frozen=True):
     reach: Length
     half_angle_deg: HalfAngle
     recharge: Annotated[float, Meta(ge=0, le=60)]
+    carry: Annotated[float, Meta(ge=0, le=3)] = 0.0
+    """What a kick gains for each metre a second that the robot is driving forward."""
 
 
 class Dribbler(Settings, frozen=True):
@@ -161,6 +164,8 @@ class Training(Settings, frozen=True):
     anywhere: Share = 0.0
     steady: Share = 0.5
     """With less camera noise, or a table comes to rely on noise to shake it out of loops."""
+    opponent_lag: Spread = 0.2
+    """How far opponents' quickness varies, so that a table does not learn one keeper's timing."""
 
 
 class Scenario(Settings, frozen=True):
@@ -225,4 +230,5 @@ class Scenario(Settings, frozen=True):
             braking=margins.braking,
             blind_speed=margins.blind_speed,
             retreat_speed=margins.retreat_speed,
+            sideways=DRIVES[self.robot.drive].sideways,
         )

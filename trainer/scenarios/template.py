@@ -25,7 +25,8 @@ turn_rate = {robot.turn_rate}  # 31.4 divided by the seconds that five spins tak
 lag = {robot.lag}  # How far it coasts after a stop command, divided by its speed.
 
 [kicker]
-speed = {kicker.speed}  # The ball's speed at full power.
+speed = {kicker.speed}  # The ball's speed at full power, from a standstill.
+carry = {kicker.carry}  # What a kick at full tilt adds to that, divided by the robot's speed.
 recharge = {kicker.recharge}
 {dribbler_table if dribbler.catch_speed else ""}
 [ball]  # It slows by friction + drag * speed.
@@ -33,6 +34,7 @@ friction = {ball.friction}
 drag = {ball.drag}
 
 [camera]
+calibrated_range = {camera.calibrated_range}  # Where your range calibration ends. Beyond it, all is just "far".
 marker_height = {camera.marker_height}  # The middle of the teammate's coloured band.
 
 [errors]  # Be pessimistic: a policy trained on a perfect robot fails on a real one.

@@ -138,7 +138,7 @@ def handle(pitch: Record, robot: Record, number: int, physics: Physics, arena: A
         if holds | holding | kicks:
             pitch.holder[i] = number if holds else NOBODY
         if kicks:
-            speed = power * robot.kick_scale[i]
+            speed = max(power * robot.kick_scale[i] + physics.kick_carry * robot.forward[i], ZERO)
             pitch.vx[i], pitch.vy[i] = robot.cos[i] * speed, robot.sin[i] * speed
         touches = kicks | holds | (pitch.hit_by[i] == i32(number))
         robot.touches[i] = touches

@@ -7,11 +7,13 @@ from numpy.typing import NDArray
 
 from onboard.brain.policy import Policy
 from onboard.brain.settings import ROLES, Brain
+from onboard.brain.state import CHOICES
 from onboard.support.errors import InputError
 from trainer.scenarios.schema import Scenario
 from trainer.world import engine, layout
 from trainer.world.constants import constants_of
 from trainer.world.engine import CERTAIN, Chooser, Journal, Phases
+from trainer.world.jit import specialised
 from trainer.world.layout import LANES, NOBODY, TEAM, Ending, Records, allocate
 
 ENDLESS = 1 << 62
@@ -66,11 +68,15 @@ class Batch:
         in_play = np.empty((TEAM, LANES, scenario.tick_limit * record), layout.STEP)
         self._journal = Journal(np.empty(0, layout.OUTCOME), np.empty(0, layout.STEP), in_play)
         self._no_chooser = Chooser(np.zeros((TEAM, 0), np.uint8), np.zeros((TEAM, 0, 0), np.uint16), 0)
+        self._table_shape = TEAM, (brain or scenario.brain).state.size * CHOICES
+        self._engine = specialised(
+            engine.run, self._memory, self._constants, self._no_chooser, self._journal, WHOLE_TICK, 0, 0
+        )
         self.schedule(0)
 
     def schedule(self, first: int, count: int = ENDLESS, lanes: int = LANES) -> None:
         """Drop what is in play. The next kick-off starts `count` episodes in turn, numbered from `first`."""
-        self.lanes = self._counters["lanes"] = min(lanes, count, LANES)
+        self.lanes = self._counters["lanes"] = max(1, min(lanes, count, LANES))
         self._counters["next_episode"], self._counters["episode_limit"] = first, first + count
         self.pitch["ending"], self.pitch["active"] = Ending.TIMEOUT, 0
 
@@ -82,16 +88,26 @@ class Batch:
 
     def tick(self, phases: Phases = WHOLE_TICK, chooser: Chooser | None = None) -> Records:
         """Run one tick, or some phases of it, and return the outcomes of the episodes that it ended."""
-        if phases.choose and chooser is None:
-            raise ValueError("choosing needs a chooser")
-        return self._run(chooser or self._no_chooser, phases, 1, 1).outcomes
+        return self._run(chooser if chooser and phases.choose else self._no_chooser, phases, 1, 1).outcomes
+
+    def _check(self, chooser: Chooser) -> None:
+        """Compiled code checks no bounds."""
+        (table, odds, exploring), (team, rows) = chooser, self._table_shape
+        odds_shape = team, rows if exploring else odds.shape[1], len(self._constants.moves) - 1
+        fits = (table.shape, odds.shape, table.dtype, odds.dtype) == ((team, rows), odds_shape, np.uint8, np.uint16)
+        if not (fits and table.flags.c_contiguous and odds.flags.c_contiguous):
+            raise ValueError(
+                "choosing needs a chooser for this batch's brain: make the batch with `brain=policy.brain`"
+            )
 
     def _run(self, chooser: Chooser, phases: Phases, ticks: int, episodes: int) -> Episodes:
+        if phases.choose:
+            self._check(chooser)
         room, in_play = episodes + LANES, self._journal.in_play
         if len(self._journal.outcomes) < room:
             steps = np.empty(room * TEAM * in_play.shape[2], layout.STEP)
             self._journal = Journal(np.empty(room, layout.OUTCOME), steps, in_play)
-        count = engine.run(self._memory, self._constants, chooser, self._journal, phases, ticks, int(episodes))
+        count = self._engine(self._memory, self._constants, chooser, self._journal, phases, ticks, int(episodes))
         if self._counters["jammed"]:
             cause = "robots and ball cannot start without overlapping each other or a wall, or fouling"
             raise InputError(self.scenario.name, cause, "Widen or move the boxes under `start`.")

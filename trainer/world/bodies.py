@@ -9,10 +9,12 @@ from trainer.scenarios.schema import TICK
 from trainer.world.constants import Arena, Physics
 from trainer.world.drives import DRIVES, Reachable
 from trainer.world.jit import Record, f32, i32, inlined, kernel
-from trainer.world.maths import HALF, ZERO, clamp, cos_sin, wrap
+from trainer.world.maths import HALF, ONE, ZERO, clamp, cos_sin, wrap
 
 DT = f32(TICK)
 PER_SECOND = f32(1 / TICK)
+# Dropping the last of an error keeps it from decaying into denormals, which are slow.
+_SETTLED = f32(1e-6)
 
 
 def _with_drive(others: Any, numbered: tuple[int, Reachable]) -> Any:
@@ -53,8 +55,7 @@ def receive(source: Record, robot: Record, delay: int, lanes: int) -> None:
 @inlined
 def _lagged(speed: float, wanted: float, lag_left: float, lag_mean: float) -> tuple[float, float]:
     """Return the speed after one tick of first-order lag, and the mean during it. Both are exact."""
-    # Flushing the last of the error keeps it from decaying into denormals, which are slow.
-    error = speed - wanted if abs(speed - wanted) > f32(1e-6) else ZERO
+    error = speed - wanted if abs(speed - wanted) > _SETTLED else ZERO
     return wanted + error * lag_left, wanted + error * lag_mean
 
 
@@ -83,11 +84,10 @@ def drive(robot: Record, physics: Physics, arena: Arena, lanes: int) -> None:
 
 @kernel
 def shadow_ball(robot: Record, pitch: Record, opponents: NDArray[Any], row: int, lanes: int) -> None:
-    follow, reach, speed = opponents[row, 1], opponents[row, 2], opponents[row, 3]
-    lag_left, lag_mean, gain = opponents[row, 4], opponents[row, 5], opponents[row, 6]
+    """Close on the target as one first-order lag does, but no faster than the opponent's speed."""
+    follow, reach, speed, closing = opponents[row, 1], opponents[row, 2], opponents[row, 3], opponents[row, 4]
     for i in range(lanes):
-        wanted = clamp((clamp(follow * pitch.y[i], reach) - robot.y[i]) * gain, speed)
-        robot.left[i], mean = _lagged(robot.left[i], wanted, lag_left, lag_mean)
-        y = clamp(robot.y[i] + mean * DT, reach)
-        robot.vy[i] = (y - robot.y[i]) * PER_SECOND
-        robot.y[i] = y
+        error = clamp(follow * pitch.y[i], reach) - robot.y[i]
+        step = clamp(error * min(closing * robot.speed_scale[i], ONE), speed * DT) if abs(error) > _SETTLED else ZERO
+        robot.y[i] += step
+        robot.vy[i] = step * PER_SECOND

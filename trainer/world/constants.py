@@ -47,6 +47,7 @@ class Physics(NamedTuple):
     wall_bounce: float
     robot_bounce: float
     kick_speed: float
+    kick_carry: float
     reach: float
     kick_cos: float
     recharge_ticks: int
@@ -82,6 +83,7 @@ class Lineup(NamedTuple):
     alone_share: float
     anywhere_share: float
     steady_share: float
+    opponent_spread: float
     ball_places: int
 
 
@@ -102,7 +104,7 @@ class Constants(NamedTuple):
     starts: NDArray[np.float32]
     """Passer, shooter and ball, by x, y and heading, by least and most."""
     opponents: NDArray[np.float32]
-    """A row each: x, follow, reach, speed, lag_left, lag_mean, and the gain that closes on the target."""
+    """A row each: x, follow, reach, speed, and the share of the way to its target that it goes in a tick."""
     moves: NDArray[np.int32]
 
 
@@ -111,12 +113,18 @@ def constants_of(scenario: Scenario, brain: Brain, seed: int, alone: int = NOBOD
     laws = Laws(attempt.pass_distance, round(attempt.pass_time / TICK), scenario.tick_limit)
     key = int(np.random.SeedSequence([seed, training]).generate_state(1)[0] >> 1)
     lineup = Lineup(
-        key, alone, mix.alone * training, mix.anywhere * training, mix.steady * training, starts.ball.places
+        key,
+        alone,
+        mix.alone * training,
+        mix.anywhere * training,
+        mix.steady * training,
+        mix.opponent_lag * training,
+        starts.ball.places,
     )
     guard = rules.guard_rules(brain.guard) if brain.guard else rules.GuardRules(*[1.0] * len(rules.GuardRules._fields))
     mind = Mind(_narrowed(rules.state_rules(brain)), guard, *_narrowed((bool(brain.guard), rules.face_gain(brain))))
     boxes = [(start.x, start.y, np.radians(start.heading_deg)) for start in (starts.passer, starts.shooter)]
-    opponents = [(o.x, o.follow, o.reach, o.speed, *_lag(o.lag), 1 / max(o.lag, 2 * TICK)) for o in scenario.opponents]
+    opponents = [(o.x, o.follow, o.reach, o.speed, 1 - _lag(o.lag)[0]) for o in scenario.opponents]
     return Constants(
         _narrowed(_arena(scenario)),
         _narrowed(_physics(scenario)),
@@ -125,7 +133,7 @@ def constants_of(scenario: Scenario, brain: Brain, seed: int, alone: int = NOBOD
         _narrowed(lineup),
         mind,
         np.array([*boxes, (starts.ball.x, starts.ball.y, (0, 0))], np.float32),
-        np.array(opponents, np.float32).reshape(-1, 7),
+        np.array(opponents, np.float32).reshape(-1, 5),
         np.array([rules.move_of(action) for action in brain.actions], np.int32),
     )
 
@@ -157,7 +165,13 @@ def _physics(scenario: Scenario) -> Physics:
     return Physics(
         *(list(DRIVES).index(robot.drive), robot.speed, robot.turn_rate, *_lag(robot.lag)),
         *(ball.friction, ball.drag, ball.wall_bounce, ball.robot_bounce),
-        *(kicker.speed, kicker.reach, math.cos(math.radians(kicker.half_angle_deg)), round(kicker.recharge / TICK)),
+        *(
+            kicker.speed,
+            kicker.carry,
+            kicker.reach,
+            math.cos(math.radians(kicker.half_angle_deg)),
+            round(kicker.recharge / TICK),
+        ),
         *(math.cos(math.radians(dribbler.half_angle_deg)), dribbler.catch_speed),
     )
 

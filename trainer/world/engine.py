@@ -59,8 +59,8 @@ def _choose(pitch: Record, robot: Record, number: int, chooser: Chooser, in_play
                 action += bits & 0xFFFF > odds[number, row, other]
         else:
             action = escape(table[number, row], stalls, action_count)
-        robot.action[i] = action
-        if in_play.size and not gave_up(stalls):
+        robot.action[i], robot.due[i] = action, 0
+        if robot.steps[i] < in_play.shape[2] and not gave_up(stalls):
             step = in_play[number, i, u32(robot.steps[i])]
             step.row, step.action, step.tick = row, action, pitch.tick[i]
             robot.steps[i] += 1

@@ -80,7 +80,7 @@ def _switch_on(robot: Record, orders: Records, i: int, key: int, flaws: Flaws, s
     robot.random[i] = scramble(u32(key ^ GOLDEN))
     robot.delay[i] = flaws.least_delay + scramble(robot.random[i]) % (flaws.most_delay - flaws.least_delay + 1)
     robot.recharge[i] = robot.held[i] = robot.waited_ms[i] = robot.stalls[i] = robot.steps[i] = robot.action[i] = 0
-    robot.first_touch[i], robot.state[i] = NOT_YET, NO_STATE
+    robot.first_touch[i], robot.state[i], robot.due[i] = NOT_YET, NO_STATE, 0
     recent = robot.recent
     recent.a[i] = recent.b[i] = recent.c[i] = recent.d[i] = recent.e[i] = recent.f[i] = NO_STATE
     robot.seen_line[i] = robot.line[i] = NO_LINE
@@ -120,6 +120,7 @@ def kick_off(
         robot = robots[number]
         robot.vx[i] = robot.vy[i] = robot.forward[i] = robot.left[i] = robot.turn[i] = ZERO
         robot.present[i] = number >= TEAM or pitch.alone[i] == NOBODY or pitch.alone[i] == number
+        robot.speed_scale[i] = ONE + lineup.opponent_spread * _uniform(key, 3 + number, -ONE, ONE)
         if number < TEAM:
             _switch_on(robot, orders[number], i, scramble(u32(key + u32(number + 1))), flaws, lineup.steady_share)
     for attempt in range(_TRIES):

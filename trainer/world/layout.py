@@ -40,7 +40,7 @@ ORDER = _lanes("forward left turn kick auto_kick dribble")
 """A Motion in metres and radians."""
 MOTION = _lanes(ints="forward left turn kick auto_kick dribble")
 THING = _lanes(ints="seen_bearing seen_range bearing range unseen_ms")
-MOVE = _lanes(ints="forward left turn toward face kick auto_kick dribble")
+MOVE = _lanes(ints="forward left turn toward face offset kick auto_kick dribble")
 VIEW = _lanes("angle distance half_width hidden")
 """A thing as one robot would see it with a perfect camera, the angle taken from the field's x axis."""
 

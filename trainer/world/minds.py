@@ -72,15 +72,25 @@ def _store(robot: Record, i: int, motion: Motion) -> None:
 @kernel
 def steer(robot: Record, moves: NDArray[Any], face_gain: int, lanes: int) -> None:
     for action in range(len(moves)):
-        forward, left, turn, toward, face, kick, auto_kick, dribble = moves[action]
+        forward, left, turn, toward, face, offset, kick, auto_kick, dribble = moves[action]
         for i in range(lanes):
             if robot.action[i] == i32(action):
                 m = robot.move
                 m.forward[i], m.left[i], m.turn[i], m.toward[i], m.face[i] = forward, left, turn, toward, face
-                m.kick[i], m.auto_kick[i], m.dribble[i] = kick, auto_kick, dribble
+                m.offset[i], m.kick[i], m.auto_kick[i], m.dribble[i] = offset, kick, auto_kick, dribble
     for i in range(lanes):
         m = robot.move
-        move = Move(m.forward[i], m.left[i], m.turn[i], m.toward[i], m.face[i], m.kick[i], m.auto_kick[i], m.dribble[i])
+        move = Move(
+            m.forward[i],
+            m.left[i],
+            m.turn[i],
+            m.toward[i],
+            m.face[i],
+            m.offset[i],
+            m.kick[i],
+            m.auto_kick[i],
+            m.dribble[i],
+        )
         _store(robot, i, steering.steer(move, _senses(robot, i), face_gain))
 
 
