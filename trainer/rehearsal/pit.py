@@ -53,7 +53,8 @@ class _Pit:
     def _with_mirror_and_colours(self, profile: Profile) -> Profile:
         """One photo from the centre spot, with the ball on the left and the teammate on the right."""
         scenario, pixel = self._scenario, self._camera.pixel
-        to_mate, to_goal = 4 * scenario.robot.radius, scenario.field.length / 2 + scenario.field.goal_depth
+        to_mate = min(4 * scenario.robot.radius, scenario.field.width / 2)
+        to_goal = scenario.field.length / 2 + scenario.field.goal_depth
         photo = self._photo(Shot((0, 0), _ASKEW, (0, self._near), [(0, -to_mate)]))
         goal_middle = self._camera.sizes.goal / 2
         clicks = {
