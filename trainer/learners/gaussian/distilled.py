@@ -7,7 +7,6 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from onboard.support.settings import convert
 from trainer.learners.gaussian.pitches import Pitches, score_network
 from trainer.learners.gaussian.reinforce import GaussianLearner, GaussianSettings, one_thread
 from trainer.learners.gaussian.student import Student, TableSettings
@@ -31,7 +30,7 @@ class Distilled:
     """Each stage starts on new worlds with its own chance, so that `memory` is all that a checkpoint needs."""
 
     def __init__(self, scenario: Scenario, seed: int, workers: Workers) -> None:
-        settings = self.settings = convert(scenario.learners.get("gaussian", {}), DistilledSettings, scenario.name)
+        settings = self.settings = scenario.learner_settings("gaussian", DistilledSettings)
         self._scenario, self._seed = scenario, seed
         self._pitches = Pitches(scenario, settings.worlds, settings.hold_ticks, seed)
         self.network = GaussianLearner(self._pitches, settings, seed)
