@@ -8,7 +8,7 @@ from onboard.support.cli import say
 from trainer.commands._sweeping import print_rates, run_sweep, seeds_of, sweep_options
 
 _ENGINES = {"omnipass": "our world", "mujoco": "dm_control's soccer"}
-_QUICK = {"omnipass": {"episodes": [3000]}, "mujoco": {"minutes": [0.25]}}
+_QUICK: dict[str, dict[str, list[float]]] = {"omnipass": {"episodes": [3000]}, "mujoco": {"minutes": [0.25]}}
 _RATES = {"mean_goal_rate": "goals", "final_goal_rate": "in the last tenth", "both_touched_rate": "both touched"}
 
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from trainer.learners.gaussian.worlds import Floats
 
@@ -54,7 +56,7 @@ class Normaliser:
         self._count = np.zeros((), np.int64)
         self._sum, self._sum_of_squares = np.zeros(size), np.zeros(size)
         self.mean, self.scale = np.zeros(size, np.float32), np.ones(size, np.float32)
-        self.memory = [self._count, self._sum, self._sum_of_squares, self.mean, self.scale]
+        self.memory: list[NDArray[Any]] = [self._count, self._sum, self._sum_of_squares, self.mean, self.scale]
 
     def __call__(self, observations: Floats) -> Floats:
         scaled = observations - self.mean

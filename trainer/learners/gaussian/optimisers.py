@@ -44,7 +44,7 @@ class _RunningMeans:
         self._means = [np.zeros_like(array) for array in like]
         self._decay = decay
         self._count = np.zeros((), np.int64)
-        self.memory = [*self._means, self._count]
+        self.memory: list[NDArray[Any]] = [*self._means, self._count]
 
     def include(self, arrays: list[Floats]) -> list[Floats]:
         self._count += 1

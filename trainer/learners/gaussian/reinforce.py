@@ -145,7 +145,7 @@ class GaussianLearner:
             outcomes.append(step.outcomes.copy())
             if step.ended.all():
                 break
-        batch = Batch._make(map(np.stack, (observations, actions, rewards, ended, played)))
+        batch = Batch(np.stack(observations), np.stack(actions), np.stack(rewards), np.stack(ended), np.stack(played))
         return batch, np.concatenate(outcomes)
 
 
