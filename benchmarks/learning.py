@@ -12,8 +12,8 @@ from benchmarks.running import run
 
 CASES = ("midsize:reinforce", "midsize:async-q", "junior:reinforce", "junior-open:reinforce")
 VARIATIONS = ("--alone=passer", "--alone=shooter", "--mirror", "--swap")
-# No fit is trained or chosen on this seed's episodes.
-FRESH = ("--seed", 1000, "--json")
+# Nothing is trained, chosen or tuned on this seed.
+FRESH = ("--seed", 999, "--json")
 
 
 @click.command(help=__doc__)
