@@ -1,7 +1,7 @@
 """A passing team for omni robots with dribblers, as a state machine.
 
-The passer fetches the ball, makes room, passes and withdraws. The shooter meets the pass, then carries the ball to the
-wing, which draws the keeper to the near post, and shoots at the far corner once its aim has settled.
+The passer fetches the ball, makes room, passes and withdraws. The shooter meets the pass, then carries the ball off
+centre, which draws the keeper to that side, and shoots at the far corner once its aim has settled.
 """
 
 from cmath import phase
@@ -20,34 +20,34 @@ from trainer.world.layout import PASSER, Records
 class Tuning(NamedTuple):
     """Metres, seconds and radians. A `depth` is from the goal in half-fields, and an `across` in half-goals."""
 
-    turn_gain: float = 1.93
-    turn_damping: float = 0.613
-    drive_gain: float = 1.61
-    pose_gain: float = 0.135
-    intercept: float = 0.98
-    mate_gap: float = 0.261
-    mate_push: float = 1.85
-    fetch_error: float = 0.451
-    fetch_standoff: float = 0.133
-    fetch_speed: float = 0.15
-    wait_depth: float = 1.02
-    wait_across: float = 1.98
-    pass_room: float = 0.412
-    pass_reach: float = 0.906
-    pass_error: float = 0.0528
-    wing_depth: float = 0.843
-    wing_across: float = 1.06
-    wing_error: float = 0.172
-    carry_gain: float = 0.673
-    shot_width: float = 0.178
-    shot_turn: float = 0.609
-    impatience: float = 0.0191
-    shot_error: float = 0.0939
-    aim_gain: float = 0.248
-    aim_drift_gain: float = 0.0205
+    turn_gain: float = 1.56
+    turn_damping: float = 0.71
+    drive_gain: float = 1.44
+    pose_gain: float = 0.241
+    intercept: float = 1.09
+    mate_gap: float = 0.193
+    mate_push: float = 2.12
+    fetch_error: float = 0.637
+    fetch_standoff: float = 0.195
+    fetch_speed: float = 0.145
+    wait_depth: float = 0.832
+    wait_across: float = 2.33
+    pass_room: float = 0.463
+    pass_reach: float = 0.995
+    pass_error: float = 0.0453
+    wing_depth: float = 0.858
+    wing_across: float = 0.827
+    wing_error: float = 0.223
+    carry_gain: float = 0.592
+    shot_width: float = 0.148
+    shot_turn: float = 0.566
+    impatience: float = 0.0186
+    shot_error: float = 0.0415
+    aim_gain: float = 0.174
+    aim_drift_gain: float = 0.0172
     aim_lead: float = 0.051
-    aim_outward: float = 0.0445
-    aim_ticks: float = 2.48
+    aim_outward: float = 0.261
+    aim_ticks: float = 1.69
 
 
 _BEFORE_PASS, _MATE_HAS_BALL, _BALL_IN_FLIGHT, _AFTER_PASS = range(4)
