@@ -45,7 +45,8 @@ def keep_one_thing(mask: Image, may_be_cut: bool) -> bool:
         # Outlines run through pixel centres, so each leaves out half a pixel all round.
         solid = sum(cv2.contourArea(part) + len(part) / 2 + 1 for part in (largest, second))
         solid /= cv2.contourArea(hull) + cv2.arcLength(hull, True) / 2
-        halves = solid > (0.3 if may_be_cut else 0.6) and 4 * len(second) > len(largest)
+        specks = len(largest) < 4  # Their hull would be a ball made of nothing.
+        halves = solid > (0.3 if may_be_cut else 0.6) and 4 * len(second) > len(largest) and not specks
         mask[:] = 0
         cv2.drawContours(mask, [hull if halves else largest], 0, (1,), cv2.FILLED)
     return bool(parts)

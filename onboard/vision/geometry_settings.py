@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from onboard.support.settings import Settings
+from onboard.vision.settings import Pixels
 
-Pixels = Annotated[float, Meta(ge=0, le=20_000)]
 Place = tuple[Annotated[float, Meta(ge=-20_000, le=20_000)], Annotated[float, Meta(ge=-20_000, le=20_000)]]
 Height = Annotated[float, Meta(ge=0, le=3)]
 Lean = Annotated[float, Meta(ge=-30, le=30)]

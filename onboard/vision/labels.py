@@ -9,7 +9,7 @@ import numpy as np
 
 from onboard.images import Image
 from onboard.vision.settings import TARGETS, Colours
-from onboard.vision.shades import GREY_SATURATION, Floats, Hsv, best_likeness, parse, separation, to_bgr
+from onboard.vision.shades import GREY_SATURATION, Floats, Hsv, best_likeness, hue_gap, parse, ramp, separation, to_bgr
 
 FLOOR, YELLOW, BLUE, MARKER, SPOT_ON = 1, 2, 4, 8, 16
 BITS = {"floor": FLOOR, "yellow": YELLOW, "blue": BLUE, "marker": MARKER}
@@ -55,7 +55,7 @@ def _claim(palette: Hsv, colours: Colours, name: str) -> Floats:
         # Every pixel of a far ball is partly floor.
         for share, most in _BLENDS:
             blend = Hsv.of(share * to_bgr(colours.ball[0]) + (1 - share) * to_bgr(colours.floor[0]))
-            claim = np.maximum(claim, most * best_likeness(palette, [blend], spread))
+            claim = np.maximum(claim, most * _blend_likeness(palette, blend, own[0], spread))
     others = TARGETS if name == "floor" else (*TARGETS, "floor", "background")
     rivals = parse(shade for other in others if other != name for shade in colours.shades(other))
     wanted = np.flatnonzero(claim > 0.03)
@@ -65,3 +65,10 @@ def _claim(palette: Hsv, colours: Colours, name: str) -> Floats:
     if name == "floor" and own:
         claim[palette.value > _BRIGHTEST_FLOOR * max(shade.value for shade in own)] = 0
     return claim
+
+
+def _blend_likeness(palette: Hsv, blend: Hsv, ball: Hsv, spread: float) -> Floats:
+    """More floor makes a blend yellower but never more vivid, which tells it from a yellow goal."""
+    yellower = ramp(hue_gap(palette, ball) - hue_gap(blend, ball), 0, 4)
+    too_vivid = ramp(palette.chroma / blend.chroma, 0.8, 1.1)
+    return best_likeness(palette, [blend], spread) * (1 - yellower * too_vivid)

@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from calibration.colours import learn_colours
 from onboard.support.errors import InputError
+from onboard.vision.blob import keep_one_thing
 from onboard.vision.eye import CLASSES, Eye
 from onboard.vision.settings import Colours, Mirror
 from onboard.vision.sightings import Scene
@@ -25,6 +27,17 @@ def assert_at(seen, place, degrees=1.0, share=0.06):
 )
 def test_the_ball_is_placed_in_changed_light(eye, ball, light):
     assert_at(eye.see(JUNIOR.photo(ball=ball, light=light)).ball, ball)
+
+
+@pytest.mark.parametrize("light", [0.7, 1.0, 1.3])
+def test_a_yellow_goal_that_was_not_taught_neither_hides_the_ball_nor_passes_for_it(profile, light, monkeypatch):
+    # A gold that has nearly the hue of this ball's fringe on this carpet.
+    for name, colour in {"ORANGE": (0, 80, 205), "GREEN": (49, 130, 25), "YELLOW": (19, 175, 201)}.items():
+        monkeypatch.setattr(f"tests.vision.world.{name}", colour)
+    photo, clicks = JUNIOR.teaching_scene()
+    eye = Eye(profile.with_here(colours=learn_colours(photo, JUNIOR.mirror, {"ball": clicks["ball"]})))
+    assert eye.see(JUNIOR.photo(field=(-0.6, 0), light=light)).ball is None
+    assert_at(eye.see(JUNIOR.photo(ball=(0.59, 0.1), field=(-0.6, 0), light=light)).ball, (0.59, 0.1))
 
 
 def test_a_middle_size_ball_is_placed_from_end_to_end():
@@ -73,6 +86,13 @@ def test_other_orange_things_are_not_the_ball_and_do_not_hide_it(eye, decoy):
     decoy(with_ball)
     assert eye.see(empty).ball is None
     assert_at(eye.see(with_ball).ball, (-0.3, -0.3))
+
+
+def test_two_specks_beside_a_strut_are_not_joined_into_a_ball():
+    mask = np.zeros((11, 9), np.uint8)
+    mask[(3, 6, 7), (5, 4, 3)] = 1
+    assert keep_one_thing(mask, may_be_cut=True)
+    assert mask.sum() == 2
 
 
 def test_the_nearer_of_two_balls_is_in_play(eye):
