@@ -1,6 +1,7 @@
 """Where play and stop come from."""
 
 import difflib
+import math
 import re
 from enum import Enum, auto
 from typing import Protocol
@@ -11,6 +12,8 @@ from onboard.match.switches import Pin, Presses, pin_number
 from onboard.support.errors import InputError
 
 MODULE_BAUD = 115_200
+DEAF_SECONDS = 0.25
+"""A press of the button could begin and end in a pause between ticks that is longer than this."""
 _LONGEST_LINE = 200
 _MOST_LINES = 32
 """Only so many of the newest lines are looked at closely, so that a chattering port cannot slow the tick."""
@@ -53,10 +56,12 @@ class ButtonReferee:
     def __init__(self) -> None:
         self._presses = Presses(Button.PLAY)
         self._playing = False
+        self._polled_at = -math.inf
 
     def poll(self, status: Status | None, now: float) -> Call:
+        paused, self._polled_at = now - self._polled_at > DEAF_SECONDS, now
         self._playing ^= self._presses.pressed(status, now)
-        if status is None:  # A press to stop could go unheard now.
+        if status is None or paused:  # A press to stop may have gone unheard.
             self._playing = False
         return Call.PLAY if self._playing else Call.STOP
 

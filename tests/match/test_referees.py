@@ -1,3 +1,4 @@
+import random
 import time
 from contextlib import closing
 
@@ -46,6 +47,33 @@ def test_only_a_whole_line_plays_and_even_a_damaged_one_stops(module, pieces, ca
         assert hear(module, referee, *pieces) is call
 
 
+class Trickle:
+    """A serial port that gives one piece at each read."""
+
+    trouble = None
+
+    def __init__(self, pieces):
+        self.read = iter(pieces).__next__
+
+
+def test_no_noise_starts_play_or_hides_a_stop_however_the_bytes_are_split(monkeypatch):
+    chance = random.Random(0)
+
+    def calls(data):
+        cuts = sorted(chance.choices(range(len(data) + 1), k=5))
+        pieces = [data[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
+        monkeypatch.setattr("onboard.match.referees.Port", lambda path, baud: Trickle(pieces))
+        referee = open_referee("module")
+        return [referee.poll(None, 0.0) for _ in pieces]
+
+    for _ in range(500):
+        scraps = [b"PLA", b"DISPLAY", b"PLAYS", b"\n", b"\r", b"\0", b"x" * 300, chance.randbytes(40)]
+        noise = b"".join(chance.choices(scraps, k=8))
+        assert set(calls(noise)) == {Call.STOP}
+        assert calls(noise + b"\nPLAY\n")[-1] is Call.PLAY
+        assert calls(b"PLAY\n" + noise + b"STOP" + noise)[-1] is Call.STOP
+
+
 def test_a_module_that_was_away_may_have_said_stop(module):
     with closing(open_referee(str(module.path))) as referee, Rig(referee) as rig:
         module.say(b"PLAY\n")
@@ -76,6 +104,17 @@ def test_the_button_plays_and_stops_but_not_when_stuck_or_after_the_board_was_aw
         assert rig.press(Button.PLAY)[-1].command != STOP
         rig.emulator.reset()
         assert rig.run(10)[-1].situation.stop == "referee_stop"
+
+
+def test_a_press_to_stop_during_a_pause_of_the_program_is_not_overruled():
+    with Rig(open_referee("button")) as rig:
+        rig.run(5)
+        assert rig.press(Button.PLAY)[-1].command != STOP
+        for buttons in (Button.PLAY, 0):
+            rig.emulator.status = rig.emulator.status._replace(buttons=buttons)
+            rig.wait(0.15)
+        assert {tick.command for tick in rig.run(10)} == {STOP}
+        assert rig.press(Button.PLAY)[-1].command != STOP
 
 
 def test_a_bouncing_button_is_one_press():
