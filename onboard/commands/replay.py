@@ -25,17 +25,17 @@ def command(log: Path, policy_path: Path | None, video: Path | None, mend: Path 
     """
     from onboard.brain.policy import load_policy
     from onboard.logs.folder import newest_log
-    from onboard.logs.mend import mend_log
+    from onboard.logs.mend import check_new_log, mend_log
     from onboard.logs.reader import LogReader
     from onboard.logs.replay import Comparison, replay
     from onboard.logs.video import filmed
     from onboard.match.player import Player
 
     reader = LogReader(newest_log(log) if log.is_dir() else log)
-    written = [path for path in (video, mend) if path]
-    named = [path.resolve() for path in (reader.path, policy_path, *written) if path]
-    if len(set(named)) < len(named):
-        raise click.UsageError("--video and --mend each need a file of their own, not one that is being read.")
+    if video and video.resolve() == reader.path.resolve():
+        raise click.UsageError("--video needs a file of its own, not the log.")
+    if mend:
+        check_new_log(mend)
     policy = load_policy(policy_path) if policy_path else reader.policy
     ticks = replay(reader.entries(), Player(policy, reader.header.role, reader.header.limits))
     comparison = Comparison()
@@ -53,8 +53,9 @@ def command(log: Path, policy_path: Path | None, video: Path | None, mend: Path 
         say(f"Skipped {reader.damaged_chunks} damaged parts of the log, each about a second long.")
     if not reader.finished:
         say("The log was cut off, so its last second may be missing. --mend saves a copy with an index.")
-    if written:
-        say(f"Wrote {' and '.join(map(str, written))}.")
+    if written := [path for path in (video, mend) if path]:
+        then = "watch it beside docs/troubleshooting.md" if video else "open it in Foxglove"
+        say(f"Wrote {' and '.join(map(str, written))}. Next: {then}.")
     else:
         say(f"Next, to watch it: onboard replay {shlex.quote(str(reader.path))} --video match.mp4")
     if comparison.differences:

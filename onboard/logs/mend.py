@@ -4,7 +4,13 @@ from pathlib import Path
 
 from onboard.logs.mcap_file import McapFile
 from onboard.logs.reader import LogReader
+from onboard.support.errors import InputError
 from onboard.support.files import replacing
+
+
+def check_new_log(path: Path) -> None:
+    if path.suffix.lower() != ".mcap" or path.exists():
+        raise InputError(path, "is not a new name that ends in .mcap", "Choose one that is.")
 
 
 def mend_log(reader: LogReader, path: Path) -> None:

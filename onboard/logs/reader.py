@@ -27,6 +27,8 @@ from onboard.support.settings import convert
 
 MAX_LOG_BYTES = 1_000_000_000
 MAX_RECORD_BYTES = 32_000_000
+MAX_RECORDS = 100_000
+"""The longest file that a robot writes has under a third as many."""
 MAX_EXPANSION = 200
 """How many times its stored size a chunk may be. A robot that stands blind reaches about 40."""
 
@@ -112,13 +114,16 @@ class LogReader:
             with self.path.open("rb") as file:
                 if file.read(len(MCAP0_MAGIC)) != MCAP0_MAGIC:
                     raise InputError(self.path, "is not an MCAP file", _GIVE_A_LOG)
-                while len(head := file.read(_RECORD_HEAD.size)) == _RECORD_HEAD.size:
+                for _ in range(MAX_RECORDS):
+                    if len(head := file.read(_RECORD_HEAD.size)) < _RECORD_HEAD.size:
+                        return
                     opcode, length = _RECORD_HEAD.unpack(head)
                     if not opcode or not 0 < length <= MAX_RECORD_BYTES or len(body := file.read(length)) < length:
                         return
                     if opcode == Opcode.FOOTER:
                         self.finished = True
                     yield opcode, ReadDataStream(io.BytesIO(body))
+                raise InputError(self.path, f"has over {MAX_RECORDS:,} records", _GIVE_A_LOG)
         except OSError as error:
             raise InputError(self.path, f"cannot be read ({error.strerror})", "Check the path.") from None
 

@@ -87,6 +87,8 @@ def test_mcaps_own_reader_finds_ticks_and_pictures_that_fit_their_schemas(played
 def test_a_log_cut_or_damaged_anywhere_gives_only_true_ticks(played, tmp_path):
     path, ticks = played
     data, chance, counts = path.read_bytes(), random.Random(0), []
+    profile = LogReader(path).header.profile
+    header_end = data.index(profile) + len(profile) + 4  # An attachment ends with its CRC.
     for at in range(0, len(data), len(data) // 60):
         flipped = data[:at] + bytes([data[at] ^ 1 << chance.randrange(8)]) + data[at + 1 :]
         for damaged in (data[:at], data[:at] + bytes(5000), flipped):
@@ -94,12 +96,26 @@ def test_a_log_cut_or_damaged_anywhere_gives_only_true_ticks(played, tmp_path):
             try:
                 again = replayed(tmp_path / "cut.mcap")
             except InputError:
-                assert at < 6000, "only a damaged header is refused"
+                assert at < header_end, "only a damaged header is refused"
                 continue
             assert not any(each.differs for each in again)
             assert all(each.entry.tick.situation() == ticks[each.entry.tick.number - 1].situation for each in again)
             counts.append(len(again))
     assert len(set(counts)) > 4
+
+
+@pytest.mark.parametrize("name", ["robot.toml", "final.mcap"])
+def test_mending_writes_over_nothing(played, tmp_path, name):
+    (tmp_path / name).write_text("kept")
+    result = onboard("replay", played[0], "--mend", tmp_path / name)
+    assert (result.returncode, (tmp_path / name).read_text()) == (1, "kept")
+    assert "new name" in result.stderr
+
+
+def test_a_flood_of_tiny_records_is_refused(played, tmp_path):
+    (tmp_path / "flood.mcap").write_bytes(played[0].read_bytes()[:-8] + b"\x80\x01\0\0\0\0\0\0\0\0" * 200_000)
+    with pytest.raises(InputError, match="records"):
+        replayed(tmp_path / "flood.mcap")
 
 
 def test_a_pulled_battery_costs_at_most_a_second_and_the_log_can_be_mended(tmp_path):
@@ -174,7 +190,7 @@ def test_replay_shows_faults_and_differences_and_films_every_tick(played, tmp_pa
     other = onboard("replay", path, "--policy", tmp_path / "other.policy")
     assert other.returncode == 1
     assert "tick 6: sent ahead" in other.stdout
-    assert onboard("replay", path, "--mend", path).returncode == 2
+    assert onboard("replay", path, "--mend", path).returncode == 1
 
 
 def test_foreign_and_newer_logs_are_refused(tmp_path, monkeypatch):
