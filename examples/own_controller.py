@@ -1,4 +1,4 @@
-"""Use only the policy, with your own vision and motors: python examples/own_controller.py team.policy"""
+"""Use only the policy, with your own vision and motors: python examples/own_controller.py team.msgpack"""
 
 import sys
 

@@ -17,8 +17,8 @@ from onboard.support.files import read_bytes, write_bytes
 
 Image = NDArray[np.uint8]
 
-MAX_IMAGE_BYTES = 200_000_000
-MAX_IMAGE_PIXELS = 65_000_000
+MAX_IMAGE_BYTES = 125_000_000
+MAX_IMAGE_PIXELS = 20_000_000
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp", ".ppm", ".pgm")
 _FORMATS = ("PNG", "JPEG", "BMP", "TIFF", "WEBP", "PPM")
 _SAVE_AGAIN = "Save the photo again as PNG or JPEG."
@@ -60,6 +60,11 @@ def list_images(folder: Path | str) -> list[Path]:
     if not pictures:
         raise InputError(folder, "holds no pictures", f"Put some there, ending in {', '.join(IMAGE_SUFFIXES)}.")
     return pictures
+
+
+def list_photos(paths: Iterable[Path]) -> list[Path]:
+    """Return the photos that were named, with each folder's pictures in its place."""
+    return [photo for path in paths for photo in (list_images(path) if path.is_dir() else [path])]
 
 
 def _natural_order(path: Path) -> tuple[list[int | str], str]:

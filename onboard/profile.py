@@ -1,6 +1,7 @@
 """One robot's profile: what it holds, what it still lacks, and its file."""
 
 import math
+import shlex
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -29,8 +30,8 @@ class Step(NamedTuple):
     command: str
     reason: str = "not calibrated"
 
-    def __str__(self) -> str:
-        return f"{self.name} ({self.reason}): {self.command}"
+    def command_for(self, profile_path: Path) -> str:
+        return _naming(self.command, profile_path)
 
 
 class Venue(Settings, frozen=True):
@@ -75,9 +76,9 @@ class Profile(Settings, frozen=True):
         steps = []
         if self.mirror is None:
             steps.append(Step("mirror", "calibrate mirror IMAGE --profile FILE"))
-        if self.here.colours is None:
-            command = "calibrate colours IMAGE --profile FILE --ball X,Y --yellow X,Y --blue X,Y"
-            steps.append(Step("colours", command, f"none for the venue {self.venue!r}"))
+        if not (self.here.colours and self.here.colours.ball):
+            command = "calibrate colours IMAGE --profile FILE --ball X,Y --yellow X,Y --blue X,Y --marker X,Y"
+            steps.append(Step("colours", command, f"the ball is not taught for the venue {self.venue!r}"))
         if self.forward is None or self._mirror_left(self.forward.mirror_centre):
             step = Step("forward", "calibrate forward IMAGE --profile FILE")
             steps.append(step._replace(reason=moved) if self.forward else step)
@@ -85,6 +86,11 @@ class Profile(Settings, frozen=True):
             step = Step("range", "calibrate range TABLE --profile FILE, or calibrate lines")
             steps.append(step._replace(reason=moved) if self.range else step)
         return steps
+
+    def next_command(self, path: Path, when_complete: str) -> str:
+        """What to type next, with `path` in place of FILE."""
+        steps = self.missing_steps()
+        return _naming(steps[0].command if steps else when_complete, path)
 
     def check_picture(self, resolution: tuple[int, int], source: object, sensor_crop: Crop | None = None) -> None:
         """Refuse a picture (width, height) that the calibration does not belong to. A photo has no known crop."""
@@ -134,6 +140,10 @@ def save_profile(path: Path, profile: Profile) -> None:
         if old:
             write_bytes(previous_path(path), old.encode())
         write_bytes(path, new.encode())
+
+
+def _naming(command: str, path: Path) -> str:
+    return command.replace("FILE", shlex.quote(str(path)))
 
 
 def _checked(table: dict[str, Any], source: object) -> Profile:

@@ -1,4 +1,4 @@
-"""Options and closing words of the geometry commands."""
+"""Options and closing words that the commands share."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,5 +26,4 @@ def save_and_say(path: Path, profile: "Profile", what: str) -> None:
 
     save_profile(path, profile)
     say(f"Wrote {what} to {path}.")
-    steps = profile.missing_steps()
-    say(f"Next: {steps[0].command if steps else 'onboard see --profile FILE IMAGE'}")
+    say(f"Next: {profile.next_command(path, 'onboard see --profile FILE IMAGE')}")

@@ -34,15 +34,15 @@ def command(photos: tuple[Path, ...], path: Path, camera: str | None, field: str
     from calibration.page.feed import Photos, open_feed
     from calibration.page.server import listen, qr_code
     from calibration.page.workshop import Workshop
+    from onboard.match.options import merge_options
     from onboard.profile import load_or_new_profile, save_profile
     from onboard.support.errors import InputError
 
     if photos and camera:
         raise click.UsageError("Give PHOTOS or --camera, not both.")
     profile, markings = load_or_new_profile(path), load_field(field)
-    own = "pi" if profile.run.camera is None else str(profile.run.camera)
-    own = str(path.parent / own) if (path.parent / own).exists() else own
-    with closing(Photos(photos) if photos else open_feed(camera or own, profile)) as feed:
+    source = merge_options(profile.run, path, {"camera": camera}).camera
+    with closing(Photos(photos) if photos else open_feed("pi" if source is None else str(source), profile)) as feed:
         shop = Workshop(path, profile, feed, markings)
         try:
             shop.set_light(profile.here.light)
@@ -58,9 +58,10 @@ def command(photos: tuple[Path, ...], path: Path, camera: str | None, field: str
         say("Open this address, and press Ctrl-C here when you have saved:")
         click.echo(address)
         server.serve_forever()
+    if shop.saved != profile:
+        say(f"Wrote {path}.")
     if shop.profile != shop.saved:
         unsaved = path.with_name(f"{path.stem}.unsaved{path.suffix}")
         save_profile(unsaved, shop.profile)
         say(f"The page had changes that were not saved. Wrote them to {unsaved}, and left {path} as it was.")
-    steps = shop.saved.missing_steps()
-    say(f"Next: {steps[0].command if steps else 'onboard run --profile FILE'}")
+    say(f"Next: {shop.saved.next_command(path, 'onboard doctor --profile FILE')}")

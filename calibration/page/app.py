@@ -32,7 +32,6 @@ HEADERS = {
 
 def make_app(shop: Workshop, token: str) -> Flask:
     app = Flask(__name__, static_url_path=f"/{token}")
-    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     viewer = Viewer(shop.profile)
 
     @app.before_request
@@ -80,8 +79,11 @@ def make_app(shop: Workshop, token: str) -> Flask:
     def do(name: str) -> Response:
         if name not in ACTIONS:
             return _json({"error": "There is no such action."}, 404)
+        # The Pi's Flask applies MAX_CONTENT_LENGTH to forms only, and a chunked request states no length.
+        if len(body := request.stream.read(MAX_REQUEST_BYTES + 1)) > MAX_REQUEST_BYTES:
+            return _json({"error": f"The request is over the limit of {MAX_REQUEST_BYTES / 1e6:g} MB."}, 413)
         try:
-            fields = msgspec.json.decode(request.get_data(), type=dict[str, Any])
+            fields = msgspec.json.decode(body, type=dict[str, Any])
         except (ValueError, RecursionError) as error:
             raise InputError("The request", f"is not a JSON object ({error})", "Reload the page.") from None
         action = convert(fields, ACTIONS[name], "That value")

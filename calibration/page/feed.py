@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 from onboard.cameras.frames import CameraFault, EndOfFrames, Frame
 from onboard.cameras.settings import Light
 from onboard.cameras.sources import live_device, open_source
-from onboard.images import IMAGE_SUFFIXES, list_images, read_image
+from onboard.images import IMAGE_SUFFIXES, list_photos, read_image
 from onboard.profile import Profile
 from onboard.support.errors import InputError
 
@@ -43,7 +43,7 @@ class Photos:
     adjustable = False
 
     def __init__(self, paths: Sequence[Path]) -> None:
-        self._paths = [photo for path in paths for photo in (list_images(path) if path.is_dir() else [path])]
+        self._paths = list_photos(paths)
         self.photos = [path.name for path in self._paths]
         self._last = self._read(0)
 

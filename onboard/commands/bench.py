@@ -14,7 +14,7 @@ from onboard.support.cli import PATH, json_option, print_json, say
 @_options.policy
 @click.option("--ticks", type=click.IntRange(1, 1_000_000), default=300, show_default=True)
 @click.option(
-    "--speed", type=click.FloatRange(1, 1000), default=1, help="Deliver frames this many times faster than the camera."
+    "--speed", type=click.IntRange(1, 1000), default=1, help="Deliver frames this many times faster than the camera."
 )
 @json_option
 def command(

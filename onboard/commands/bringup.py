@@ -1,5 +1,6 @@
 """`onboard bringup`."""
 
+import shlex
 from pathlib import Path
 
 import click
@@ -26,7 +27,7 @@ def command(profile_path: Path | None, port: str | None) -> None:
     from onboard.profile import Profile, load_profile
 
     profile = load_profile(profile_path) if profile_path else Profile()
-    options = merge_options(profile.run, profile_path or Path(), {"port": port})
+    options = merge_options(profile.run, profile_path, {"port": port})
     require(options, "port")
     results: dict[str, bool] = {}
     with open_board(str(options.port), options.baud) as board:
@@ -40,4 +41,5 @@ def command(profile_path: Path | None, port: str | None) -> None:
                     say(step.remedy)
     if wrong := [name for name, right in results.items() if not right]:
         raise click.ClickException(f"Mend {', '.join(wrong)}, and run this again.")
-    say(f"\nRight: {', '.join(results)}. Next: calibrate serve" if results else "\nNothing was tried.")
+    serve = f"calibrate serve --profile {shlex.quote(str(profile_path or 'robot.toml'))}"
+    say(f"\nRight: {', '.join(results)}. Next: {serve}" if results else "\nNothing was tried.")

@@ -1,5 +1,6 @@
 """`onboard doctor`."""
 
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -40,5 +41,12 @@ def command(profile_path: Path | None, as_json: bool, **given: Any) -> None:
     if failed := [finding.check for finding in findings if finding.result == "fail"]:
         say(f"Mend {', '.join(dict.fromkeys(failed))}, and run this again.")
         raise SystemExit(1)
-    skipped = ", ".join(finding.check for finding in findings if finding.result == "skip")
-    say(f"No fault found, but not checked: {skipped}." if skipped else "Ready. Next: onboard bringup, or onboard run.")
+    doubts = [
+        f" {words}: {', '.join(checks)}."
+        for result, words in (("warn", "Read the warnings on"), ("skip", "Not checked"))
+        if (checks := dict.fromkeys(finding.check for finding in findings if finding.result == result))
+    ]
+    then = (
+        f"onboard run --profile {shlex.quote(str(profile_path))}" if profile_path else "onboard bringup --port DEVICE"
+    )
+    say(f"No fault found.{''.join(doubts)} Next: {then}")

@@ -1,5 +1,6 @@
 """`onboard run`."""
 
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,7 @@ def command(profile_path: Path, as_json: bool, **given: Any) -> None:
 
     \b
     Example:
-      onboard run --policy team.policy --profile robot.toml --role passer --attack yellow \\
+      onboard run --policy team.msgpack --profile robot.toml --role passer --attack yellow \\
                   --camera photos --port emulator --referee none
     """
     from onboard.match.options import merge_options
@@ -47,6 +48,6 @@ def command(profile_path: Path, as_json: bool, **given: Any) -> None:
     if log.lost_ticks:
         say(f"{log.lost_ticks} ticks did not reach the log: the card is slow, full or read-only.")
     if log.path:
-        say(f"Wrote {log.path}. Next: onboard replay on that file, or open it in Foxglove.")
+        say(f"Wrote the log {log.path.name}. Next: onboard replay {shlex.quote(str(log.path))}")
     if Stop.ERROR in stops:
         raise click.ClickException("An error stopped the robot during this run. It is shown above, and is in the log.")

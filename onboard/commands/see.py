@@ -28,14 +28,14 @@ def command(images: tuple[Path, ...], path: Path, overlay: Path | None, as_json:
     """
     import numpy as np
 
-    from onboard.images import list_images, read_image, refuse_to_overwrite, write_image
+    from onboard.images import list_photos, read_image, refuse_to_overwrite, write_image
     from onboard.profile import load_profile
     from onboard.vision.eye import Eye
     from onboard.vision.overlay import describe, draw_overlay, paint_mask
 
     profile = load_profile(path)
     eye = Eye(profile, path)
-    files = [file for image in images for file in (list_images(image) if image.is_dir() else [image])]
+    files = list_photos(images)
     targets = _overlay_paths(overlay, files) if overlay else []
     refuse_to_overwrite(targets, files)
     for index, file in enumerate(files):
@@ -55,8 +55,7 @@ def command(images: tuple[Path, ...], path: Path, overlay: Path | None, as_json:
         say(f"Wrote {overlay}.")
     if profile.forward is None:
         say("Until forward is calibrated, bearings count from the top of the picture.")
-    steps = profile.missing_steps()
-    say(f"Next: {steps[0].command if steps else 'onboard run --help'}")
+    say(f"Next: {profile.next_command(path, 'onboard doctor --profile FILE')}")
 
 
 def _overlay_paths(overlay: Path, files: list[Path]) -> list[Path]:

@@ -21,11 +21,12 @@ _CHOICES = {
 }
 
 
-def merge_options(stored: RunOptions, profile_path: Path, given: dict[str, Any]) -> RunOptions:
+def merge_options(stored: RunOptions, profile_path: Path | None, given: dict[str, Any]) -> RunOptions:
     """The command line wins. A service has no working folder, so the profile's paths count from the profile."""
+    folder = profile_path.absolute().parent if profile_path else Path.cwd()
 
     def beside_profile(path: str) -> str:
-        return str(profile_path.absolute().parent / os.path.expanduser(path))  # noqa: PTH111 (pathlib's may raise)
+        return str(folder / os.path.expanduser(path))  # noqa: PTH111 (pathlib's may raise)
 
     paths = {"logs": beside_profile(stored.logs)}
     if stored.policy:

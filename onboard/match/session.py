@@ -17,6 +17,7 @@ from onboard.logs.writer import MatchLog
 from onboard.match.boards import await_board, is_emulator, open_board
 from onboard.match.ends import open_ends
 from onboard.match.loop import Match
+from onboard.match.mismatches import mismatches
 from onboard.match.narrator import Narrator
 from onboard.match.options import require_all
 from onboard.match.referees import open_referee
@@ -36,10 +37,10 @@ class Outcome(NamedTuple):
     log: MatchLog
 
 
-def require_calibration(profile: Profile, source: object) -> None:
+def require_calibration(profile: Profile, path: Path) -> None:
     if steps := profile.missing_steps():
-        cause = f"may not drive a real port until it has: {', '.join(step.name for step in steps)}"
-        raise InputError(source, cause, f"Calibrate {'; '.join(map(str, steps))}. Or use --port emulator.")
+        cause = f"may not drive a real port until it has: {', '.join(f'{s.name} ({s.reason})' for s in steps)}"
+        raise InputError(path, cause, f"Use --port emulator, or go on with: {steps[0].command_for(path)}")
 
 
 def run_match(profile: Profile, profile_path: Path, options: RunOptions) -> Outcome:
@@ -58,6 +59,8 @@ def run_match(profile: Profile, profile_path: Path, options: RunOptions) -> Outc
         camera = parts.enter_context(closing(open_camera(str(options.camera), profile)))
         if live_device(str(options.camera)) and profile.here.light is None:
             narrator.say("Exposure is automatic, so colours will drift. Lock it in `calibrate serve`.")
+        for found, remedy in mismatches(policy, profile):
+            narrator.say(f"The policy {found}. {remedy}")
         log = MatchLog(Path(options.logs), policy, profile, options.role, options.logs_mb, narrator.say)
         parts.enter_context(closing(log))
         see = _vision(profile, profile_path, narrator)
@@ -77,7 +80,7 @@ def run_match(profile: Profile, profile_path: Path, options: RunOptions) -> Outc
 
 def _vision(profile: Profile, source: Path, narrator: Narrator) -> Callable[[Image], Scene]:
     if steps := profile.missing_steps():
-        narrator.say(f"Only the emulator accepts this profile. Still to calibrate: {'; '.join(map(str, steps))}.")
+        narrator.say(f"Only the emulator accepts this profile. Still to calibrate: {', '.join(s.name for s in steps)}.")
     if profile.mirror is None or profile.here.colours is None:
         narrator.say("Without mirror and colours, the robot sees nothing.")
         return lambda image: Scene()

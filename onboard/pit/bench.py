@@ -17,11 +17,12 @@ from onboard.brain.settings import ROLES, Action, Brain, Grid, Guard, StateSpace
 from onboard.brain.state import CHOICES
 from onboard.cameras.frames import EndOfFrames
 from onboard.cameras.recorded import Pictures, Recording
-from onboard.images import Image, list_images, read_image
+from onboard.images import Image, list_photos, read_image
 from onboard.logs.writer import MatchLog
 from onboard.match.ends import Ends
 from onboard.match.loop import Match
 from onboard.match.referees import NoReferee
+from onboard.match.ticks import Stop
 from onboard.match.timings import Timings
 from onboard.profile import Profile
 from onboard.vision.eye import Eye
@@ -48,7 +49,7 @@ def busy_policy() -> Policy:
 def load_pictures(paths: Sequence[Path], profile: Profile) -> list[Image]:
     """Read photos and folders, as many as a small Pi's memory holds."""
     pictures: list[Image] = []
-    for file in (file for path in paths for file in (list_images(path) if path.is_dir() else [path])):
+    for file in list_photos(paths):
         pictures.append(picture := read_image(file))
         profile.check_picture((picture.shape[1], picture.shape[0]), file)
         if len(pictures) * picture.nbytes > MOST_PICTURE_BYTES:
@@ -81,5 +82,6 @@ def time_ticks(
         gc.freeze()
         with suppress(EndOfFrames):
             while True:
-                match.tick()
+                if (tick := match.tick()).situation.stop is Stop.ERROR:
+                    raise RuntimeError(f"A tick failed, so there is nothing to time:\n{tick.detail}")
     return match.timings

@@ -32,7 +32,7 @@ def steps(limits: Limits) -> list[Step]:
         Step(
             "forward",
             Command(forward=speed),
-            f"drive {speed / 10:.0f} cm toward its kicker's side",
+            f"drive {speed / 10:.0f} cm ahead, kicker first",
             "If it turned or veered, a wheel runs backward or has the wrong angle in the sketch. "
             "If it went too far or not far enough, correct the top speed there.",
         ),

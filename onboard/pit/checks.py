@@ -1,6 +1,5 @@
 """The doctor's checks of files and hardware. None of them sends a command."""
 
-import math
 import shutil
 import statistics
 import tempfile
@@ -18,6 +17,7 @@ from onboard.cameras.sources import live_device
 from onboard.match.boards import await_board, is_emulator, open_board
 from onboard.match.ends import open_ends
 from onboard.match.loop import FRAME_PATIENCE, OLDEST_FRAME
+from onboard.match.mismatches import mismatches
 from onboard.match.narrator import fault_names
 from onboard.match.options import merge_options
 from onboard.match.referees import Call, open_referee
@@ -41,7 +41,7 @@ def check_robot(profile_path: Path | None, given: dict[str, Any]) -> Iterator[Fi
             yield Finding("profile", "skip", "not given", "Add --profile FILE. `calibrate serve` makes one.")
     except InputError as error:
         yield _failure("profile", error)
-    options = merge_options(profile.run, profile_path or Path(), given)
+    options = merge_options(profile.run, profile_path, given)
     for name, check in _CHECKS.items():
         if getattr(options, name) is None:
             yield Finding(name, "skip", "not given", f"Add --{name}, or `{name}` under [run] in the profile.")
@@ -59,31 +59,18 @@ def _failure(check: str, error: InputError) -> Finding:
 def _check_profile(profile: Profile, path: Path) -> Iterator[Finding]:
     steps = profile.missing_steps()
     for step in steps:
-        yield Finding("profile", "fail", f"{step.name}: {step.reason}", f"Run `{step.command}`.")
-    if not steps and (colours := profile.here.colours):
+        yield Finding("profile", "fail", f"{step.name}: {step.reason}", f"Run: {step.command_for(path)}")
+    if not steps:
         Eye(profile, path)
         yield Finding("profile", "ok", f"calibrated for the venue {profile.venue!r}")
-        if untaught := [name for name in ("ball", "yellow", "blue", "marker") if not colours.shades(name)]:
-            remedy = "The robot cannot see those. Click them in `calibrate serve`."
-            yield Finding("profile", "warn", f"no colour for: {', '.join(untaught)}", remedy)
 
 
 def _check_policy(profile: Profile, options: RunOptions) -> Iterator[Finding]:
-    policy, limits = load_policy(str(options.policy)), profile.limits
-    score = f", {policy.score['goal_rate']:.0%} goals in training" if "goal_rate" in policy.score else ""
-    actions = policy.brain.actions
-    yield Finding("policy", "ok", f"{policy.brain.state.size:,} states, {len(actions)} actions{score}")
-    asked_and_allowed = {
-        "speed": (max(math.hypot(action.forward, action.left) for action in actions), limits.speed_m_s),
-        "turn": (max(abs(action.turn) for action in actions), limits.turn_rad_s),
-        "kick": (max(max(a.kick, a.auto_kick) for a in actions), limits.kick_power * limits.full_kick_m_s),
-    }
-    for name, (asked, allowed) in asked_and_allowed.items():
-        if asked > 1.02 * allowed:
-            remedy = "It will not play as trained. Train within the limit, or raise it under [limits]."
-            yield Finding(
-                "policy", "warn", f"asks for a {name} of {asked:g}, and the profile allows {allowed:g}", remedy
-            )
+    policy = load_policy(str(options.policy))
+    score = f", {policy.score['goal_rate']:.0%} goals in the simulator" if "goal_rate" in policy.score else ""
+    yield Finding("policy", "ok", f"{policy.brain.state.size:,} states, {len(policy.brain.actions)} actions{score}")
+    for mismatch in mismatches(policy, profile):
+        yield Finding("policy", "warn", *mismatch)
 
 
 def _check_camera(profile: Profile, options: RunOptions) -> Iterator[Finding]:

@@ -1,6 +1,7 @@
 """The page's server, without a browser."""
 
 import json
+import random
 import shutil
 import socket
 from contextlib import closing
@@ -8,6 +9,7 @@ from pathlib import Path
 from urllib.request import Request, urlopen
 
 import cv2
+import msgspec
 import numpy as np
 import pytest
 from click.testing import CliRunner
@@ -71,6 +73,49 @@ def test_a_bad_request_gets_a_message_and_changes_nothing(client, shop, action, 
     assert 400 <= answer.status_code < 500
     assert answer.json["error"]
     assert shop.profile == shop.saved
+
+
+GOOD_FIELDS = {
+    "frame": [0],
+    "name": ["ball", "floor", "marker", "Hall"],
+    "light": [None, {"exposure_us": 100, "gain": 1}],
+    "mirror": [{"centre": [320, 240], "inner_radius": 40, "outer_radius": 200}],
+    "pixel": [[320, 120], [200, 240], [0, 0]],
+    "mode": ["teach", "add", "remove"],
+    "tolerance": [2],
+    "side": ["ahead", "left"],
+    "heights": [{"mirror": 0.2}],
+    "robot": [None, "midsize"],
+    "x": [0, 0.5],
+    "y": [0.2],
+    "heading_deg": [90],
+    "distance_m": [0.2, 0.5, 1],
+    "what": ["views", "marks"],
+    "index": [0],
+    "measured_to": ["ball"],
+    "data": ["MSwyCjMsNAo1LDYKNyw4Cg=="],
+    "unit": ["cm"],
+}
+ODD_VALUES = [None, True, -1, 0, 1e-300, 1e308, -1e308, 10**30, "", "\0", "é" * 70, [], {}, [1e308, 1e308], [[0]]]
+
+
+def test_seeded_random_requests_never_fail_the_server_or_spoil_the_profile(client, shop):
+    def spoiled(value):
+        if isinstance(value, dict) and value:
+            key = chance.choice(list(value))
+            return value | {key: spoiled(value[key])}
+        return chance.choice(ODD_VALUES)
+
+    chance, accepted = random.Random(0), 0
+    for name in chance.choices(sorted(set(ACTIONS) - {"FindMirror", "StartAgain"}), k=250):
+        body = {field.name: chance.choice(GOOD_FIELDS[field.name]) for field in msgspec.structs.fields(ACTIONS[name])}
+        answer = client.post(f"/secret/do/{name}", json=spoiled(body) if chance.random() < 0.7 else body)
+        assert answer.status_code in (200, 400), (name, body)
+        accepted += answer.status_code == 200
+    assert 40 < accepted < 200
+    assert client.get("/secret/live?above").status_code == 200
+    assert client.post("/secret/do/Save", json={}).status_code == 200
+    assert load_profile(shop.path) == shop.profile
 
 
 def test_the_scripts_and_the_server_name_the_same_actions():

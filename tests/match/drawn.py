@@ -67,15 +67,15 @@ def draw(**places):
 
 
 def write_robot(folder, frames=(), extra=""):
-    """Write robot.toml, team.policy and frames/, and return the options that play them."""
+    """Write robot.toml, team.msgpack and frames/, and return the options that play them."""
     (folder / "robot.toml").write_text(PROFILE + extra)
-    save_policy(folder / "team.policy", make_policy())
+    save_policy(folder / "team.msgpack", make_policy())
     (folder / "frames").mkdir()
     for number, frame in enumerate(frames):
         cv2.imwrite(str(folder / "frames" / f"frame{number}.png"), frame)
     return {
         "profile": folder / "robot.toml",
-        "policy": folder / "team.policy",
+        "policy": folder / "team.msgpack",
         "role": "passer",
         "attack": "yellow",
         "camera": folder / "frames",

@@ -67,7 +67,7 @@ def test_options_in_the_profile_play_a_video_to_a_teams_own_driver_from_any_fold
     folder = tmp_path / "équipe 1"
     folder.mkdir()
     run = """[run]
-    policy = "team.policy"
+    policy = "team.msgpack"
     role = "passer"
     attack = "Blue"
     camera = "half.avi"
@@ -110,7 +110,13 @@ def test_bad_input_gets_one_message(changes, words, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "step"), [(PROFILE.replace("[forward]\nangle_deg = 0", ""), "forward"), ("", "mirror")]
+    ("text", "step"),
+    [
+        (PROFILE.replace("[forward]\nangle_deg = 0", ""), "forward"),
+        (PROFILE.replace('ball = ["#ff6400"]', ""), "colours"),
+        ("", "mirror"),
+    ],
+    ids=["forward", "ball", "all"],
 )
 def test_only_the_emulator_accepts_a_profile_that_lacks_a_step(text, step, tmp_path):
     options = write_robot(tmp_path, [draw()])
