@@ -49,9 +49,9 @@ def stress_trials(scenario: Scenario) -> Iterator[Trial]:
     for name in ("speed", "kick"):
         for percent in (0, 15, 30, 45, 60, 75):
             yield Trial(f"{name} error (±%)", percent, changed(scenario, {f"errors.{name}": percent / 100}))
-    for times in (0.25, 0.5, 0.75, 1, 1.5, 2) if scenario.opponents else ():
-        opponents = tuple(replace(opponent, lag=opponent.lag * times) for opponent in scenario.opponents)
-        yield Trial("keeper's lag (times the scenario's)", times, replace(scenario, opponents=opponents))
+    for share in (0.25, 0.5, 0.75, 1, 1.5, 2) if scenario.opponents else ():
+        opponents = tuple(replace(opponent, lag=opponent.lag * share) for opponent in scenario.opponents)
+        yield Trial("keeper's lag (times the scenario's)", share, replace(scenario, opponents=opponents))
 
 
 def stress_table(results: list[tuple[Trial, Score]]) -> str:

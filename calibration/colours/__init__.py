@@ -11,7 +11,7 @@ from calibration.colours.region import Region, core, grow, widened, without_tail
 from calibration.palette import floor_shades, is_green, main_shades
 from onboard.images import Image
 from onboard.support.errors import InputError
-from onboard.vision.blob import Blob
+from onboard.vision.finders.blob import Blob
 from onboard.vision.labels import CLEAR_BALL, HUE_SPREAD, Labeller
 from onboard.vision.lattice import usable_pixels
 from onboard.vision.settings import MAX_SHADES, TARGETS, BallSize, Colours, Mirror

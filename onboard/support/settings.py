@@ -2,6 +2,7 @@
 
 import difflib
 import math
+import re
 import tomllib
 from collections.abc import Collection
 from functools import cache
@@ -31,7 +32,8 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def parse_toml(text: str, source: object) -> dict[str, Any]:
     try:
-        table = tomllib.loads(text)
+        # tomllib takes time and memory by the square of a dotted key's length.
+        table = None if _has_endless_key(text) else tomllib.loads(text)
     except ValueError as error:
         remedy = "Mend that line: decimals take a point, text takes quotes, and a Windows path takes 'single quotes'."
         raise InputError(source, f"is not valid TOML: {error}", remedy) from None
@@ -40,6 +42,11 @@ def parse_toml(text: str, source: object) -> dict[str, Any]:
     if table is None or _is_deeper(table, MAX_NESTING):
         raise InputError(source, f"is nested over {MAX_NESTING} deep", "Check that it is the right file.")
     return table
+
+
+def _has_endless_key(text: str) -> bool:
+    unquoted = re.sub(r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#.*""", "", text)
+    return any(part.count(".") > 10 * MAX_NESTING for part in re.split(r"[,=\n]", unquoted))
 
 
 def _is_deeper(value: object, levels: int) -> bool:

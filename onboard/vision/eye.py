@@ -7,9 +7,9 @@ import numpy as np
 from onboard.images import Image
 from onboard.profile import Profile
 from onboard.support.errors import InputError
-from onboard.vision.ball import BallFinder
-from onboard.vision.band_scan import Band, Point
-from onboard.vision.bands import BandFinder
+from onboard.vision.finders.ball import BallFinder
+from onboard.vision.finders.band_scan import Band, Point
+from onboard.vision.finders.bands import BandFinder
 from onboard.vision.geometry import Geometry
 from onboard.vision.labels import BITS, FAINT_BALL
 from onboard.vision.lattice import Lattice

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from onboard.images import Image
+from onboard.vision.finders.spots import only
 from onboard.vision.labels import FLOOR, Labeller
 from onboard.vision.settings import Colours, Mirror
-from onboard.vision.spots import only
 
 FINEST_STEP = 3  # The widest spacing that a ball 4 pixels across cannot slip through.
 _MOST_COLUMNS = 340

@@ -22,7 +22,7 @@ def test_the_mujoco_robots_measure_like_midsize_ones():
     assert measured.robot.turn_rate == pytest.approx(nominal.robot.turn_rate, rel=0.05)
     assert measured.robot.lag == pytest.approx(nominal.robot.lag, abs=0.03)
     assert measured.ball.friction == pytest.approx(nominal.ball.friction, rel=0.2)
-    assert measured.kicker.speed < nominal.kicker.speed < measured.kicker.speed + measured.kicker.carry
+    assert abs(nominal.kicker.speed / measured.kicker.speed - 1) < measured.errors.kick
 
 
 def test_robots_move_only_by_the_grip_of_their_wheels():

@@ -127,7 +127,7 @@ def test_the_robots_play_on_after_the_ball_was_hidden(stage_of, monkeypatch):
             put_ball(stage, *_free_spot(stage))
             stage.tick()
             situations += (tick.situation for tick in stage.ticks.values())
-    assert np.mean([situation.scene.ball is None for situation in situations]) > 0.95
+    assert all(situation.scene.ball is None for situation in situations)
     assert not any(situation.stop for situation in situations)
     assert until(stage, kicked(stage), 15)
 

@@ -61,6 +61,8 @@ def test_a_file_from_windows_with_any_letter_case(tmp_path):
         ("[learners.reinfroce]\nalpha = 1", "Did you mean `learners.reinforce`"),
         ("x = " + "[" * 5000, "nested"),
         ("[learners.reinforce]\n" + "a." * 3000 + "a = 1", "nested"),
+        ("x = { " + "'a'." * 100_000 + "a = 1 }", "nested"),
+        ('"' + '\\"' * 400_000, "not valid TOML"),
         ("[kicker]\nreach = 5", "metres"),
         ("#" * 1_000_001, "limit"),
     ],

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from calibration.colours import learn_colours
 from onboard.support.errors import InputError
-from onboard.vision.blob import keep_one_thing
 from onboard.vision.eye import CLASSES, Eye
+from onboard.vision.finders.blob import keep_one_thing
 from onboard.vision.settings import Colours, Mirror
 from onboard.vision.sightings import Scene
 from tests.vision.world import JUNIOR, MIDSIZE, ORANGE

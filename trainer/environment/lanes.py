@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 
 from onboard.brain.signals import NO_LINE, UNSEEN
 from trainer.world.jit import Record, compiled, f32, inlined
+from trainer.world.kernels.maths import ONE, ZERO, clamp, cos_sin
 from trainer.world.layout import TEAM, Records
-from trainer.world.maths import ONE, ZERO, clamp, cos_sin
 from trainer.world.referee import RUNNING, TIMEOUT
 from trainer.world.rewards import Pay, final_reward, shaping
 

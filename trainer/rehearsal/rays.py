@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from trainer.world.constants import Arena
 from trainer.world.jit import compiled, f32, inlined, kernel, u32
-from trainer.world.maths import HALF, ONE, TINY, ZERO, signed
+from trainer.world.kernels.maths import HALF, ONE, TINY, ZERO, signed
 from trainer.world.referee import outside_area
 
 Array = NDArray[Any]

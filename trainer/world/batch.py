@@ -94,7 +94,7 @@ class Batch:
         """Compiled code checks no bounds."""
         (table, odds, exploring), (team, rows) = chooser, self._table_shape
         odds_shape = team, rows if exploring else odds.shape[1], len(self._constants.moves) - 1
-        fits = (table.shape, odds.shape, table.dtype, odds.dtype) == ((team, rows), odds_shape, np.uint8, np.uint16)
+        fits = table.shape == (team, rows) and odds.shape == odds_shape and table.dtype == "u1" and odds.dtype == "u2"
         if not (fits and table.flags.c_contiguous and odds.flags.c_contiguous):
             raise ValueError(
                 "choosing needs a chooser for this batch's brain: make the batch with `brain=policy.brain`"

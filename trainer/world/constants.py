@@ -162,26 +162,42 @@ def _arena(scenario: Scenario) -> Arena:
 
 def _physics(scenario: Scenario) -> Physics:
     robot, ball, kicker, dribbler = scenario.robot, scenario.ball, scenario.kicker, scenario.dribbler
+    lag_left, lag_mean = _lag(robot.lag)
     return Physics(
-        *(list(DRIVES).index(robot.drive), robot.speed, robot.turn_rate, *_lag(robot.lag)),
-        *(ball.friction, ball.drag, ball.wall_bounce, ball.robot_bounce),
-        *(
-            kicker.speed,
-            kicker.carry,
-            kicker.reach,
-            math.cos(math.radians(kicker.half_angle_deg)),
-            round(kicker.recharge / TICK),
-        ),
-        *(math.cos(math.radians(dribbler.half_angle_deg)), dribbler.catch_speed),
+        drive=list(DRIVES).index(robot.drive),
+        speed=robot.speed,
+        turn_rate=robot.turn_rate,
+        lag_left=lag_left,
+        lag_mean=lag_mean,
+        friction=ball.friction,
+        drag=ball.drag,
+        wall_bounce=ball.wall_bounce,
+        robot_bounce=ball.robot_bounce,
+        kick_speed=kicker.speed,
+        kick_carry=kicker.carry,
+        reach=kicker.reach,
+        kick_cos=math.cos(math.radians(kicker.half_angle_deg)),
+        recharge_ticks=round(kicker.recharge / TICK),
+        catch_cos=math.cos(math.radians(dribbler.half_angle_deg)),
+        catch_speed=dribbler.catch_speed,
     )
 
 
 def _flaws(scenario: Scenario) -> Flaws:
     errors, camera = scenario.errors, scenario.camera
     return Flaws(
-        *(*errors.delay_ticks, errors.speed, errors.kick, errors.friction, errors.range_bias),
-        *(math.radians(errors.bearing_deg), errors.range, math.ceil(errors.dropped * 1024)),
-        *(camera.occlusion, camera.calibrated_range, camera.ball_sight),
+        least_delay=errors.delay_ticks[0],
+        most_delay=errors.delay_ticks[1],
+        speed=errors.speed,
+        kick=errors.kick,
+        friction=errors.friction,
+        range_bias=errors.range_bias,
+        bearing=math.radians(errors.bearing_deg),
+        range=errors.range,
+        dropped_in_1024=math.ceil(errors.dropped * 1024),
+        occlusion=camera.occlusion,
+        calibrated_range=camera.calibrated_range,
+        ball_sight=camera.ball_sight,
     )
 
 

@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 from numpy.typing import NDArray
 
 from onboard.brain.state import escape, gave_up, table_row
-from trainer.world import ball, bodies, minds, referee, sensing
+from trainer.world import referee
 from trainer.world.constants import Constants
 from trainer.world.jit import Record, compiled, inlined, kernel, u32
-from trainer.world.kickoff import kick_off
+from trainer.world.kernels import ball, bodies, minds, sensing
+from trainer.world.kernels.kickoff import kick_off
+from trainer.world.kernels.maths import ZERO
 from trainer.world.layout import PASSER, SHOOTER, TEAM, Memory, Records
-from trainer.world.maths import ZERO
 
 CERTAIN = 1 << 16
 

@@ -67,9 +67,8 @@ def specialised(function: FunctionT, *arguments: object) -> FunctionT:
 def _cache_folder(home: Path) -> Path:
     """Numba notices edits only to a function's own file, so the folder is named after all that it may inline."""
     digest = hashlib.sha256()
-    world = Path(__file__).parent
-    for folder in (Path(onboard.brain.__file__).parent, world, world / "drives", home):
-        for source in sorted(folder.glob("*.py")):
+    for folder in (Path(onboard.brain.__file__).parent, Path(__file__).parent, home):
+        for source in sorted(folder.rglob("*.py")):
             digest.update(source.read_bytes())
     root = numba.config.CACHE_DIR or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "omnipass"
     return Path(root) / digest.hexdigest()[:16]

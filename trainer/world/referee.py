@@ -2,8 +2,8 @@
 
 from trainer.world.constants import Arena, Laws
 from trainer.world.jit import Record, i32, inlined, kernel
+from trainer.world.kernels.maths import ZERO, length
 from trainer.world.layout import NOBODY, NOT_YET, SHOOTER, TEAM, Ending
-from trainer.world.maths import ZERO, length
 
 RUNNING, GOAL, COLLISION, FOUL, SAVED, OWN_GOAL, UNEARNED, TIMEOUT = (i32(ending) for ending in Ending)
 

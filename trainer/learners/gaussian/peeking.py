@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from onboard.brain.rules import face_gain, move_of
 from trainer.environment.batched import Worlds
 from trainer.learners.gaussian.worlds import Floats
-from trainer.world import minds
 from trainer.world.jit import compiled, f32, i32
+from trainer.world.kernels import minds
 from trainer.world.layout import LANES, NOT_YET, TEAM, Records
 
 _OF_PITCH, _OF_ROBOT = 7, 7

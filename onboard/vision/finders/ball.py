@@ -10,12 +10,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from onboard.vision.blob import Blob, keep_one_thing
+from onboard.vision.finders.blob import Blob, keep_one_thing
+from onboard.vision.finders.spots import Spot, at_least, is_crowded, spots, thinned_spots
 from onboard.vision.geometry import Geometry
 from onboard.vision.labels import CLEAR_BALL, FAINT_BALL, SURE_BALL
 from onboard.vision.lattice import Glance, Lattice
 from onboard.vision.settings import BallSize
-from onboard.vision.spots import Spot, at_least, is_crowded, spots, thinned_spots
 
 # The last pass looks between the lattice's points, for a ball too small to have covered one.
 _PASSES = ((CLEAR_BALL, False), (FAINT_BALL, False), (FAINT_BALL, True))

@@ -8,8 +8,8 @@ from onboard.brain.signals import NO_LINE, UNSEEN
 from onboard.brain.state import NO_STATE
 from trainer.world.constants import Arena, Flaws, Lineup
 from trainer.world.jit import Record, f32, inlined, kernel, u32
+from trainer.world.kernels.maths import GOLDEN, ONE, PI, ZERO, clamp, cos_sin, length, scramble, wrap
 from trainer.world.layout import NOBODY, NOT_YET, TEAM, Records
-from trainer.world.maths import GOLDEN, ONE, PI, ZERO, clamp, cos_sin, length, scramble, wrap
 from trainer.world.referee import RUNNING, is_foul
 
 _TRIES = 1000

@@ -9,7 +9,7 @@ from trainer.scenarios.schema import TICK
 from trainer.world.constants import Arena, Physics
 from trainer.world.drives import DRIVES, Reachable
 from trainer.world.jit import Record, f32, i32, inlined, kernel
-from trainer.world.maths import HALF, ONE, ZERO, clamp, cos_sin, wrap
+from trainer.world.kernels.maths import HALF, ONE, ZERO, clamp, cos_sin, wrap
 
 DT = f32(TICK)
 PER_SECOND = f32(1 / TICK)

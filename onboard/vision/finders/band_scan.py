@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from onboard.images import Image
-from onboard.vision.ball import Ball
+from onboard.vision.finders.ball import Ball
 from onboard.vision.labels import MARKER
 from onboard.vision.lattice import Lattice
 

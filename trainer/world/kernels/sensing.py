@@ -3,8 +3,7 @@
 from onboard.brain.signals import FAR, NO_LINE, UNSEEN
 from trainer.world.constants import Arena, Flaws
 from trainer.world.jit import Record, f32, i32, inlined, kernel, u32
-from trainer.world.layout import Records
-from trainer.world.maths import (
+from trainer.world.kernels.maths import (
     GOLDEN,
     HALF,
     ONE,
@@ -19,6 +18,7 @@ from trainer.world.maths import (
     spread_of,
     wrap,
 )
+from trainer.world.layout import Records
 from trainer.world.referee import outside_area
 
 DRAWS_A_TICK = 6

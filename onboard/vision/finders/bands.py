@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from onboard.images import Image
-from onboard.vision.ball import Ball
-from onboard.vision.band_scan import RAYS, Band, Scanner, gather
+from onboard.vision.finders.ball import Ball
+from onboard.vision.finders.band_scan import RAYS, Band, Scanner, gather
+from onboard.vision.finders.spots import is_crowded, only, spots, thinned_spots
 from onboard.vision.labels import FLOOR, MARKER, SPOT_ON
 from onboard.vision.lattice import Glance, Lattice
-from onboard.vision.spots import is_crowded, only, spots, thinned_spots
 
 _COARSE = 3  # Every third ray is searched; the rest are read only where a band was found.
 _WIDEST_GAP = 50 * RAYS // 360

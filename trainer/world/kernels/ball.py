@@ -2,11 +2,11 @@
 
 from math import sqrt
 
-from trainer.world.bodies import DT
 from trainer.world.constants import Arena, Physics
 from trainer.world.jit import Record, f32, i32, inlined, kernel
+from trainer.world.kernels.bodies import DT
+from trainer.world.kernels.maths import HALF, ONE, TINY, ZERO, length, signed
 from trainer.world.layout import NOBODY
-from trainer.world.maths import HALF, ONE, TINY, ZERO, length, signed
 
 _NO_HIT = f32(2)
 _SLACK = f32(1e-4)

@@ -1,0 +1,1 @@
+"""The loops over lanes that make up a tick."""
