@@ -21,7 +21,9 @@ def save_figure(path: Path, figure: Figure) -> None:
 def draw_curve(path: Path, fit: Fit) -> None:
     episodes, exploring, table = np.array(fit.curve).T
     figure = Figure(figsize=(7, 4), layout="constrained")
-    axes = figure.add_subplot(xlabel="episodes", ylabel="goals", ylim=(0, 1.02), xlim=(0, episodes[-1] * 1.02))
+    axes = figure.add_subplot(
+        xlabel="episodes", ylabel="goals in practice episodes", ylim=(0, 1.02), xlim=(0, episodes[-1] * 1.02)
+    )
     axes.set_title(f"{fit.scenario.name}, {fit.method}, seed {fit.seed}", parse_math=False)
     axes.plot(episodes, table, label="the table, as a robot plays it")
     axes.plot(episodes, exploring, "--", label="while exploring")
@@ -44,7 +46,7 @@ def draw_stress(path: Path, results: list[tuple[Trial, Score]]) -> None:
         levels = [trial.level for trial, _ in rows]
         axes.stackplot(levels, shares.T, labels=["goal", *seen], colors=colours)
         axes.plot(levels, shares[:, 0], "o-", color="black", markersize=3)
-        axes.set(xlabel=factor, ylim=(0, 1), xlim=(levels[0], levels[-1]), xticks=levels)
+        axes.set(xlabel=factor, ylim=(0, 1), xlim=(levels[0], levels[-1]))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     figure.axes[0].set_ylabel("episodes")
     figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside right center", reverse=True)
