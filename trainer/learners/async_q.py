@@ -107,11 +107,11 @@ class AsyncQ:
         self._schedule = renewal.Schedule(kind, theta, settings.trials_a_sample, settings.trials_a_turn)
 
         parents, random = parents_of(scenario.state, settings.shared), np.random.default_rng(seed)
-        shape = len(parents), len(scenario.actions)
+        shape, (low, high) = (len(parents), len(scenario.actions)), sorted(settings.initial)
         self._chooser = Chooser(np.zeros((TEAM, len(parents)), np.uint8), even_odds(*shape), 0)
         self._lessons = tuple(_lesson(scenario, settings, role, parents) for role in range(TEAM))
         self.robots = tuple(
-            new_robot(random.uniform(*sorted(settings.initial), shape), parents.max() + 1, policy, settings.window)
+            new_robot(random.uniform(low, high, shape), parents.max() + 1, policy, settings.window)
             for policy in self._chooser.table
         )
 

@@ -40,7 +40,8 @@ def arms(scenario: Scenario, thetas: Sequence[float]) -> list[Variant]:
     own = settings_of(scenario).theta
     fixed = sorted({*thetas, *([] if own == "auto" else [own])})
     return [
-        *(arm(RENEWAL, OPTIMISTIC, theta=theta) for theta in (*fixed, "auto")),
+        *(arm(RENEWAL, OPTIMISTIC, theta=theta) for theta in fixed),
+        arm(RENEWAL, OPTIMISTIC, theta="auto"),
         arm(RENEWAL, PESSIMISTIC, theta=own),
         *(arm(schedule, start) for schedule in (TURNS, UNSCHEDULED) for start in _STARTS),
     ]
