@@ -44,7 +44,7 @@ def test_a_goal_counts_only_after_both_have_touched_and_only_at_the_right_end(sh
 def test_the_ball_starts_in_the_centre_and_observations_are_fresh():
     world = soccer()
     task, physics = world.environment.task, world.environment.physics
-    assert world.shape == (2, 1, 81, 3)
+    assert world.shape == (2, 1, 81, 3, 0)
     assert task.ball.get_pose(physics)[0][:2].tolist() == [0, 0]
     for _ in range(3):
         world.step(STILL + 0.5)

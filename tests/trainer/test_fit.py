@@ -22,8 +22,9 @@ def test_reinforce_learns_and_the_score_is_the_files(trainer):
 
 
 def test_reinforce_learns_junior(trainer):
-    rounds = "learners.reinforce.episodes_a_round=1024"
-    (report,) = trainer("fit", "junior", "--episodes", 120_000, "--set", rounds, "--json").objects
+    hasty = {"episodes": 200_000, "episodes_a_round": 1024, "gamma_a_second": 0.95, "lambda_a_second": 0.7}
+    options = [f"--set=learners.reinforce.{name}={value}" for name, value in hasty.items()]
+    (report,) = trainer("fit", "junior", *options, "--json").objects
     assert report["goal_rate"] > 0.7
     assert report["foul_rate"] + report["collision_rate"] < 0.02
 

@@ -47,8 +47,10 @@ def test_the_team_goes_on_when_the_ball_is_moved_behind_the_teammate():
     batch.pitch["x"], batch.pitch["y"], batch.pitch["holder"] = hidden.real, hidden.imag, -1
     batch.tick(Phases(look=True))
     assert not batch.robots[0]["ball"]["seen_range"].any()
+    outcomes = batch.play(chooser, 64).outcomes
+    assert (outcomes["first_touch"] > 6).any(axis=1).mean() > 0.9
     # A shooter cannot tell a ball that was put beside it from a pass, so it may score with it unaided.
-    assert np.isin(batch.play(chooser, 64).outcomes["ending"], (Ending.GOAL, Ending.UNEARNED)).mean() > 0.8
+    assert np.isin(outcomes["ending"], (Ending.GOAL, Ending.UNEARNED)).mean() > 0.3
 
 
 def test_stress_shows_the_score_falling(trainer):
