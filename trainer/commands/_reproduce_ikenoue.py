@@ -10,8 +10,7 @@ from onboard.support.errors import InputError
 from trainer.commands._options import set_option
 from trainer.commands._sweeping import print_rates, run_sweep, seeds_of, sweep_options
 
-_THETAS = (0.0001, 0.001, 0.01, 0.1, 1.0)
-_QUICK_THETAS = (0.001, 0.1)
+_THETAS = (0.001, 0.01, 0.1)
 _QUICK_TRIALS = 300_000
 _RATES = {
     "final_rewarded_rate": "rewarded at the end",
@@ -28,7 +27,7 @@ _RATES = {
     type=click.FloatRange(0),
     multiple=True,
     metavar="X",
-    help="A threshold to try beside the paper's. Repeat it for more.  [default: 0.0001 to 1, by tens]",
+    help="A threshold to try beside the paper's. Repeat it for more.  [default: 0.001 and 0.1]",
 )
 @set_option
 @sweep_options("reproduce-ikenoue")
@@ -60,7 +59,7 @@ def command(
     settings = settings_of(scenario)
     if settings.schedule != "renewal":
         raise InputError("--set", "`schedule` is what the arms vary", "Leave it out: all three are run.")
-    plan = arms(scenario, thetas or (_QUICK_THETAS if quick else _THETAS))
+    plan = arms(scenario, thetas or _THETAS)
     numbers = seeds_of(seeds, quick)
     say(f"{len(plan)} arms × {len(numbers)} seeds × {settings.episodes:,} trials.")
     runs = run_sweep(run_arm, plan, numbers, out, processes, scheduler)

@@ -82,4 +82,5 @@ def _draw(axes: Axes, curve: Band, n: int) -> None:
     if len(curve.x) == 1:
         axes.vlines(curve.x, curve.lowest, curve.highest, color=colour, alpha=0.4)
     axes.fill_between(curve.x, curve.lowest, curve.highest, color=colour, alpha=0.18, linewidth=0)
+    axes.locator_params(axis="x", nbins=5)
     axes.grid(alpha=0.25)
