@@ -6,6 +6,14 @@ import sys
 from tests.needs import REAL_DATA
 
 real_frames = ["--real", str(REAL_DATA)] if REAL_DATA.is_dir() else []
-for module, *options in (["simulator"], ["vision", "--only", "speed", *real_frames], ["tick"], ["commands"]):
+statuses = []
+for module, *options in (
+    ["simulator"],
+    ["vision", "--only", "speed", *real_frames],
+    ["tick"],
+    ["commands"],
+    ["environment"],
+):
     print(f"\n== {module}", flush=True)
-    subprocess.run([sys.executable, "-m", f"benchmarks.{module}", *options], check=True)
+    statuses.append(subprocess.run([sys.executable, "-m", f"benchmarks.{module}", *options]).returncode)
+sys.exit(any(statuses))

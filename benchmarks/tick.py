@@ -61,6 +61,8 @@ def whole_tick(frames: list[np.ndarray], ticks: int) -> list[bool]:
     profile = make_profile()
     timings = time_ticks(busy_policy(), profile, Eye(profile), frames, ticks)
     print(f"At 30 frames a second, 640×480, logging:\n{timings.table()}")
+    unpaced = time_ticks(busy_policy(), profile, Eye(profile), frames, ticks, speed=1000)
+    print(f"The same with no pause between frames, which leaves the code in the caches:\n{unpaced.table()}")
     return [verdict("whole tick, 99th percentile", timings.percentile("tick", 99), "ms", 1.3)]
 
 

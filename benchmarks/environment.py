@@ -1,4 +1,4 @@
-"""Time both forms of the environment: python -m trainer.environment.timing"""
+"""Time both forms of the environment: python -m benchmarks.environment"""
 
 import time
 from collections.abc import Callable
