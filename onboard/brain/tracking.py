@@ -11,7 +11,8 @@ def track(seen: Polar, last: Polar, unseen_ms: int, elapsed_ms: int, remember_ms
     in_sight = seen.range != UNSEEN
     unseen_ms = 0 if in_sight else min(unseen_ms + elapsed_ms, LONG_AGO_MS)
     remembered = last.range if unseen_ms <= remember_ms else UNSEEN
-    return Polar(seen.bearing if in_sight else last.bearing, seen.range if in_sight else remembered), unseen_ms
+    bearing, distance = seen.bearing if in_sight else last.bearing, seen.range if in_sight else remembered
+    return Polar(bearing, distance), unseen_ms
 
 
 def track_line(seen: int, last: int) -> int:
