@@ -24,10 +24,10 @@ def rig(uno):
 
 def test_no_pin_rises_before_a_command_whatever_noise_arrives(uno):
     uno.grounded = {pins.BALL, pins.PLAY}
-    with serial.Serial(uno.port) as port:
+    with serial.Serial(uno.port, timeout=5) as port:
         port.write(random.Random(1).randbytes(4000))
         uno.step(0.5)
-        assert port.in_waiting > 1000
+        assert len(port.read(1001)) > 1000
     assert not any(any(levels) for _, levels in uno.history)
 
 
