@@ -1,7 +1,6 @@
 """The installed commands, as a team types them."""
 
 import json
-import shutil
 import subprocess
 import sys
 import threading
@@ -182,7 +181,7 @@ def test_bringup_drives_a_board_after_a_pause_and_stops_at_the_end_of_input():
 
 def test_systemd_accepts_the_unit(tmp_path):
     unit = (ROOT / "onboard" / "omnipass@.service").read_text()
-    (tmp_path / "omnipass@.service").write_text(unit.replace("/home/%i/robot/bin/onboard", shutil.which("true")))
+    (tmp_path / "omnipass@.service").write_text(unit.replace("/home/%i/robot/bin/onboard", need_tool("true")))
     result = subprocess.run(
         [need_tool("systemd-analyze"), "verify", tmp_path / "omnipass@pi.service"], capture_output=True, text=True
     )
