@@ -28,11 +28,11 @@ from onboard.cameras.live import LiveCamera
 from onboard.logs.reader import LogReader
 from onboard.logs.replay import Comparison, replay
 from onboard.logs.writer import MatchLog
-from onboard.match.boards import await_board
-from onboard.match.ends import Ends
+from onboard.match.controls.ends import Ends
+from onboard.match.controls.referees import ButtonReferee, NoReferee
+from onboard.match.launch.boards import await_board
 from onboard.match.loop import Match
 from onboard.match.player import Player
-from onboard.match.referees import ButtonReferee, NoReferee
 from onboard.match.ticks import NoLog
 from onboard.pit.bench import busy_policy, time_ticks
 from onboard.vision.eye import Eye

@@ -5,8 +5,8 @@ import sys
 from contextlib import closing, suppress
 from pathlib import Path
 
-from onboard.cameras import open_camera
 from onboard.cameras.frames import EndOfFrames
+from onboard.cameras.sources import open_camera
 from onboard.profile import load_profile
 from onboard.vision.eye import Eye
 

@@ -34,13 +34,15 @@ def command(photos: tuple[Path, ...], path: Path, camera: str | None, field: str
     from calibration.page.feed import Photos, open_feed
     from calibration.page.server import listen, qr_code
     from calibration.page.workshop import Workshop
-    from onboard.match.options import merge_options
+    from onboard.match.launch.options import merge_options
     from onboard.profile import load_or_new_profile, save_profile
     from onboard.support.errors import InputError
+    from onboard.support.files import check_writable
 
     if photos and camera:
         raise click.UsageError("Give PHOTOS or --camera, not both.")
     profile, markings = load_or_new_profile(path), load_field(field)
+    check_writable(path)
     source = merge_options(profile.run, path, {"camera": camera}).camera
     with closing(Photos(photos) if photos else open_feed("pi" if source is None else str(source), profile)) as feed:
         shop = Workshop(path, profile, feed, markings)

@@ -8,8 +8,8 @@ from typing import NamedTuple, Protocol
 
 from onboard.cameras.frames import CameraFault, EndOfFrames, Frame
 from onboard.cameras.settings import Light
-from onboard.cameras.sources import live_device, open_source
-from onboard.images import IMAGE_SUFFIXES, list_photos, read_image
+from onboard.cameras.sources import live_device, open_camera
+from onboard.images import IMAGE_SUFFIXES, list_photos, read_image, size_of
 from onboard.profile import Profile
 from onboard.support.errors import InputError
 
@@ -23,7 +23,7 @@ class Still(NamedTuple):
 
     @property
     def size(self) -> tuple[int, int]:
-        return self.frame.image.shape[1], self.frame.image.shape[0]
+        return size_of(self.frame.image)
 
 
 class Feed(Protocol):
@@ -73,7 +73,7 @@ class Stream:
         self.adjustable = live_device(source) is not None
         # Opened on automatic: a stored light that the camera refuses must not bar the page that mends it.
         self._source, self._profile = source, profile.with_here(light=None)
-        self._camera = open_source(source, self._profile)
+        self._camera = open_camera(source, self._profile)
         self._recent: OrderedDict[int, Still] = OrderedDict()
         self._count = 0
         self._lock = threading.Lock()
@@ -103,7 +103,7 @@ class Stream:
             return self._camera.read()
         except EndOfFrames:
             self._camera.close()
-            self._camera = open_source(self._source, self._profile)
+            self._camera = open_camera(self._source, self._profile)
             return self._camera.read()
         except CameraFault as fault:
             raise InputError("The camera", f"has stopped ({fault})", "Check its cable. It is being reopened.") from None

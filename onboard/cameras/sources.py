@@ -28,7 +28,8 @@ def live_device(source: str) -> tuple[str, int] | None:
     return (named[1], int(named[2] or 0)) if named and named[1] in DEVICES else None
 
 
-def open_source(source: str | int | Path, profile: Profile) -> Camera:
+def open_camera(source: str | int | Path, profile: Profile) -> Camera:
+    """Open `pi`, a USB camera's number, a video or a folder. A live camera gets the venue's locked light."""
     if device := None if isinstance(source, Path) else live_device(str(source)):
         kind, number = device
         return LiveCamera(

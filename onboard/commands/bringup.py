@@ -21,8 +21,8 @@ def command(profile_path: Path | None, port: str | None) -> None:
     Example:
       onboard bringup --port /dev/ttyACM0
     """
-    from onboard.match.boards import await_board, open_board
-    from onboard.match.options import merge_options, require
+    from onboard.match.launch.boards import await_board, open_board
+    from onboard.match.launch.options import merge_options, require
     from onboard.pit.bringup import perform, steps
     from onboard.profile import Profile, load_profile
 

@@ -31,8 +31,8 @@ def command(profile_path: Path, as_json: bool, **given: Any) -> None:
       onboard run --policy team.msgpack --profile robot.toml --role passer --attack yellow \\
                   --camera photos --port emulator --referee none
     """
-    from onboard.match.options import merge_options
-    from onboard.match.session import run_match
+    from onboard.match.launch.options import merge_options
+    from onboard.match.launch.session import run_match
     from onboard.match.ticks import Stop
     from onboard.profile import load_profile
 

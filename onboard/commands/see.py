@@ -28,8 +28,9 @@ def command(images: tuple[Path, ...], path: Path, overlay: Path | None, as_json:
     """
     import numpy as np
 
-    from onboard.images import list_photos, read_image, refuse_to_overwrite, write_image
+    from onboard.images import list_photos, read_image, write_image
     from onboard.profile import load_profile
+    from onboard.support.files import refuse_to_overwrite
     from onboard.vision.eye import Eye
     from onboard.vision.overlay import describe, draw_overlay, paint_mask
 

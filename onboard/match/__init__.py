@@ -1,1 +1,1 @@
-"""The loop that plays a match, and what stops it."""
+"""The tick that plays a match. `controls` has what starts and stops it, and `launch` the program round it."""

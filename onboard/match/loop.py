@@ -12,9 +12,9 @@ from firmware_protocol.trouble import Trouble
 from onboard.brain.policy import Policy
 from onboard.cameras.frames import Camera, CameraFault, CameraLost, EndOfFrames, Frame
 from onboard.images import Image
-from onboard.match.ends import Ends
+from onboard.match.controls.ends import Ends
+from onboard.match.controls.referees import Call, Referee
 from onboard.match.player import Player
-from onboard.match.referees import Call, Referee
 from onboard.match.ticks import Log, Situation, Stop, Tick, Timing
 from onboard.match.timings import Timings
 from onboard.profile import Profile

@@ -19,9 +19,9 @@ from onboard.cameras.frames import EndOfFrames
 from onboard.cameras.recorded import Pictures, Recording
 from onboard.images import Image, list_photos, read_image
 from onboard.logs.writer import MatchLog
-from onboard.match.ends import Ends
+from onboard.match.controls.ends import Ends
+from onboard.match.controls.referees import NoReferee
 from onboard.match.loop import Match
-from onboard.match.referees import NoReferee
 from onboard.match.ticks import Stop
 from onboard.match.timings import Timings
 from onboard.profile import Profile

@@ -7,7 +7,7 @@ from firmware_protocol.link import Board
 from firmware_protocol.messages import STOP, Command
 from firmware_protocol.trouble import Trouble
 from onboard.brain.signals import Motion
-from onboard.match.boards import await_board, board_error
+from onboard.match.launch.boards import await_board, board_error
 from onboard.match.player import command_within
 from onboard.match.settings import Limits
 

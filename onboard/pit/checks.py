@@ -11,16 +11,15 @@ from typing import Any
 
 from firmware_protocol.messages import Status
 from onboard.brain.policy import load_policy
-from onboard.cameras import open_camera
 from onboard.cameras.frames import CameraFault, EndOfFrames
-from onboard.cameras.sources import live_device
-from onboard.match.boards import await_board, is_emulator, open_board
-from onboard.match.ends import open_ends
+from onboard.cameras.sources import live_device, open_camera
+from onboard.match.controls.ends import open_ends
+from onboard.match.controls.referees import Call, open_referee
+from onboard.match.launch.boards import await_board, is_emulator, open_board
+from onboard.match.launch.mismatches import mismatches
+from onboard.match.launch.narrator import fault_names
+from onboard.match.launch.options import merge_options
 from onboard.match.loop import FRAME_PATIENCE, OLDEST_FRAME
-from onboard.match.mismatches import mismatches
-from onboard.match.narrator import fault_names
-from onboard.match.options import merge_options
-from onboard.match.referees import Call, open_referee
 from onboard.match.settings import RunOptions
 from onboard.pit.findings import Finding
 from onboard.profile import Profile, load_profile

@@ -9,9 +9,9 @@ from firmware_protocol.emulator import Emulator
 from firmware_protocol.link import SerialLink
 from firmware_protocol.messages import STOP
 from onboard.cameras.frames import CameraFault, Frame
-from onboard.match.ends import Ends
+from onboard.match.controls.ends import Ends
+from onboard.match.controls.referees import NoReferee
 from onboard.match.loop import Match
-from onboard.match.referees import NoReferee
 from onboard.match.ticks import NoLog
 from onboard.profile import Profile
 from onboard.support.settings import convert, parse_toml

@@ -10,10 +10,11 @@ import cv2
 import numpy as np
 import pytest
 
-from onboard.cameras import open_camera, sources
+from onboard.cameras import sources
 from onboard.cameras.frames import CameraFault, CameraLost, EndOfFrames, Frame
 from onboard.cameras.pi import full_view_mode
 from onboard.cameras.settings import Light
+from onboard.cameras.sources import open_camera
 from onboard.profile import Profile
 from onboard.support.errors import InputError
 from tests.match.rig import wait_until

@@ -12,7 +12,7 @@ from firmware_protocol.messages import STOP
 from onboard.cameras.frames import CameraFault, CameraLost
 from onboard.logs.folder import newest_log
 from onboard.logs.reader import LogReader
-from onboard.match.referees import SerialReferee
+from onboard.match.controls.referees import SerialReferee
 from onboard.support.errors import InputError
 from tests.match.drawn import draw, write_robot
 from tests.match.rig import ONBOARD, Rig, flags, wait_until

@@ -22,8 +22,8 @@ from onboard.logs.folder import logs_in
 from onboard.logs.reader import LogReader
 from onboard.logs.replay import replay
 from onboard.logs.writer import MatchLog
+from onboard.match.controls.referees import ButtonReferee
 from onboard.match.player import Player
-from onboard.match.referees import ButtonReferee
 from onboard.support.errors import InputError
 from tests.match.drawn import draw, make_policy
 from tests.match.rig import Rig, make_profile, onboard, wait_until

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from onboard.brain.policy import load_policy
-from onboard.match.mismatches import mismatches
+from onboard.match.launch.mismatches import mismatches
 from onboard.match.settings import Limits
 from onboard.vision.geometry_settings import Range
 from tests.match.rig import make_profile

@@ -5,8 +5,8 @@ from contextlib import closing
 import pytest
 
 from firmware_protocol.messages import STOP, Button
-from onboard.match.ends import Ends, open_ends
-from onboard.match.referees import Call, open_referee
+from onboard.match.controls.ends import Ends, open_ends
+from onboard.match.controls.referees import Call, open_referee
 from onboard.support.errors import InputError
 from tests.match.rig import Rig, wait_until
 
@@ -62,7 +62,7 @@ def test_no_noise_starts_play_or_hides_a_stop_however_the_bytes_are_split(monkey
     def calls(data):
         cuts = sorted(chance.choices(range(len(data) + 1), k=5))
         pieces = [data[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
-        monkeypatch.setattr("onboard.match.referees.Port", lambda path, baud: Trickle(pieces))
+        monkeypatch.setattr("onboard.match.controls.referees.Port", lambda path, baud: Trickle(pieces))
         referee = open_referee("module")
         return [referee.poll(None, 0.0) for _ in pieces]
 

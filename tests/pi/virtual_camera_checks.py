@@ -10,9 +10,9 @@ import cv2
 import numpy as np
 import virtual_camera_shim
 
-from onboard.cameras import open_camera
 from onboard.cameras.frames import CameraFault
 from onboard.cameras.settings import CameraSettings, Light
+from onboard.cameras.sources import open_camera
 from onboard.profile import Profile
 from onboard.support.errors import InputError
 

@@ -12,10 +12,10 @@ from onboard.brain.signals import Motion
 from onboard.cameras.frames import CameraFault, Frame
 from onboard.cameras.settings import Light
 from onboard.images import Image
-from onboard.match.boards import board_error
-from onboard.match.ends import Ends
+from onboard.match.controls.ends import Ends
+from onboard.match.controls.referees import NoReferee
+from onboard.match.launch.boards import board_error
 from onboard.match.loop import Match
-from onboard.match.referees import NoReferee
 from onboard.match.ticks import NoLog, Tick
 from onboard.profile import Profile
 from onboard.vision.sightings import Scene

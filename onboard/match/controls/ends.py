@@ -4,9 +4,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from firmware_protocol.messages import Button, Status
-from onboard.match.referees import Call
+from onboard.match.controls.referees import Call
+from onboard.match.controls.switches import Pin, Presses, pin_number
 from onboard.match.settings import GoalColour
-from onboard.match.switches import Pin, Presses, pin_number
 from onboard.support.errors import InputError
 
 _OTHER: dict[GoalColour, GoalColour] = {"yellow": "blue", "blue": "yellow"}

@@ -9,18 +9,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from onboard.brain.policy import load_policy
-from onboard.cameras import open_camera
 from onboard.cameras.frames import EndOfFrames
-from onboard.cameras.sources import live_device
+from onboard.cameras.sources import live_device, open_camera
 from onboard.images import Image
 from onboard.logs.writer import MatchLog
-from onboard.match.boards import await_board, is_emulator, open_board
-from onboard.match.ends import open_ends
+from onboard.match.controls.ends import open_ends
+from onboard.match.controls.referees import open_referee
+from onboard.match.launch.boards import await_board, is_emulator, open_board
+from onboard.match.launch.mismatches import mismatches
+from onboard.match.launch.narrator import Narrator
+from onboard.match.launch.options import require_all
 from onboard.match.loop import Match
-from onboard.match.mismatches import mismatches
-from onboard.match.narrator import Narrator
-from onboard.match.options import require_all
-from onboard.match.referees import open_referee
 from onboard.match.settings import RunOptions
 from onboard.match.ticks import Stop
 from onboard.match.timings import Timings

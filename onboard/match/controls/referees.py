@@ -8,7 +8,7 @@ from typing import Protocol
 
 from firmware_protocol.messages import Button, Status
 from firmware_protocol.port import Port
-from onboard.match.switches import Pin, Presses, pin_number
+from onboard.match.controls.switches import Pin, Presses, pin_number
 from onboard.support.errors import InputError
 
 MODULE_BAUD = 115_200

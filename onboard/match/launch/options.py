@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from onboard.cameras.sources import live_device
-from onboard.match.boards import driver_name
+from onboard.match.launch.boards import driver_name
 from onboard.match.settings import RunOptions
 from onboard.support.errors import InputError
 

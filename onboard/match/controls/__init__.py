@@ -1,0 +1,1 @@
+"""What people and the referee module set: play or stop, and the goal to attack."""
