@@ -72,20 +72,20 @@ def _natural_order(path: Path) -> tuple[list[int | str], str]:
     return [int(part) if index % 2 else part for index, part in enumerate(parts)], path.name
 
 
+def size_of(image: Image) -> tuple[int, int]:
+    return image.shape[1], image.shape[0]
+
+
+def check_image_name(path: Path) -> None:
+    if path.suffix.lower() not in set(IMAGE_SUFFIXES) - {".pgm"}:
+        raise InputError(path, "does not name a format for a colour picture", "End the name in .png or .jpg.")
+
+
 def write_image(path: Path | str, image: Image) -> None:
     """Write a picture atomically, in the format that its name ends in."""
     path = Path(path)
-    encoded = False
-    if path.suffix.lower() in IMAGE_SUFFIXES and (path.suffix.lower() != ".pgm" or image.ndim == 2):
-        encoded, data = cv2.imencode(path.suffix.lower(), image)
+    check_image_name(path)
+    encoded, data = cv2.imencode(path.suffix.lower(), image)
     if not encoded:
-        raise InputError(path, "does not name a format for this picture", "End the name in .png or .jpg.")
+        raise InputError(path, "names a format that cannot hold this picture", "End the name in .png.")
     write_bytes(path, data.tobytes())
-
-
-def refuse_to_overwrite(outputs: Iterable[Path], photos: Iterable[Path]) -> None:
-    """Refuse to draw over any of the photos that are being read."""
-    originals = {photo.resolve() for photo in photos}
-    for output in outputs:
-        if output.resolve() in originals:
-            raise InputError(output, "is one of the photos being read", "Give the overlay another name.")

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from onboard.cameras.settings import CameraSettings, Light
 from onboard.match.settings import Limits, RunOptions
 from onboard.support.errors import InputError
-from onboard.support.files import read_text, write_bytes
+from onboard.support.files import check_writable, read_text, write_bytes
 from onboard.support.settings import MAX_SETTINGS_BYTES, Settings, convert, parse_toml, read_toml
 from onboard.vision.geometry_settings import Forward, Heights, Range
 from onboard.vision.settings import Colours, Mirror
@@ -70,6 +70,11 @@ class Profile(Settings, frozen=True):
         """A copy in which the current venue has another `light` or other `colours`."""
         return replace(self, venues={**self.venues, self.venue_name: replace(self.here, **changes)})
 
+    def at_venue(self, name: str) -> "Profile":
+        """A copy that plays at another venue. A new one starts with this one's light and colours."""
+        name = replace(self, venue=name.strip()).venue_name
+        return replace(self, venue=name, venues={**self.venues, name: self.venues.get(name, self.here)})
+
     def missing_steps(self) -> list[Step]:
         """What must be calibrated before the robot may drive, in the order to do it."""
         moved = "the mirror has moved since"
@@ -86,6 +91,13 @@ class Profile(Settings, frozen=True):
             step = Step("range", "calibrate range TABLE --profile FILE, or calibrate lines")
             steps.append(step._replace(reason=moved) if self.range else step)
         return steps
+
+    def require(self, *names: str, path: Path | None = None) -> None:
+        """Refuse to go on without these calibration steps. Given the profile's `path`, say what to type."""
+        for step in self.missing_steps():
+            if step.name in names:
+                remedy = f"First run: {step.command_for(path)}" if path else "Do that step first."
+                raise InputError(path or "The profile", f"lacks the {step.name} step ({step.reason})", remedy)
 
     def next_command(self, path: Path, when_complete: str) -> str:
         """What to type next, with `path` in place of FILE."""
@@ -137,6 +149,7 @@ def save_profile(path: Path, profile: Profile) -> None:
         raise InputError(path, f"would be over the limit of {MAX_SETTINGS_BYTES / 1e6:g} MB", "Remove some venues.")
     _checked(parse_toml(new, path), path)
     if new != old:
+        check_writable(path)
         if old:
             write_bytes(previous_path(path), old.encode())
         write_bytes(path, new.encode())

@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import os
 import pkgutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -42,6 +43,8 @@ class CommandFolder(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Our matrices are small, and BLAS threads that wait for a busy core made a fit three times slower.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         try:
             return super().invoke(ctx)
         except InputError as error:

@@ -2,7 +2,7 @@
 
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -25,13 +25,25 @@ def read_text(path: Path, limit: int) -> str:
     try:
         return read_bytes(path, limit).decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise InputError(path, "is not UTF-8 text", "Save it again with the encoding UTF-8.") from None
+        raise InputError(path, "is not UTF-8 text", "If it is the right file, save it again as UTF-8.") from None
 
 
 def check_writable(path: Path) -> None:
     """Refuse a destination now, before the long work that would fill it."""
     with _scratch_beside(path):
         pass
+
+
+def refuse_to_overwrite(outputs: Iterable[Path], others: Iterable[Path]) -> None:
+    """Refuse an output that is one of the `others` that a command reads or writes, under whatever name."""
+    used = set(map(_identity, others))
+    for output in outputs:
+        if _identity(output) in used:
+            raise InputError(output, "is a file that this command uses for something else", "Choose another name.")
+
+
+def _identity(path: Path) -> object:
+    return (path.stat().st_dev, path.stat().st_ino) if path.exists() else os.path.realpath(path)
 
 
 @contextmanager
@@ -51,8 +63,12 @@ def _scratch_beside(path: Path) -> Iterator[Path]:
     try:
         if target.exists() and not target.is_file():
             raise InputError(path, "is not a regular file", "Give the name of a file to write.")
+        # Renaming over a file needs no permission to write it, and would forget who may read it.
+        mode = target.stat().st_mode & 0o666 if target.exists() else 0o666
+        if not mode & 0o222:
+            raise InputError(path, "is read-only", "Allow writing to it, or choose another name.")
         target.parent.mkdir(parents=True, exist_ok=True)
-        scratch.touch()
+        scratch.touch(mode)
         try:
             yield scratch
         finally:

@@ -71,7 +71,8 @@ def tidy(table: dict[str, Any], kind: type, source: object, where: str = "") -> 
 
 def unknown_setting(source: object, where: str, typed: str, known: Collection[str]) -> InputError:
     nearest = difflib.get_close_matches(typed[:60].lower(), known, n=1, cutoff=0.5)
-    remedy = f"Did you mean `{where}{nearest[0]}`?" if nearest else f"Known here: {', '.join(known)}."
+    stray = "" if where else " Check that it is the right file."
+    remedy = f"Did you mean `{where}{nearest[0]}`?" if nearest else f"Known here: {', '.join(known)}.{stray}"
     return InputError(source, f"unknown setting `{where}{typed[:60]}`", remedy)
 
 
