@@ -71,7 +71,7 @@ class Heights(Settings, frozen=True):
     mirror: Annotated[float, Meta(ge=0.02, le=3)] = 0.16
     ball: Height = 0.021
     """The ball's centre, which is also its radius."""
-    marker: Height = 0.08
+    marker: Height = 0.07
     """The middle of the teammate's band."""
 
     def __post_init__(self) -> None:
@@ -79,4 +79,4 @@ class Heights(Settings, frozen=True):
             raise ValueError("the ball and the marker must be lower than the mirror")
 
 
-ROBOT_HEIGHTS = {"junior": Heights(), "midsize": Heights(mirror=0.75, ball=0.11, marker=0.375)}
+ROBOT_HEIGHTS = {"junior": Heights(), "midsize": Heights(mirror=0.75, ball=0.11, marker=0.3)}

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 BALL_RADIUS = 0.021
-MARKER_HEIGHT = 0.08
+MARKER_HEIGHT = 0.07
 # Each shape has its lowest point at the origin and a rim 30 mm in radius. With it go the lens's distance and angle.
 SHAPES = {
     "hyperbola": ("quadric { <-1479,1111,-1479>,0,0,-1 translate -y*0.03 RIM }", 0.0697, 53),
