@@ -39,8 +39,8 @@ def with_ahead(profile: Profile, ball: Pixel, source: object) -> Profile:
 
 def with_left(profile: Profile, ball: Pixel, source: object) -> Profile:
     """A copy in which `ball` lies on the left."""
-    if profile.forward is None:
-        raise InputError("The profile", "has no forward direction", "Set that first, with the ball straight ahead.")
+    profile.require("forward")
+    assert profile.forward
     turn = math.remainder(math.degrees(cmath.phase(_from_top(profile, ball, source))) - profile.forward.angle_deg, 360)
     if not LEFT_DEG[0] <= abs(turn) <= LEFT_DEG[1]:
         cause = f"has the ball {abs(turn):.0f}° from ahead, which does not tell left from right"
@@ -55,9 +55,9 @@ def describe_forward(forward: Forward) -> str:
 
 def _from_top(profile: Profile, pixel: Pixel, source: object) -> complex:
     """The pixel from the mirror's centre, with its phase clockwise from the top of the picture."""
+    profile.require("mirror")
     mirror = profile.mirror
-    if mirror is None:
-        raise InputError("The profile", "has no mirror", "Run `calibrate mirror` first.")
+    assert mirror
     offset = 1j * (complex(*pixel) - complex(*mirror.centre))
     if not max(mirror.inner_radius, 5) <= abs(offset) <= mirror.outer_radius:
         raise InputError(source, "has the ball outside the mirror's ring", "Check the ball's place and the ring.")

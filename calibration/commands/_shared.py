@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from onboard.support.cli import PATH, say
+from onboard.support.files import check_writable, refuse_to_overwrite
 
 if TYPE_CHECKING:
     from onboard.profile import Profile
@@ -19,6 +20,17 @@ robot_option = click.option(
 height_option = click.option(
     "--mirror-height", type=float, metavar="METRES", help="From the floor to the middle of the mirror."
 )
+
+
+def check_outputs(path: Path, overlay: Path | None, photos: list[Path]) -> None:
+    """Refuse, before the work, a profile or an overlay that could not be written."""
+    from onboard.images import check_image_name
+
+    check_writable(path)
+    if overlay:
+        check_image_name(overlay)
+        refuse_to_overwrite([overlay], [path, *photos])
+        check_writable(overlay)
 
 
 def save_and_say(path: Path, profile: "Profile", what: str) -> None:

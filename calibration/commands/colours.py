@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from calibration.commands._pixel import PIXEL
+from calibration.commands import _places
 from calibration.commands._shared import profile_option, save_and_say
 from onboard.support.cli import PATH, say
 
@@ -12,13 +12,15 @@ from onboard.support.cli import PATH, say
 @click.command()
 @click.argument("image", type=PATH)
 @profile_option
-@click.option("--ball", type=PIXEL, help="A pixel on the ball.")
-@click.option("--yellow", type=PIXEL, help="A pixel on the yellow goal.")
-@click.option("--blue", type=PIXEL, help="A pixel on the blue goal.")
-@click.option("--marker", type=PIXEL, help="A pixel on the teammate's marker.")
+@click.option("--ball", type=_places.pixel, metavar="X,Y", help="A pixel on the ball.")
+@click.option("--yellow", type=_places.pixel, metavar="X,Y", help="A pixel on the yellow goal.")
+@click.option("--blue", type=_places.pixel, metavar="X,Y", help="A pixel on the blue goal.")
+@click.option("--marker", type=_places.pixel, metavar="X,Y", help="A pixel on the teammate's marker.")
 @click.option("--add", is_flag=True, help="Add these shades to the ones already taught, instead of replacing them.")
-@click.option("--remove", type=PIXEL, multiple=True, help="A pixel whose shade is to count as background.")
-@click.option("--venue", metavar="NAME", help="Keep the colours under this name, and make it the current venue.")
+@click.option(
+    "--remove", type=_places.pixel, metavar="X,Y", multiple=True, help="A pixel whose shade is to count as background."
+)
+@click.option("--venue", metavar="NAME", help="Switch to this venue first. A new one starts as a copy of the current.")
 def command(
     image: Path,
     path: Path,
@@ -37,10 +39,8 @@ def command(
     """
     import math
 
-    from msgspec.structs import replace
-
     from calibration.colours import add_colour, learn_colours, remove_colour
-    from onboard.images import read_image
+    from onboard.images import read_image, size_of
     from onboard.profile import load_or_new_profile
     from onboard.support.errors import InputError
     from onboard.vision.eye import Eye
@@ -50,11 +50,11 @@ def command(
     if not clicks and not remove:
         raise click.UsageError("Give at least one of --ball, --yellow, --blue, --marker and --remove.")
     photo = read_image(image)
-    profile = load_or_new_profile(path).for_picture((photo.shape[1], photo.shape[0]), image)
-    profile = replace(profile, venue=venue or profile.venue)
+    profile = load_or_new_profile(path).for_picture(size_of(photo), image)
+    profile.require("mirror", path=path)
+    profile = profile.at_venue(venue) if venue else profile
     mirror, colours = profile.mirror, profile.here.colours
-    if mirror is None:
-        raise InputError(path, "has no mirror yet", "Run `calibrate mirror` first.")
+    assert mirror
     if add and colours:
         for name, pixel in clicks.items():
             colours = add_colour(colours, photo, mirror, name, pixel)

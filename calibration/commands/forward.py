@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from calibration.commands._pixel import PIXEL
+from calibration.commands import _places
 from calibration.commands._shared import profile_option, save_and_say
 from onboard.support.cli import PATH, json_option, print_json, say
 
@@ -13,7 +13,9 @@ from onboard.support.cli import PATH, json_option, print_json, say
 @click.argument("image", type=PATH)
 @profile_option
 @click.option("--left", type=PATH, metavar="IMAGE", help="A photo with the ball on the robot's left.")
-@click.option("--ball", type=PIXEL, help="The ball's middle in IMAGE, instead of finding it by its colour.")
+@click.option(
+    "--ball", type=_places.pixel, metavar="X,Y", help="The ball's middle in IMAGE, instead of finding it by its colour."
+)
 @json_option
 def command(image: Path, path: Path, left: Path | None, ball: tuple[float, float] | None, as_json: bool) -> None:
     """Find ahead from a photo with the ball straight ahead of the kicker.
@@ -26,11 +28,12 @@ def command(image: Path, path: Path, left: Path | None, ball: tuple[float, float
       calibrate forward ahead.png --left left.png --profile robot.toml
     """
     from calibration.forward import describe_forward, find_ball, with_ahead, with_left
-    from onboard.images import read_image
+    from onboard.images import read_image, size_of
     from onboard.profile import load_profile
 
     profile, photo = load_profile(path), read_image(image)
-    profile.check_picture((photo.shape[1], photo.shape[0]), image)
+    profile.require("mirror", *(["colours"] if left or not ball else []), path=path)
+    profile.check_picture(size_of(photo), image)
     ball = ball or find_ball(profile, photo, image)
     profile = with_ahead(profile, ball, image)
     if left:

@@ -1,23 +1,13 @@
 """`calibrate lines`."""
 
 import math
-import re
 from pathlib import Path
 
 import click
 
-from calibration.commands._shared import height_option, profile_option, robot_option, save_and_say
+from calibration.commands import _places
+from calibration.commands._shared import check_outputs, height_option, profile_option, robot_option, save_and_say
 from onboard.support.cli import PATH, json_option, print_json, say
-
-
-def _pose(text: str) -> tuple[float, float, float]:
-    try:
-        x, y, heading = map(float, re.split(r"[,;\s]+", text.replace("−", "-").strip("()[]° ")))
-    except ValueError:
-        x = y = heading = math.nan
-    if not math.isfinite(x + y + heading):
-        raise ValueError(f"{text!r} is not a pose. Give metres and degrees with decimal points, such as 0.6,-0.4,90.")
-    return x, y, math.radians(heading)
 
 
 @click.command()
@@ -26,7 +16,7 @@ def _pose(text: str) -> tuple[float, float, float]:
 @click.option(
     "--view",
     "given",
-    type=(PATH, _pose),
+    type=(PATH, _places.pose),
     multiple=True,
     required=True,
     metavar="IMAGE X,Y,HEADING",
@@ -58,16 +48,17 @@ def command(
     """
     from calibration.heights import describe_heights, with_heights
     from calibration.lines.field import load_field
-    from calibration.lines.fit import View, fit_lines
-    from calibration.lines.model import Pose
+    from calibration.lines.fit import fit_lines
+    from calibration.lines.model import Pose, View
     from calibration.lines.report import describe_lines, draw_fit
-    from onboard.images import read_image, refuse_to_overwrite, write_image
+    from onboard.images import read_image, write_image
     from onboard.profile import load_profile
 
     profile, markings = with_heights(load_profile(path), robot, mirror=mirror_height), load_field(field)
+    profile.require("mirror", "forward", path=path)
+    check_outputs(path, overlay, [image for image, _ in given])
     views = [View(str(image), read_image(image), Pose(*pose)) for image, pose in given]
-    refuse_to_overwrite([overlay] if overlay else [], [image for image, _ in given])
-    say(f"Fitting the lines of {len(views)} photos...")
+    say("Fitting the lines...")
     fit = fit_lines(profile, markings, views)
     say(describe_lines(fit, views))
     say(describe_heights(profile.heights))

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from calibration.commands._pixel import PIXEL
-from calibration.commands._shared import profile_option, save_and_say
+from calibration.commands import _places
+from calibration.commands._shared import check_outputs, profile_option, save_and_say
 from onboard.support.cli import PATH, json_option, print_json, say
 
 _RADIUS = click.FloatRange(0, 20_000)
@@ -14,7 +14,7 @@ _RADIUS = click.FloatRange(0, 20_000)
 @click.command()
 @click.argument("image", type=PATH)
 @profile_option
-@click.option("--centre", type=PIXEL, help="Use this centre instead of finding it.")
+@click.option("--centre", type=_places.pixel, metavar="X,Y", help="Use this centre instead of finding it.")
 @click.option("--inner", type=_RADIUS, metavar="PIXELS", help="Use this radius for the robot's body.")
 @click.option("--outer", type=_RADIUS, metavar="PIXELS", help="Use this radius for the mirror's rim.")
 @click.option("--overlay", type=PATH, help="Save the photo with the ring and struts drawn on it.")
@@ -39,7 +39,7 @@ def command(
     import msgspec
 
     from calibration.mirror import find_mirror
-    from onboard.images import read_image, refuse_to_overwrite, write_image
+    from onboard.images import read_image, size_of, write_image
     from onboard.profile import load_or_new_profile
     from onboard.support.settings import convert
     from onboard.vision.overlay import draw_overlay
@@ -47,13 +47,13 @@ def command(
     from onboard.vision.sightings import Scene
 
     photo = read_image(image)
-    profile = load_or_new_profile(path).for_picture((photo.shape[1], photo.shape[0]), image)
+    profile = load_or_new_profile(path).for_picture(size_of(photo), image)
+    check_outputs(path, overlay, [image])
     fields = msgspec.to_builtins(find_mirror(photo, centre, image))
     fields |= {key: radius for key, radius in (("inner_radius", inner), ("outer_radius", outer)) if radius is not None}
     mirror = convert(fields, Mirror, "--inner and --outer")
     profile = msgspec.structs.replace(profile, mirror=mirror)
     if overlay:
-        refuse_to_overwrite([overlay], [image])
         write_image(overlay, draw_overlay(photo, Scene(), profile))
         say(f"Wrote {overlay}.")
     ring = f"from {mirror.inner_radius:.0f} to {mirror.outer_radius:.0f} pixels"

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import approx_fprime
 from scipy.spatial import KDTree
 
 from calibration.lines.field import Points
@@ -20,8 +19,9 @@ COARSE = (0.08, 0.06, 0.045, 0.03, 0.022, 0.016, 0.012)
 FINE = (0.02, 0.014, 0.01, 0.008, 0.006, 0.005, 0.004, 0.004, 0.004, 0.004)
 COARSE_POINTS, FINE_POINTS = 120, 700
 INDEPENDENT_POINTS = 400
-"""Neighbours on a line share their errors, so all the points weigh only as much as this many."""
+"""Neighbours on a line share their errors, so up to three views' points weigh only as much as this many."""
 FINALISTS = 4
+NUDGE = 1e-4
 
 
 class Matches(NamedTuple):
@@ -114,20 +114,27 @@ def _misses(lines: Points, ridges: Points, sizes: Floats) -> Floats:
 
 
 def _refine(model: Model, guess: Floats, views: Sequence[Ridges], tolerances: Sequence[float]) -> Alignment:
+    evidence = INDEPENDENT_POINTS * max(1, len(views) / 3)
     for tolerance in tolerances:
-        guess = _step(model, guess, match(model, guess, views, tolerance), tolerance * model.radius)
+        guess = _step(model, guess, match(model, guess, views, tolerance), tolerance * model.radius, evidence)
     miss = match(model, guess, views, tolerances[-1]).miss / (tolerances[-1] * model.radius)
-    return Alignment(INDEPENDENT_POINTS * float(np.mean(1 - 1 / (1 + miss**2))) + float(guess @ guess), model, guess)
+    return Alignment(evidence * float(np.mean(1 - 1 / (1 + miss**2))) + float(guess @ guess), model, guess)
 
 
-def _step(model: Model, guess: Floats, matches: Matches, tolerance: float) -> Floats:
+def _step(model: Model, guess: Floats, matches: Matches, tolerance: float, evidence: float) -> Floats:
     """One Gauss-Newton step on the Geman-McClure loss, under which a far ridge hardly pulls."""
-    weight = math.sqrt(INDEPENDENT_POINTS / len(matches.miss)) / tolerance / (1 + (matches.miss / tolerance) ** 2)
+    weight = math.sqrt(evidence / len(matches.miss)) / tolerance / (1 + (matches.miss / tolerance) ** 2)
 
     def residuals(trial: Floats) -> Floats:
         pixels = model.pixels(trial, model.floor(trial, matches.view, matches.point))
-        return np.concatenate([weight * ((pixels - matches.pixel) * matches.normal.conj()).real, trial])
+        return np.asarray(weight * ((pixels - matches.pixel) * matches.normal.conj()).real)
 
-    slopes = approx_fprime(guess, residuals, 1e-4)
-    step = np.linalg.solve(slopes.T @ slopes, -slopes.T @ residuals(guess))
+    now = residuals(guess)
+    slopes = np.zeros((len(now), len(guess)))
+    # A point feels only its own line and pose, so one trial can nudge every line, or every view's x, at once.
+    for entries in model.entries_moving(matches.view, matches.point).T:
+        trial = guess.copy()
+        trial[entries] += NUDGE
+        slopes[np.arange(len(now)), entries] = (residuals(trial) - now) / NUDGE
+    step = np.linalg.solve(slopes.T @ slopes + np.eye(len(guess)), -slopes.T @ now - guess)
     return np.asarray(np.clip(guess + step, -6, 6))

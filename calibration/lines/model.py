@@ -9,8 +9,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from calibration.lines.field import Field, Points
+from onboard.images import Image
 from onboard.vision.geometry_settings import Forward, Tilt
 from onboard.vision.geometry_warp import Floats, Warp
 from onboard.vision.settings import Mirror
@@ -19,6 +21,8 @@ AXIS, LEAN, STRETCH, KEYSTONE, SKEW = (slice(start, start + 2) for start in rang
 SIZE, FLARE, APEX = 10, 11, 12
 BUMPS = slice(13, 21)
 BUMP_ANGLES, BUMP_WIDTH = np.radians(np.linspace(34, 90, 8)), math.radians(9)
+_TABLE_ANGLES = np.linspace(0, 1.75, 101)
+_BUMP_SHAPES = np.exp(-0.5 * ((_TABLE_ANGLES[:, None] - BUMP_ANGLES) / BUMP_WIDTH) ** 2)
 SIZE_ANGLE = math.radians(76)
 """A mirror's size is the radius at which it shows this angle from straight down, where there are always lines."""
 POSE_SPREAD = (0.03, 0.03, math.radians(5))
@@ -30,6 +34,12 @@ class Pose(NamedTuple):
     x: float
     y: float
     heading: float
+
+
+class View(NamedTuple):
+    name: str
+    image: Image
+    pose: Pose
 
 
 class Model:
@@ -65,6 +75,12 @@ class Model:
     def poses(self, guess: Floats) -> Floats:
         return self.values(guess)[self._slack.stop :].reshape(-1, 3)
 
+    def entries_moving(self, view: NDArray[np.intp], point: NDArray[np.intp]) -> NDArray[np.intp]:
+        """For each point in a view, the entries of a guess that move it: the mirror's, its line's and its pose's."""
+        mirror = np.broadcast_to(np.arange(BUMPS.stop), (len(view), BUMPS.stop))
+        pose = self._slack.stop + 3 * view[:, None] + np.arange(3)
+        return np.column_stack([mirror, self._slack.start + self.field.line[point], pose])
+
     def tilt(self, guess: Floats) -> Tilt:
         values = self.values(guess)
         axis, lean, stretch, keystone, skew = ((x, y) for x, y in values[: SKEW.stop].reshape(-1, 2).round(9).tolist())
@@ -76,10 +92,9 @@ class Model:
         flare, apex = values[FLARE], min(values[APEX], SIZE_ANGLE - 0.05)
         opened = np.maximum(np.append(angles, SIZE_ANGLE) - apex, 0)
         shape = np.sin(opened) / np.maximum(1 - flare + flare * np.cos(opened), 0.02)
-        table = np.linspace(0, 1.75, 101)
-        bumps = np.exp(-0.5 * ((table[:, None] - BUMP_ANGLES) / BUMP_WIDTH) ** 2) @ values[BUMPS]
+        bumps = np.interp(angles, _TABLE_ANGLES, _BUMP_SHAPES @ values[BUMPS])
         relative = shape[:-1] / shape[-1]
-        return np.asarray(values[SIZE] * relative + np.minimum(relative, 1) * np.interp(angles, table, bumps))
+        return np.asarray(values[SIZE] * relative + np.minimum(relative, 1) * bumps)
 
     def floor(self, guess: Floats, view: np.ndarray | int, point: np.ndarray | slice, slide: float = 0.0) -> Points:
         """Points of the field as the robot has them in some views, after sliding them along their lines."""

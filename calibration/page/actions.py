@@ -36,8 +36,8 @@ class OnPicture(Action, frozen=True):
 
 
 def mirror_of(profile: Profile) -> Mirror:
-    if profile.mirror is None:
-        raise InputError("The profile", "has no mirror yet", "Find it in the Mirror step.")
+    profile.require("mirror")
+    assert profile.mirror
     return profile.mirror
 
 
@@ -75,18 +75,14 @@ class StartAgain(Action, frozen=True):
 
 
 class UseVenue(Action, frozen=True):
-    """A new venue starts as a copy of the current one."""
-
     name: Annotated[str, Meta(max_length=60, pattern=r"^[^\x00-\x1f\x7f]*\S[^\x00-\x1f\x7f]*\Z")]
 
     def apply(self, shop: Workshop) -> str:
-        profile = shop.profile
-        name = replace(profile, venue=self.name.strip()).venue_name
-        venues = {**profile.venues, name: profile.venues.get(name, profile.here)}
-        if len(venues) > MAX_VENUES:
+        profile = shop.profile.at_venue(self.name)
+        if len(profile.venues) > MAX_VENUES:
             raise InputError("The profile", f"already has {MAX_VENUES} venues", "Delete one first.")
-        shop.change(profile=replace(profile, venue=name, venues=venues))
-        return f"The venue is now {name}."
+        shop.change(profile=profile)
+        return f"The venue is now {profile.venue}."
 
 
 class DeleteVenue(Action, frozen=True):

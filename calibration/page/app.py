@@ -9,7 +9,7 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
 from calibration.page import actions, range_actions
-from calibration.page.viewer import Viewer, describe_draft
+from calibration.page.viewer import Viewer
 from calibration.page.workshop import Workshop
 from calibration.tape.sheet import MAX_TABLE_BYTES
 from onboard.support.errors import InputError
@@ -59,7 +59,7 @@ def make_app(shop: Workshop, token: str) -> Flask:
 
     @app.get(f"/{token}/state")
     def state() -> Response:
-        return _json(describe_draft(shop))
+        return _json(shop.state())
 
     @app.get(f"/{token}/live")
     def live() -> Response:
@@ -88,7 +88,7 @@ def make_app(shop: Workshop, token: str) -> Flask:
             raise InputError("The request", f"is not a JSON object ({error})", "Reload the page.") from None
         action = convert(fields, ACTIONS[name], "That value")
         with shop.lock:
-            return _json({"message": action.apply(shop), "state": describe_draft(shop)})
+            return _json({"message": action.apply(shop), "state": shop.state()})
 
     return app
 

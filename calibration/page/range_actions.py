@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from calibration.forward import Pixel
 from calibration.heights import describe_heights, with_heights
-from calibration.lines.fit import MAX_VIEWS, View, fit_lines
-from calibration.lines.model import Pose
+from calibration.lines.checks import MAX_VIEWS
+from calibration.lines.fit import fit_lines
+from calibration.lines.model import Pose, View
 from calibration.lines.report import describe_lines
 from calibration.page.actions import Action, OnPicture, mirror_of
 from calibration.page.workshop import Workshop

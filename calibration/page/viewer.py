@@ -1,4 +1,4 @@
-"""What the page shows: the state of the draft, and each frame with its mask, its sightings and the view from above."""
+"""A frame as the page shows it, with its mask, its sightings and the view from above."""
 
 import base64
 import math
@@ -12,7 +12,6 @@ import cv2
 import numpy as np
 
 from calibration.page.feed import Still
-from calibration.page.workshop import Workshop
 from onboard.images import Image
 from onboard.profile import Profile
 from onboard.support.errors import InputError
@@ -24,27 +23,6 @@ from onboard.vision.sightings import Sighting
 LONGEST_SIDE = 1280
 ABOVE_SIDE = 400
 REACHES_M = (0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0)
-
-
-def describe_draft(shop: Workshop) -> dict[str, Any]:
-    profile, field = shop.profile, shop.field
-    return {
-        "revision": shop.revision,
-        "file": shop.path.name,
-        "profile": profile,
-        "venue": profile.venue_name,
-        "here": profile.here,
-        "missing": {step.name: step.reason for step in profile.missing_steps()},
-        "unsaved": profile != shop.saved,
-        "can_undo": bool(shop.past),
-        "can_redo": bool(shop.future),
-        "photos": shop.feed.photos,
-        "adjustable": shop.feed.adjustable,
-        "locked": shop.light is not None,
-        "views": [[view.pose.x, view.pose.y, round(math.degrees(view.pose.heading), 1)] for view in shop.draft.views],
-        "marks": shop.draft.marks,
-        "field": [[round(place.real, 3), round(place.imag, 3)] for place in field.places.tolist()],
-    }
 
 
 class Viewer:
@@ -65,7 +43,8 @@ class Viewer:
     def look(self, still: Still, above: bool) -> dict[str, Any]:
         image = still.frame.image
         shown = {"frame": still.number, "size": still.size, "light": still.frame.light, "reach_m": self._reach}
-        shown |= {"picture": _data_url(image, "jpeg"), "glare": float((image[::4, ::4].max(axis=2) > 250).mean())}
+        shown |= {"picture": _data_url(_shrunk(image, cv2.INTER_AREA), "jpeg")}
+        shown |= {"glare": float((image[::4, ::4].max(axis=2) > 250).mean())}
         try:
             self.profile.check_picture(still.size, still.name, still.frame.crop)
         except InputError as error:
@@ -81,7 +60,7 @@ class Viewer:
                 self._times.append(1000 * (time.perf_counter() - started))
                 shown["vision_ms"] = statistics.median(self._times)
                 if not above:
-                    shown["mask"] = _data_url(paint_mask(self._eye.classify(image)), "png")
+                    shown["mask"] = _data_url(paint_mask(_shrunk(self._eye.classify(image), cv2.INTER_NEAREST)), "png")
             shown["seen"] = {name: _sighting(seen) for name, seen in scene._asdict().items() if seen}
         return shown
 
@@ -114,8 +93,12 @@ def _sighting(seen: Sighting) -> dict[str, Any]:
     return seen._asdict() | {"range": None if seen.range == math.inf else seen.range, "words": describe(seen)}
 
 
+def _shrunk(image: Image, method: int) -> Image:
+    """By a whole factor, which OpenCV does many times faster."""
+    shrink = 1 / math.ceil(max(image.shape[:2]) / LONGEST_SIDE)
+    return np.asarray(cv2.resize(image, None, fx=shrink, fy=shrink, interpolation=method), np.uint8)
+
+
 def _data_url(image: Image, kind: str) -> str:
-    shrink = min(1.0, LONGEST_SIDE / max(image.shape[:2]))
-    small = cv2.resize(image, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-    _, data = cv2.imencode(f".{kind}", small, [cv2.IMWRITE_JPEG_QUALITY, 85] if kind == "jpeg" else [])
+    _, data = cv2.imencode(f".{kind}", image, [cv2.IMWRITE_JPEG_QUALITY, 85] if kind == "jpeg" else [])
     return f"data:image/{kind};base64,{base64.b64encode(data.tobytes()).decode()}"

@@ -1,5 +1,6 @@
 """The profile while it is being worked on: undo, redo and saving."""
 
+import math
 import threading
 from collections import deque
 from pathlib import Path
@@ -9,7 +10,7 @@ from msgspec.structs import asdict, replace
 
 from calibration.forward import Pixel
 from calibration.lines.field import Field
-from calibration.lines.fit import View
+from calibration.lines.model import View
 from calibration.page.feed import Feed
 from onboard.cameras.settings import Light
 from onboard.profile import Profile, load_or_new_profile, previous_path, save_profile
@@ -39,6 +40,27 @@ class Workshop:
     @property
     def profile(self) -> Profile:
         return self.draft.profile
+
+    def state(self) -> dict[str, Any]:
+        """All that the page shows, but for the picture."""
+        profile, field = self.profile, self.field
+        return {
+            "revision": self.revision,
+            "file": self.path.name,
+            "profile": profile,
+            "venue": profile.venue_name,
+            "here": profile.here,
+            "missing": {step.name: step.reason for step in profile.missing_steps()},
+            "unsaved": profile != self.saved,
+            "can_undo": bool(self.past),
+            "can_redo": bool(self.future),
+            "photos": self.feed.photos,
+            "adjustable": self.feed.adjustable,
+            "locked": self.light is not None,
+            "views": [[x, y, round(math.degrees(heading), 1)] for _, _, (x, y, heading) in self.draft.views],
+            "marks": self.draft.marks,
+            "field": [[round(place.real, 3), round(place.imag, 3)] for place in field.places.tolist()],
+        }
 
     def change(self, **parts: Any) -> None:
         """Replace parts of the draft, as one step that can be undone."""

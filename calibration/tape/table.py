@@ -16,6 +16,8 @@ _UNIT_WORDS = {
     "ft": r"ft|feet|foot",
     "px": r"px|pix|p[ií]xel(?:e?s)?",
 }
+# Nobody measures to a thousandth of a millimetre, or a mark one pixel from the centre, so there 1.250 is 1250.
+_THOUSANDS = {"mm": re.compile(r"[1-9]\d?[.,]\d{3}"), "px": re.compile(r"[12][.,]\d{3}")}
 _RADIUS = re.compile(r"\b(radius|radii|raio|radio|rayon|r)\b")
 _DISTANCE = re.compile(r"\b(dist\w*|range|real|tape|floor|d|abstand|entfernung)\b")
 _SUMMARY = re.compile(
@@ -66,7 +68,7 @@ def parse_table(data: bytes, source: object, unit: str | None = None, chosen: tu
         raise InputError(source, f"has {len(rows)} rows of numbers", remedy)
     start, columns = _columns(cells, rows)
     notes: list[str] = []
-    radius, distance = _numbered(columns, chosen, source) if chosen else _recognised(columns, source, notes)
+    radius, distance = _numbered(columns, chosen, source) if chosen else _recognised(columns, unit, source, notes)
     unit = _unit(distance, unit, source)
 
     samples = []
@@ -124,7 +126,7 @@ def _numbered(columns: list[Column], chosen: tuple[int, int], source: object) ->
     return by_number[chosen[0]], by_number[chosen[1]]
 
 
-def _recognised(columns: list[Column], source: object, notes: list[str]) -> tuple[Column, Column]:
+def _recognised(columns: list[Column], unit: str | None, source: object, notes: list[str]) -> tuple[Column, Column]:
     if len(columns) > 2 and columns[0].heading and not columns[-1].heading:
         remedy = "If commas mark both decimals and columns, save it with semicolons. Otherwise head every column."
         raise InputError(source, "has more numbers than headings in its rows", remedy)
@@ -137,7 +139,7 @@ def _recognised(columns: list[Column], source: object, notes: list[str]) -> tupl
     if len(lengths) > 1:
         lengths = [column for column in lengths if _DISTANCE.search(column.words)]
     if len(columns) == 2 and not radii and not lengths:
-        lengths = [column for column, other in (columns, columns[::-1]) if _outruns(column, other, source)]
+        lengths = [column for column, other in (columns, columns[::-1]) if _outruns(column, other, unit or "m", source)]
         notes += [f"Took column {column} for the distance, as it grows ever faster." for column in lengths]
     if len(columns) == 2 and len(radii) + len(lengths) == 1:
         rest = [column for column in columns if column not in radii + lengths]
@@ -148,10 +150,10 @@ def _recognised(columns: list[Column], source: object, notes: list[str]) -> tupl
     return radii[0], lengths[0]
 
 
-def _outruns(column: Column, other: Column, source: object) -> bool:
+def _outruns(column: Column, other: Column, unit: str, source: object) -> bool:
     """In a mirror, each pixel farther out covers more floor."""
     cells = [pair for pair in zip(other.cells, column.cells, strict=True) if all(map(quantity, pair))]
-    pairs = sorted((_number(x, "px", "a row", source), _number(y, "px", "a row", source)) for x, y in cells)
+    pairs = sorted((_number(x, "px", "a row", source), _number(y, unit, "a row", source)) for x, y in cells)
     if len(pairs) < MIN_SAMPLES:
         return False
     (x0, y0), (x1, y1), (x2, y2), (x3, y3) = (pairs[at] for at in (0, len(pairs) // 3, -1 - len(pairs) // 3, -1))
@@ -172,8 +174,7 @@ def _unit(distance: Column, given: str | None, source: object) -> str:
 
 def _number(cell: str, unit: str, place: str, source: object) -> float:
     digits, suffix = quantity(cell) or ("", "")
-    # Nobody measures to a thousandth of a millimetre, so there 1,250 and 1.250 are thousands.
-    if unit == "mm" and re.fullmatch(r"[1-9]\d?[.,]\d{3}", digits):
+    if unit in _THOUSANDS and _THOUSANDS[unit].fullmatch(digits):
         digits = re.sub(r"[.,]", "", digits)
     digits = re.sub(r"[.,](?=\d{3}[.,])", "", digits).replace(",", ".")
     try:

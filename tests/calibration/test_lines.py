@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from calibration.commands import main
 from calibration.lines.field import load_field
-from calibration.lines.fit import View, fit_lines
-from calibration.lines.model import Pose
+from calibration.lines.fit import fit_lines
+from calibration.lines.model import Pose, View
+from calibration.lines.report import draw_fit
 from onboard.profile import load_profile, save_profile
 from onboard.support.errors import InputError
 from onboard.vision.eye import Eye
@@ -50,6 +51,14 @@ def test_forward_and_lines_put_the_ball_in_its_place(renders, shape):
     assert degrees < 1.5
     assert share < 0.06
     assert np.array(fit.poses)[:, :2] == pytest.approx(np.array(POSES)[:, :2], abs=0.012)
+
+
+def test_more_photos_do_not_leave_the_fit_nearer_to_the_poses_as_typed(renders, profile):
+    typed = [(x + 0.03, y, heading) for x, y, heading in POSES]
+    many = views(renders, given=typed) * 3 + views(renders, POSES[:1])
+    fit = fit_lines(profile, load_field("junior"), many)
+    assert np.array(fit.poses)[:3, :2] == pytest.approx(np.array(POSES)[:, :2], abs=0.004)
+    assert draw_fit(fit, load_field("junior"), many).shape == (4 * 480, 3 * 640, 3)
 
 
 @pytest.mark.parametrize("light", [0.7, 1.3])

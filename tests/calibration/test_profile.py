@@ -12,7 +12,8 @@ from onboard.support.errors import InputError
 from onboard.support.settings import read_toml
 from onboard.vision.eye import Eye
 from onboard.vision.geometry import Geometry
-from onboard.vision.geometry_settings import Forward
+from onboard.vision.geometry_settings import ROBOT_HEIGHTS, Forward
+from trainer.scenarios import load_scenario
 
 STORED = Path(__file__).parents[1] / "fixtures" / "profile-1.toml"
 
@@ -114,3 +115,21 @@ def test_the_manual_names_every_setting():
     tables = msgspec.json.schema(Profile)["$defs"].values()
     settings = {name for table in tables for name in table.get("properties", ())}
     assert [name for name in settings if f"`{name}`" not in manual and f"{name}]" not in manual] == []
+
+
+@pytest.mark.parametrize("league", ROBOT_HEIGHTS)
+def test_the_usual_heights_are_those_of_the_built_in_scenarios(league):
+    scenario, heights = load_scenario(league), ROBOT_HEIGHTS[league]
+    assert (heights.ball, heights.marker) == (scenario.ball.radius, scenario.camera.marker_height)
+
+
+def test_saving_keeps_a_profile_private_and_spares_a_read_only_one(tmp_path):
+    path = tmp_path / "robot.toml"
+    save_profile(path, Profile(venue="first"))
+    path.chmod(0o600)
+    save_profile(path, Profile(venue="second"))
+    assert path.stat().st_mode & 0o777 == 0o600
+    path.chmod(0o444)
+    with pytest.raises(InputError, match="read-only"):
+        save_profile(path, Profile(venue="third"))
+    assert [load_profile(each).venue for each in (previous_path(path), path)] == ["first", "second"]

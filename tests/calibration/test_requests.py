@@ -147,6 +147,13 @@ def test_stopping_the_server_keeps_unsaved_work_beside_the_profile(shop, tmp_pat
     assert load_profile(tmp_path / "robot.unsaved.toml").venue == "Final"
 
 
+def test_a_profile_that_could_not_be_saved_is_refused_before_the_page_opens(shop, tmp_path):
+    shop.path.chmod(0o444)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        words = ["serve", tmp_path, "--profile", shop.path, "--port", taken.getsockname()[1]]
+        assert "robot.toml: is read-only" in CliRunner().invoke(main, list(map(str, words))).output
+
+
 def test_a_port_in_use_is_named(shop, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         words = ["serve", tmp_path, "--profile", shop.path, "--port", taken.getsockname()[1]]

@@ -67,6 +67,13 @@ def test_every_usual_form_reads_alike(form):
     assert np.array([row[1:] for row in parse_table(FORMS[form], form).samples]) == pytest.approx(np.array(ROWS))
 
 
+@pytest.mark.parametrize("mark", ",.")
+@pytest.mark.parametrize("header", ["radius_px;distance_m", ""])
+def test_a_large_radius_may_have_a_thousands_mark(header, mark):
+    data = table(header, lambda r, d: f"{r * 6:,.0f}".replace(",", mark) + f";{d:.3f}")
+    assert [row[1:] for row in parse_table(data, "table", "m").samples] == [(round(r * 6), d) for r, d in ROWS]
+
+
 @pytest.mark.parametrize("row", ["{0},{1}", "{1},{0}"])
 def test_with_no_headings_the_distance_is_what_grows_ever_faster(row):
     samples, notes = parse_table(table("", row.format), "table", "m")

@@ -9,8 +9,8 @@ import numpy as np
 from calibration.colours import learn_colours
 from calibration.forward import find_ball, with_ahead
 from calibration.lines.field import load_field
-from calibration.lines.fit import View, fit_lines
-from calibration.lines.model import Pose
+from calibration.lines.fit import fit_lines
+from calibration.lines.model import Pose, View
 from calibration.mirror import find_mirror
 from onboard.images import read_image
 from onboard.profile import Profile

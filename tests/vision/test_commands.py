@@ -5,11 +5,14 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import replace
 
 from calibration.commands import main as calibrate
+from onboard.cameras.settings import Light
 from onboard.commands import main as onboard
 from onboard.images import read_image, write_image
 from onboard.profile import load_profile, save_profile
+from onboard.vision.geometry_settings import Forward
 from tests.vision.world import JUNIOR
 
 PHOTO, CLICKS = JUNIOR.teaching_scene()
@@ -50,11 +53,33 @@ def test_from_one_photo_to_sightings():
     assert read_image("seen.png").shape == (480, 1280, 3)
 
 
-def test_a_second_venue_leaves_the_first_alone(profile):
+def test_a_second_venue_starts_as_a_copy_and_leaves_the_first_alone(profile):
+    profile = profile.with_here(light=Light(8000, 2.0))
     save_profile(Path("robot.toml"), profile)
     run(calibrate, "colours", "field.png", "--venue", "Hall 2", *click_on("blue"))
     saved = load_profile(Path("robot.toml"))
-    assert (saved.venue, saved.here.colours.ball, saved.venues["default"]) == ("Hall 2", (), profile.here)
+    assert (saved.venue, saved.venues["default"]) == ("Hall 2", profile.here)
+    assert (saved.here.light, saved.here.colours.ball) == (profile.here.light, profile.here.colours.ball)
+
+
+@pytest.mark.parametrize("command", [("mirror", "field.png"), ("lines", "--view", "field.png", "0,0,0")])
+@pytest.mark.parametrize(
+    ("overlay", "cause"),
+    [("alias.png", "uses for something else"), ("fit.txt", "format"), ("folder.png", "not a regular file")],
+)
+def test_a_bad_overlay_is_refused_before_the_work(profile, command, overlay, cause):
+    save_profile(Path("robot.toml"), replace(profile, forward=Forward(0)))
+    Path("alias.png").hardlink_to("field.png")
+    Path("folder.png").mkdir()
+    (said,) = run(calibrate, *command, "--overlay", overlay, status=1).splitlines()
+    assert cause in said
+
+
+def test_a_step_out_of_turn_names_the_file_and_what_to_type():
+    run(calibrate, "mirror", "field.png")
+    said = run(calibrate, "forward", "field.png", status=1)
+    assert "robot.toml: lacks the colours step" in said
+    assert "calibrate colours IMAGE --profile robot.toml" in said
 
 
 def test_a_folder_gets_a_folder_of_overlays_but_never_its_own(profile):
@@ -62,7 +87,7 @@ def test_a_folder_gets_a_folder_of_overlays_but_never_its_own(profile):
     shutil.copy("field.png", "field2.png")
     assert run(onboard, "see", ".", "--overlay", "out").count("ball -34° 0.3") == 2
     assert sorted(path.name for path in Path("out").iterdir()) == ["field.png", "field2.png"]
-    assert "one of the photos" in run(onboard, "see", ".", "--overlay", ".", status=1)
+    assert "uses for something else" in run(onboard, "see", ".", "--overlay", ".", status=1)
     assert read_image("field.png").shape == PHOTO.shape
 
 
