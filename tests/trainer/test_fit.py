@@ -92,3 +92,12 @@ def test_a_bad_destination_is_refused_before_training(trainer, out, cause):
     assert cause in said
     assert "Teaching" not in said
     assert Path("notes.txt").read_text() == "mine"
+
+
+def test_the_curve_may_not_replace_the_policy(trainer):
+    assert "something else" in trainer("fit", "--out", "team.png", "--curve", "team.png", status=1).stderr
+
+
+def test_init_refuses_a_name_that_fit_would_take_for_a_built_in_scenario(trainer):
+    assert "trainer init ours.toml --base midsize" in trainer("init", "Midsize", status=1).stderr
+    assert not list(Path().iterdir())

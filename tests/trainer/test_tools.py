@@ -58,7 +58,8 @@ def test_stress_shows_the_score_falling(trainer):
     delay = {row["level"]: row["goal_rate"] for row in rows if row.get("stress") == "delay (ticks)"}
     assert delay[2] > 0.9 > 0.7 > delay[10]
     assert cv2.imread("stress.png").std() > 10
-    assert "time up" in trainer("eval", trained("midsize"), "--stress", "--episodes", 50).stdout
+    assert "time up" in trainer("eval", trained("midsize"), "--plot", "other.png", "--episodes", 50).stdout
+    assert Path("other.png").exists()
 
 
 def test_mirrored_and_swapped_starts_are_other_episodes(trainer):

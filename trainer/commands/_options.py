@@ -15,8 +15,7 @@ if TYPE_CHECKING:
     from trainer.scenarios import Scenario
 
 _FIXED_IN_TRAINING = ("actions", "face_gain", "guard", "learners", "rewards", "state", "training")
-
-ROLE = click.Choice(["passer", "shooter"], case_sensitive=False)
+_ROLE = click.Choice(["passer", "shooter"], case_sensitive=False)
 
 policy_argument = click.argument("policy_path", metavar="POLICY", type=PATH)
 seed_option = click.option(
@@ -31,7 +30,7 @@ scenario_option = click.option(
 set_option = click.option(
     "--set", "assignments", multiple=True, metavar="NAME=VALUE", help="Change a scenario setting, as robot.speed=0.8."
 )
-alone_option = click.option("--alone", type=ROLE, help="Play this robot with no teammate.")
+alone_option = click.option("--alone", type=_ROLE, help="Play this robot with no teammate.")
 
 
 def episodes_option(default: int, most: int = 10**9) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -48,7 +47,7 @@ def open_policy(path: "Path", scenario_name: str | None, assignments: tuple[str,
     scenario = load_scenario(scenario_name) if scenario_name else scenario_of(policy, path)
     changes = parse_changes(assignments)
     for name in changes:
-        if name.lower().split(".")[0] in _FIXED_IN_TRAINING:
+        if name.lower().replace("-", "_").split(".")[0].strip() in _FIXED_IN_TRAINING:
             raise InputError("--set", f"`{name}` is fixed when a policy is trained", "Give it to `trainer fit`.")
     scenario = changed(scenario, changes)
     for cause in beyond_the_robot(scenario, policy.brain.actions):

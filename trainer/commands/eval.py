@@ -1,11 +1,13 @@
 """`trainer eval`."""
 
+import shlex
 import time
 from pathlib import Path
 
 import click
 
 from onboard.support.cli import PATH, json_option, print_json, say
+from onboard.support.files import refuse_to_overwrite
 from trainer.commands import _options as options
 
 
@@ -21,7 +23,7 @@ from trainer.commands import _options as options
 @click.option("--swap", is_flag=True, help="Give each role the other's start.")
 @click.option("--baselines", is_flag=True, help="Also score a random and a scripted team.")
 @click.option("--stress", is_flag=True, help="Show how the score falls as delay, noise, speed and kick error grow.")
-@click.option("--plot", type=PATH, default="stress.png", show_default=True, help="Where --stress draws its plot.")
+@click.option("--plot", type=PATH, help="Run --stress, and draw its plot here.  [default: stress.png]")
 @json_option
 def command(
     policy_path: Path,
@@ -35,7 +37,7 @@ def command(
     swap: bool,
     baselines: bool,
     stress: bool,
-    plot: Path,
+    plot: Path | None,
     as_json: bool,
 ) -> None:
     """Score a policy on fresh episodes."""
@@ -51,8 +53,9 @@ def command(
     scenario = variations.mirrored(scenario) if mirror else scenario
     scenario = variations.swapped(scenario) if swap else scenario
     workers = Workers(threads)
-    if stress:
+    if plot := plot or (Path("stress.png") if stress else None):
         check_picture(plot)
+        refuse_to_overwrite([plot], [policy_path])
 
     def score_in(world: Scenario, count: int = episodes) -> Score:
         return evaluate(policy, world, count, seed, alone=alone, workers=workers)
@@ -66,7 +69,7 @@ def command(
         click.echo(f"{score}\nThe misses: {score.misses()}")
     for team, other in baseline_scores(scenario, episodes, seed, alone, workers) if baselines else ():
         print_json({"team": team, **other.fields()}) if as_json else click.echo(f"{team} team: {other}")
-    if stress:
+    if plot:
         from trainer.pictures.charts import draw_stress
 
         results = [(trial, score_in(trial.scenario)) for trial in variations.stress_trials(scenario)]
@@ -76,4 +79,4 @@ def command(
             click.echo(variations.stress_table(results))
         draw_stress(plot, results)
         say(f"Wrote {plot}.")
-    say("Next: trainer rehearse plays it through the robot's own vision and serial link.")
+    say(f"Next, through the robot's own vision and serial link: trainer rehearse {shlex.quote(str(policy_path))}")

@@ -9,6 +9,7 @@ import click
 
 from onboard.support.cli import PATH, json_option, print_json, say
 from onboard.support.errors import InputError
+from onboard.support.files import refuse_to_overwrite
 from trainer.commands._options import seed_option, set_option, threads_option
 from trainer.learners import LEARNERS
 
@@ -65,6 +66,7 @@ def command(
         raise InputError(checkpoint, "holds an unfinished run", "Add --resume to go on, or delete it to start afresh.")
     if curve:
         check_picture(curve)
+        refuse_to_overwrite([curve], [out])
     say(f"Teaching {scenario.name} by {method}. The first run on a machine also compiles the simulator.")
     fit = Fit(scenario, method, seed, threads)
     if resume:
@@ -91,7 +93,8 @@ def command(
         raise SystemExit(_INTERRUPTED)
     if verdict:
         raise click.ClickException(verdict)
-    say(f"Wrote {written}. Next: trainer watch {shlex.quote(str(written))}, then trainer rehearse.")
+    typed = shlex.quote(str(written))
+    say(f"Wrote {written}. Next: trainer watch {typed}, then trainer rehearse {typed}")
 
 
 def _learn(fit: "Fit", checkpoint: Path) -> None:

@@ -20,9 +20,12 @@ def command(path: Path, base: str, full: bool) -> None:
 
     from onboard.support.errors import InputError
     from onboard.support.files import write_bytes
-    from trainer.scenarios import as_table, load_scenario
+    from trainer.scenarios import BUILT_IN, as_table, load_scenario
     from trainer.scenarios.template import starter
 
+    if (name := str(path).lower()) in BUILT_IN:
+        cause = "names a built-in scenario, which `trainer fit` would read instead of your file"
+        raise InputError(path, cause, f"Try: trainer init ours.toml --base {name if name in _BASES.choices else base}")
     if path.exists():
         raise InputError(path, "already exists", "Choose another name, or remove it first.")
     text = tomlkit.dumps(as_table(load_scenario(base)) | {"name": path.stem}) if full else starter(base)
