@@ -79,9 +79,11 @@ class PiCamera:
         self._camera.set_controls(self._light_controls(light))
 
     def close(self) -> None:
-        self._camera.cancel_all_and_flush()  # A capture that timed out is still queued, and `stop` would wait for it.
-        self._camera.stop()
-        self._camera.close()
+        try:
+            self._camera.cancel_all_and_flush()  # A capture that timed out is still queued, and `stop` waits for it.
+            self._camera.stop()
+        finally:
+            self._camera.close()  # Left open, it would be busy at every try to open it again.
 
     def _configure(self, settings: CameraSettings, light: Light | None) -> int | None:
         size = settings.resolution or DEFAULT_RESOLUTION

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from onboard.cameras.frames import EndOfFrames, Frame
 from onboard.cameras.settings import Light
-from onboard.images import list_images, read_image
+from onboard.images import MAX_IMAGE_PIXELS, list_images, read_image
 from onboard.support.errors import InputError
 
 Pictures = Generator[NDArray[np.uint8], None, None]
@@ -48,7 +48,12 @@ def open_folder(folder: Path, fps: float) -> Recording:
 
 
 def open_video(path: Path, default_fps: float) -> Recording:
-    capture = cv2.VideoCapture(str(path.resolve()))
+    name = str(path.resolve())
+    if name.encode(errors="replace").decode() != name:  # OpenCV would crash.
+        raise InputError(path, "has a path that is not UTF-8", "Rename the video or its folder.")
+    capture = cv2.VideoCapture(name)
+    if capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > MAX_IMAGE_PIXELS:
+        raise InputError(path, f"has over {MAX_IMAGE_PIXELS // 10**6} million pixels", "Use the camera's own size.")
     if not capture.grab():
         raise InputError(path, "is not a video that OpenCV can read", "Give an MP4 or AVI file, or a folder of photos.")
 

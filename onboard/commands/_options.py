@@ -10,6 +10,9 @@ camera = click.option("--camera", metavar="pi|INDEX|VIDEO|FOLDER", help="Where f
 port = click.option(
     "--port", metavar="DEVICE|emulator|FILE.py:CLASS", help="The board's serial port, or your own Python driver."
 )
+alone = click.option(
+    "--alone", is_flag=True, default=None, help="No teammate is on the field, so its marker needs no colour."
+)
 referee = click.option(
     "--referee",
     metavar="pin:GPIO|DEVICE|button|none",

@@ -23,6 +23,7 @@ def command(profile_path: Path | None, port: str | None) -> None:
     """
     from onboard.match.launch.boards import await_board, open_board
     from onboard.match.launch.options import merge_options, require
+    from onboard.match.launch.signals import on_signals
     from onboard.pit.bringup import perform, steps
     from onboard.profile import Profile, load_profile
 
@@ -30,7 +31,7 @@ def command(profile_path: Path | None, port: str | None) -> None:
     options = merge_options(profile.run, profile_path, {"port": port})
     require(options, "port")
     results: dict[str, bool] = {}
-    with open_board(str(options.port), options.baud) as board:
+    with on_signals(click.get_current_context().abort), open_board(str(options.port), options.baud) as board:
         await_board(board, str(options.port))
         say("The board answers. Put the robot on the floor with half a metre free all round, and keep fingers clear.")
         for step in steps(profile.limits):

@@ -16,6 +16,7 @@ from onboard.support.cli import PATH, json_option, print_json, say
 @_options.camera
 @_options.port
 @_options.referee
+@_options.alone
 @json_option
 def command(profile_path: Path | None, as_json: bool, **given: Any) -> None:
     """Check install, profile, policy, camera, port and referee, and say how to mend each. No motor turns.

@@ -6,6 +6,9 @@ from pathlib import Path
 import click
 
 from onboard.support.cli import PATH, json_option, print_json, say
+from onboard.support.errors import InputError
+
+_TICKS_PER_PROGRESS_LINE = 1800
 
 
 @click.command()
@@ -41,6 +44,10 @@ def command(log: Path, policy_path: Path | None, video: Path | None, mend: Path 
     comparison = Comparison()
     for tick in filmed(ticks, reader, video) if video else ticks:
         comparison.add(tick)
+        if video and comparison.ticks % _TICKS_PER_PROGRESS_LINE == 0:
+            say(f"Filmed {comparison.seconds / 60:.0f} min of the log.")
+    if not comparison.ticks:
+        raise InputError(reader.path, "holds no tick that can be read", "Give an earlier log.")
     if mend:
         mend_log(reader, mend)
 
@@ -49,6 +56,8 @@ def command(log: Path, policy_path: Path | None, video: Path | None, mend: Path 
         print_json({"file": str(reader.path), **comparison.fields(), **state})
     else:
         click.echo(f"{click.format_filename(reader.path)}: {comparison.report()}")
+    if log.is_dir() and not comparison.played:
+        say("The robot never played in this log, the newest. If it has restarted since the match, give an earlier one.")
     if reader.damaged_chunks:
         say(f"Skipped {reader.damaged_chunks} damaged parts of the log, each about a second long.")
     if not reader.finished:

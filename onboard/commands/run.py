@@ -18,6 +18,7 @@ from onboard.support.cli import PATH, json_option, print_json, say
 @_options.camera
 @_options.port
 @_options.referee
+@_options.alone
 @click.option("--swap-ends", metavar="button|pin:GPIO", help="What changes the goal at half-time.  [default: button]")
 @click.option("--logs", type=PATH, help="The folder for logs.  [default: logs, beside the profile]")
 @json_option

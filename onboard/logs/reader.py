@@ -12,7 +12,7 @@ from mcap.data_stream import ReadDataStream
 from mcap.exceptions import McapError
 from mcap.opcode import Opcode
 from mcap.records import Attachment, Chunk, Message, Metadata
-from mcap.stream_reader import breakup_chunk
+from mcap.stream_reader import get_chunk_data_stream
 from mcap.writer import MCAP0_MAGIC
 
 from onboard.brain.policy import decode_policy
@@ -29,6 +29,8 @@ MAX_LOG_BYTES = 1_000_000_000
 MAX_RECORD_BYTES = 32_000_000
 MAX_RECORDS = 100_000
 """The longest file that a robot writes has under a third as many."""
+MAX_MESSAGES = 500_000
+"""The longest file that a robot writes has under half as many."""
 MAX_EXPANSION = 200
 """How many times its stored size a chunk may be. A robot that stands blind reaches about 40."""
 
@@ -74,15 +76,17 @@ class LogReader:
 
     def entries(self) -> Iterator[Entry]:
         self.damaged_chunks = 0
-        jpeg = None
+        jpeg, count = None, 0
         for opcode, body in self._records():
             if opcode != Opcode.CHUNK:
                 continue
             try:
                 for message in _messages(Chunk.read(body)):
-                    if message.channel_id == FRAME_CHANNEL:
+                    if (count := count + 1) > MAX_MESSAGES:
+                        raise InputError(self.path, f"has over {MAX_MESSAGES:,} messages", _GIVE_A_LOG)
+                    if message and message.channel_id == FRAME_CHANNEL:
                         jpeg = _decode_frame(message.data).data
-                    elif message.channel_id == TICK_CHANNEL:
+                    elif message and message.channel_id == TICK_CHANNEL:
                         yield Entry(message.log_time, _decode_tick(message.data), jpeg)
                         jpeg = None
             except _DAMAGE:
@@ -128,8 +132,13 @@ class LogReader:
             raise InputError(self.path, f"cannot be read ({error.strerror})", "Check the path.") from None
 
 
-def _messages(chunk: Chunk) -> list[Message]:
+def _messages(chunk: Chunk) -> Iterator[Message | None]:
+    """One at a time, with None for any other record: mcap would build a list of however many there are."""
     size = max(chunk.uncompressed_size, zstandard.frame_content_size(chunk.data))
     if chunk.compression != "zstd" or size > min(MAX_RECORD_BYTES, MAX_EXPANSION * len(chunk.data)):
         raise ValueError("omnipass writes no such chunk")
-    return [record for record in breakup_chunk(chunk, validate_crc=True) if isinstance(record, Message)]
+    stream, end = get_chunk_data_stream(chunk, validate_crc=True)
+    while stream.count < end:
+        opcode, length = _RECORD_HEAD.unpack(stream.read(_RECORD_HEAD.size))
+        body = ReadDataStream(io.BytesIO(stream.read(length)))
+        yield Message.read(body, length) if opcode == Opcode.MESSAGE else None

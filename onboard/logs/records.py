@@ -118,7 +118,7 @@ class TickRecord(_Record):
             state=tick.decision.state if tick.decision else None,
             action=tick.decision.action if tick.decision else None,
             timing_ms=TimingRecord(*[round(ms, 3) for ms in tick.timing]) if tick.timing else None,
-            detail=tick.detail[-2000:],
+            detail=tick.detail[-2000:].encode(errors="replace").decode(),  # A path in it may not be UTF-8.
         )
 
     def situation(self) -> Situation:

@@ -38,6 +38,7 @@ def replay(entries: Iterable[Entry], player: Player) -> Iterator[Replayed]:
 @dataclass
 class Comparison:
     ticks: int = 0
+    played: int = 0
     compared: int = 0
     differences: int = 0
     seconds: float = 0.0
@@ -49,6 +50,7 @@ class Comparison:
 
     def add(self, replayed: Replayed) -> None:
         self.ticks += 1
+        self.played += not replayed.entry.tick.stop
         self.compared += replayed.command is not None
         self.seconds = replayed.seconds
         if replayed.differs:

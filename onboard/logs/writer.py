@@ -82,8 +82,9 @@ class MatchLog:
         while tick:
             try:
                 tick = self._write_file(tick)
-            except OSError as error:
-                if complaint != (complaint := f"The log cannot be written in {self._folder} ({error.strerror})."):
+            except Exception as error:  # Whatever went wrong, the rest of the match is worth keeping.
+                cause = error.strerror if isinstance(error, OSError) else repr(error)
+                if complaint != (complaint := f"The log cannot be written in {self._folder} ({cause})."):
                     self._say(f"{complaint} Playing on without it, and trying again.")
                 retry_at = time.monotonic() + RETRY_SECONDS
                 while (tick := self._take()) and time.monotonic() < retry_at:

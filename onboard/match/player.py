@@ -9,12 +9,15 @@ from onboard.brain.senses import senses_from
 from onboard.brain.signals import Motion
 from onboard.match.settings import Limits
 from onboard.match.ticks import Situation
+from onboard.match.trained import last_edge, trained_reach, with_kicker
+from onboard.vision.sightings import Scene
 
 
 class Player:
     def __init__(self, policy: Policy, role: str, limits: Limits) -> None:
         self._controller = Controller(policy, role)
-        self._limits = limits
+        self._limits = with_kicker(limits, policy)
+        self._reach = reach if (reach := trained_reach(policy)) < last_edge(policy) else None
         self._playing = False
 
     def track(self, situation: Situation) -> None:
@@ -25,7 +28,8 @@ class Player:
         if not self._playing:
             self._controller.reset()
             self._playing = True
-        senses = senses_from(situation.scene, situation.attack, situation.status.ball_held, situation.status.line)
+        scene = _far_beyond(self._reach, situation.scene) if self._reach else situation.scene
+        senses = senses_from(scene, situation.attack, situation.status.ball_held, situation.status.line)
         self._controller.track(senses, situation.elapsed_ms)
 
     def decide(self) -> Decision | None:
@@ -33,6 +37,11 @@ class Player:
 
     def guard(self, decision: Decision | None) -> Command:
         return command_within(self._limits, self._controller.guard(decision.motion)) if decision else STOP
+
+
+def _far_beyond(reach: float, scene: Scene) -> Scene:
+    """A table trained with a short range curve has learned nothing for the cells past its end."""
+    return Scene(*[seen._replace(range=math.inf) if seen and (seen.range or 0) > reach else seen for seen in scene])
 
 
 def command_within(limits: Limits, motion: Motion) -> Command:
@@ -57,5 +66,5 @@ def _scaled(speed: int, share: float) -> int:
 def _kick_power(limits: Limits, ball_speed: int) -> int:
     if ball_speed <= 0:
         return 0
-    wanted = max(1, round(FULL_POWER * ball_speed / (limits.full_kick_m_s * 1000)))
+    wanted = max(1, round(FULL_POWER * ball_speed / (limits.kicker_speed * 1000)))
     return min(wanted, _scaled(FULL_POWER, limits.kick_power))

@@ -15,6 +15,7 @@ class Stop(StrEnum):
 
     REFEREE = "referee_stop"
     REFEREE_LOST = "referee_lost"
+    END_UNKNOWN = "end_unknown"
     CAMERA_FROZEN = "camera_frozen"
     CAMERA_LOST = "camera_lost"
     STALE_FRAME = "stale_frame"

@@ -1,5 +1,6 @@
 """One slow, short movement at a time, to show that the board and its wiring agree with the host."""
 
+import math
 import time
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ class Step(NamedTuple):
 
 def steps(limits: Limits) -> list[Step]:
     """Each lasts a second, so that its speed is also its distance. What the limits forbid is left out."""
-    slow = command_within(limits, Motion(forward=200, turn=1571, kick=round(limits.full_kick_m_s * 500)))
+    slow = command_within(limits, Motion(forward=200, turn=1571, kick=round(limits.kicker_speed * 500)))
     speed, turn = slow.forward, slow.turn
     every_step = [
         Step(
@@ -45,7 +46,7 @@ def steps(limits: Limits) -> list[Step]:
         Step(
             "spin",
             Command(turn=turn),
-            f"turn {turn * 0.0573:.0f}° on the spot, anticlockwise seen from above",
+            f"turn {math.degrees(turn / 1000):.0f}° on the spot, anticlockwise seen from above",
             "If it turned clockwise, left and right are swapped in the sketch. "
             "If by the wrong amount, correct the wheels' distance from the centre.",
         ),

@@ -13,7 +13,8 @@ from firmware_protocol.messages import Status
 from onboard.brain.policy import load_policy
 from onboard.cameras.frames import CameraFault, EndOfFrames
 from onboard.cameras.sources import live_device, open_camera
-from onboard.match.controls.ends import open_ends
+from onboard.match.controls.ends import open_ends, question
+from onboard.match.controls.ends_note import note_path
 from onboard.match.controls.referees import Call, open_referee
 from onboard.match.launch.boards import await_board, is_emulator, open_board
 from onboard.match.launch.mismatches import mismatches
@@ -49,6 +50,9 @@ def check_robot(profile_path: Path | None, given: dict[str, Any]) -> Iterator[Fi
             yield from check(profile, options)
         except InputError as error:
             yield _failure(name, error)
+    if profile_path and options.attack and note_path(profile_path, options.attack).exists():
+        found = "the last run had changed ends, so the next will stand still until it is told its end"
+        yield Finding("ends", "warn", found, f"Once it has started: {question(options.attack)}")
 
 
 def _failure(check: str, error: InputError) -> Finding:
@@ -68,8 +72,8 @@ def _check_policy(profile: Profile, options: RunOptions) -> Iterator[Finding]:
     policy = load_policy(str(options.policy))
     score = f", {policy.score['goal_rate']:.0%} goals in the simulator" if "goal_rate" in policy.score else ""
     yield Finding("policy", "ok", f"{policy.brain.state.size:,} states, {len(policy.brain.actions)} actions{score}")
-    for mismatch in mismatches(policy, profile):
-        yield Finding("policy", "warn", *mismatch)
+    for found, remedy, unfit in mismatches(policy, profile, options.alone):
+        yield Finding("policy", "fail" if unfit else "warn", found, remedy)
 
 
 def _check_camera(profile: Profile, options: RunOptions) -> Iterator[Finding]:

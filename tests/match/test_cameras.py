@@ -13,6 +13,7 @@ import pytest
 from onboard.cameras import sources
 from onboard.cameras.frames import CameraFault, CameraLost, EndOfFrames, Frame
 from onboard.cameras.pi import full_view_mode
+from onboard.cameras.recorded import open_video
 from onboard.cameras.settings import Light
 from onboard.cameras.sources import open_camera
 from onboard.profile import Profile
@@ -199,6 +200,17 @@ def test_a_usb_camera_that_repeats_one_picture_is_frozen(monkeypatch):
         assert Frame not in [outcome(camera) for _ in range(12)]
         frozen.clear()
         wait_until(lambda: outcome(camera) is Frame)
+
+
+def test_a_video_that_would_crash_opencv_or_fill_the_memory_is_refused(tmp_path, monkeypatch):
+    video = cv2.VideoWriter(str(tmp_path / "a.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 30, (64, 48))
+    video.write(np.zeros((48, 64, 3), np.uint8))
+    video.release()
+    monkeypatch.setattr("onboard.cameras.recorded.MAX_IMAGE_PIXELS", 3000)
+    with pytest.raises(InputError, match="million pixels"):
+        open_camera(tmp_path / "a.avi", Profile())
+    with pytest.raises(InputError, match="UTF-8"):
+        open_video(tmp_path / "caf\udce9.avi", 30)
 
 
 def test_a_folder_plays_in_natural_order_on_its_own_time_line(tmp_path):

@@ -1,6 +1,7 @@
 """The installed commands, as a team types them."""
 
 import json
+import signal
 import subprocess
 import sys
 import threading
@@ -127,6 +128,35 @@ def test_only_the_emulator_accepts_a_profile_that_lacks_a_step(text, step, tmp_p
     assert onboard("run", *flags(options)).returncode == 0
 
 
+@pytest.mark.parametrize(
+    ("text", "words", "waiver"),
+    [
+        (PROFILE.replace("[0.1, 0.4, 0.9, 1.7, 3.0]", "[0.1, 0.2, 0.3, 0.35, 0.4]"), "calibrated_range = 0.4", []),
+        (PROFILE.replace('marker = ["#e632c8"]', ""), "--alone", ["--alone"]),
+    ],
+    ids=["curve", "marker"],
+)
+def test_only_the_emulator_accepts_a_robot_that_would_collide(text, words, waiver, tmp_path):
+    options = write_robot(tmp_path, [draw()])
+    options["profile"].write_text(text)
+    with Emulator() as board:
+        real = flags(options | {"port": board.start().port})
+        refused = onboard("run", *real)
+        assert (refused.returncode, board.command_count, words in refused.stderr) == (1, 0, True)
+        assert not waiver or onboard("run", *real, *waiver).returncode == 0
+    assert onboard("run", *flags(options)).returncode == 0
+    assert onboard("doctor", *flags(options | {"role": None, "attack": None})).returncode == 1
+
+
+def test_a_run_after_one_that_changed_ends_asks_before_it_moves(tmp_path):
+    options = write_robot(tmp_path, [draw(ball=(0, 0.3))] * 5)
+    (tmp_path / "robot.toml.changed-ends-from-yellow").touch()
+    with Emulator() as board:
+        result = onboard("run", *flags(options | {"port": board.start().port}))
+    assert "once to attack blue, or twice, slowly, to attack yellow" in result.stderr
+    assert set(board.commands) == {STOP}
+
+
 def test_bench_times_the_ticks_asked_for_and_leaves_no_log(tmp_path):
     options = write_robot(tmp_path, [draw(**places) for places in HELD_SCENES])
     result = onboard("bench", "--profile", options["profile"], options["camera"], "--ticks", 20, "--json")
@@ -177,6 +207,16 @@ def test_bringup_drives_a_board_after_a_pause_and_stops_at_the_end_of_input():
             person.communicate("y\n", timeout=60)
         wait_until(lambda: board.outputs == STOP)
     assert set(board.commands) - {STOP} == {Command(forward=200)}
+
+
+def test_a_lost_connection_during_bringup_stops_a_teams_own_driver(tmp_path):
+    hang_up = (
+        "        if command.forward:\n            import signal; signal.raise_signal(signal.SIGHUP)\n    def close"
+    )
+    (tmp_path / "motors.py").write_text(DRIVER.replace("    def close", hang_up))
+    command = ["bringup", "--port", tmp_path / "motors.py:Motors"]
+    result = onboard(*command, input="y\n", preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL))
+    assert (result.returncode, driven(tmp_path)) == (1, [Command(forward=200), STOP])
 
 
 def test_systemd_accepts_the_unit(tmp_path):

@@ -90,7 +90,7 @@ def test_a_picture_of_another_size_ends_the_match_with_the_motors_off():
         assert rig.emulator.outputs == STOP
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGTSTP, signal.SIGKILL])
 def test_a_signal_stops_the_motors(number, tmp_path):
     options = write_robot(tmp_path, [draw(ball=(0, 0.3))])
     for index in range(1, 1000):

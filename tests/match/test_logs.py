@@ -19,11 +19,13 @@ from onboard.brain.policy import save_policy
 from onboard.images import decode_image
 from onboard.logs import records, writer
 from onboard.logs.folder import logs_in
+from onboard.logs.mcap_file import McapFile
 from onboard.logs.reader import LogReader
 from onboard.logs.replay import replay
 from onboard.logs.writer import MatchLog
 from onboard.match.controls.referees import ButtonReferee
 from onboard.match.player import Player
+from onboard.match.ticks import Situation, Tick
 from onboard.support.errors import InputError
 from tests.match.drawn import draw, make_policy
 from tests.match.rig import Rig, make_profile, onboard, wait_until
@@ -116,6 +118,23 @@ def test_a_flood_of_tiny_records_is_refused(played, tmp_path):
     (tmp_path / "flood.mcap").write_bytes(played[0].read_bytes()[:-8] + b"\x80\x01\0\0\0\0\0\0\0\0" * 200_000)
     with pytest.raises(InputError, match="records"):
         replayed(tmp_path / "flood.mcap")
+
+
+def test_a_flood_of_tiny_messages_is_refused_and_so_is_a_log_with_no_tick(played, tmp_path, monkeypatch):
+    with (tmp_path / "empty.mcap").open("wb") as stream:
+        McapFile(stream, LogReader(played[0]).header).finish()
+    assert "holds no tick" in onboard("replay", tmp_path / "empty.mcap").stderr
+    monkeypatch.setattr("onboard.logs.reader.MAX_MESSAGES", 100)
+    with pytest.raises(InputError, match="over 100 messages"):
+        replayed(played[0])
+
+
+def test_a_tick_that_cannot_be_stored_does_not_end_the_log(tmp_path, monkeypatch):
+    monkeypatch.setattr(writer, "RETRY_SECONDS", 0.0)
+    with open_log(tmp_path) as log:
+        log.write(Tick(1, 0.0, Situation(None, "blue", status=Status(battery=float("nan"))), None, Command()))
+        log.write(Tick(2, 0.1, Situation("error", "blue"), None, Command(), detail=os.fsdecode(b"caf\xe9.py")))
+    assert [entry.tick.detail for entry in LogReader(log.path).entries()] == ["caf?.py"]
 
 
 def test_a_pulled_battery_costs_at_most_a_second_and_the_log_can_be_mended(tmp_path):

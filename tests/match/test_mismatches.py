@@ -1,3 +1,4 @@
+import math
 from dataclasses import replace as changed
 
 import pytest
@@ -5,20 +6,27 @@ from msgspec.structs import replace
 
 from onboard.brain.policy import load_policy
 from onboard.match.launch.mismatches import mismatches
+from onboard.match.player import Player
 from onboard.match.settings import Limits
-from onboard.vision.geometry_settings import Range
+from onboard.match.ticks import Situation
+from onboard.vision.geometry_settings import ROBOT_HEIGHTS, Heights, Range
+from onboard.vision.sightings import Scene, Sighting
 from tests.match.rig import make_profile
 from tests.trained import trained
 
-SHORT_TAPE = Range((40, 200), (0.1, 0.6))
+
+def policy_of(name="junior", **scenario):
+    policy = load_policy(trained(name))
+    return changed(policy, scenario=policy.scenario | scenario)
 
 
-def remedies(profile, policy=None):
-    return [mismatch.remedy for mismatch in mismatches(policy or load_policy(trained("junior")), profile)]
+def taped_to(metres, name="junior"):
+    return replace(make_profile(), range=Range((40, 200), (0.1, metres)), heights=ROBOT_HEIGHTS[name])
 
 
-def test_the_default_limits_suit_a_junior_policy():
-    assert remedies(make_profile()) == []
+@pytest.mark.parametrize(("name", "metres"), [("junior", 1.3), ("midsize", 4.5)])
+def test_default_limits_and_a_curve_to_the_last_edge_suit_a_policy(name, metres):
+    assert list(mismatches(policy_of(name), taped_to(metres, name))) == []
 
 
 @pytest.mark.parametrize(
@@ -27,24 +35,51 @@ def test_the_default_limits_suit_a_junior_policy():
         ({"limits": Limits(speed_m_s=0.6)}, "limits.speed_m_s"),
         ({"limits": Limits(turn_rad_s=2)}, "limits.turn_rad_s"),
         ({"limits": Limits(kick_power=0.8)}, "limits.kick_power"),
-        ({"limits": Limits(full_kick_m_s=4)}, "limits.full_kick_m_s"),
-        ({"range": SHORT_TAPE}, "camera.calibrated_range = 0.6"),
+        ({"limits": Limits(full_kick_m_s=2)}, "limits.full_kick_m_s"),
+        ({"heights": Heights(marker=0.14)}, "heights.marker"),
     ],
 )
-def test_each_difference_from_the_trained_robot_names_its_setting(changes, setting):
-    (remedy,) = remedies(replace(make_profile(), **changes))
-    assert setting in remedy
+def test_a_harmless_difference_names_its_setting(changes, setting):
+    (mismatch,) = mismatches(policy_of(), replace(make_profile(), **changes))
+    assert (setting in mismatch.remedy, mismatch.unfit) == (True, False)
 
 
-def test_a_policy_trained_for_a_short_tape_and_a_capped_kicker_fits_them():
-    policy = load_policy(trained("junior"))
-    policy = changed(policy, scenario=policy.scenario | {"camera": {"calibrated_range": 0.6}})
-    profile = replace(make_profile(), range=SHORT_TAPE, limits=Limits(kick_power=0.75, full_kick_m_s=4))
-    assert remedies(profile, policy) == []
+@pytest.mark.parametrize(
+    ("name", "metres", "unfit"),
+    [("midsize", 4, False), ("midsize", 3.5, True), ("junior", 1.2, False), ("junior", 0.6, True)],
+)
+def test_a_curve_well_short_of_the_last_edge_is_unfit_until_the_policy_is_trained_for_it(name, metres, unfit):
+    (mismatch,) = mismatches(policy_of(name), taped_to(metres, name))
+    assert mismatch.unfit == unfit
+    assert f"camera.calibrated_range = {metres}`" in mismatch.remedy
+    retrained = policy_of(name, camera={"calibrated_range": metres})
+    assert not any(mismatch.unfit for mismatch in mismatches(retrained, taped_to(metres, name)))
 
 
-def test_a_goal_without_a_colour_is_named():
+@pytest.mark.parametrize("thing", ["yellow", "blue", "marker"])
+def test_a_thing_without_a_colour_is_unfit_except_the_marker_when_alone(thing):
     profile = make_profile()
-    profile = profile.with_here(colours=replace(profile.here.colours, blue=()))
-    (mismatch,) = mismatches(load_policy(trained("junior")), profile)
-    assert "blue" in mismatch.found
+    profile = profile.with_here(colours=replace(profile.here.colours, **{thing: ()}))
+    (mismatch,) = mismatches(policy_of(), profile)
+    assert (thing in mismatch.found, mismatch.unfit) == (True, True)
+    assert bool(list(mismatches(policy_of(), profile, alone=True))) == (thing != "marker")
+
+
+def play(policy, limits, goal_range=1.0):
+    player = Player(policy, "passer", limits)
+    player.track(Situation(None, "yellow", Scene(yellow=Sighting((0, 0), 0, goal_range))))
+    decision = player.decide()
+    return decision.state, player.guard(decision).auto_kick
+
+
+@pytest.mark.parametrize(("measured", "power"), [(None, 100), (4, 50)])
+def test_the_kicker_is_the_trained_one_unless_the_profile_has_measured_it(measured, power):
+    assert play(policy_of("midsize"), Limits(full_kick_m_s=measured))[1] == power
+
+
+def test_a_longer_curve_than_the_trained_one_opens_no_untrained_cell():
+    def states(policy):
+        return len({play(policy, Limits(), metres)[0] for metres in (2, 2.6, 4, math.inf)})
+
+    assert states(policy_of("midsize")) == 3
+    assert states(policy_of("midsize", camera={"calibrated_range": 2.5})) == 2

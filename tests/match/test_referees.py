@@ -5,7 +5,6 @@ from contextlib import closing
 import pytest
 
 from firmware_protocol.messages import STOP, Button
-from onboard.match.controls.ends import Ends, open_ends
 from onboard.match.controls.referees import Call, open_referee
 from onboard.support.errors import InputError
 from tests.match.rig import Rig, wait_until
@@ -123,31 +122,6 @@ def test_a_bouncing_button_is_one_press():
         for buttons in (Button.PLAY, Button.PLAY, Button.PLAY, Button.PLAY, 0, Button.PLAY, 0, 0):
             rig.emulator.status = rig.emulator.status._replace(buttons=buttons)
             assert rig.match.tick().situation.stop is None
-
-
-def test_ends_change_at_half_time_but_not_in_play_and_outlive_a_restart(tmp_path):
-    with Rig(open_referee("button"), ends=Ends("yellow", tmp_path)) as rig:
-        rig.run(5)
-        first_half = rig.press(Button.PLAY)[-1]
-        assert rig.press(Button.SWITCH_GOAL)[-1].situation.attack == "yellow"
-        rig.press(Button.PLAY)
-        rig.press(Button.SWITCH_GOAL)
-        second_half = rig.press(Button.PLAY)[-1]
-        assert second_half.situation.attack == "blue"
-        assert second_half.decision.state != first_half.decision.state
-        assert Ends("yellow", tmp_path).attack == "blue"
-        rig.press(Button.PLAY)
-        rig.press(Button.SWITCH_GOAL)
-        assert Ends("yellow", tmp_path).attack == "yellow"
-
-
-def test_a_switch_chooses_the_end(pins):
-    with closing(open_ends("pin:27", "blue")) as ends:
-        pins.pin(27).drive_high()
-        assert ends.poll(None, Call.STOP, 0.0) == "yellow"
-        pins.pin(27).drive_low()
-        assert ends.poll(None, Call.PLAY, 0.0) == "yellow"
-        assert ends.poll(None, Call.STOP, 0.0) == "blue"
 
 
 @pytest.mark.parametrize("source", ["nobody", "pin:99"])

@@ -48,7 +48,7 @@ class Robot:
     def __init__(
         self, policy: Policy, role: str, profile: Profile, see: Callable[[Image], Scene], parts: ExitStack
     ) -> None:
-        self._ticks, self._sensor, self._full_kick = 0, _Sensor(), 1000 * profile.limits.full_kick_m_s
+        self._ticks, self._sensor, self._full_kick = 0, _Sensor(), 1000 * profile.limits.kicker_speed
         self.board = parts.enter_context(Emulator())
         link = parts.enter_context(SerialLink(self.board.port))
         self.board.step(self._now())

@@ -1,44 +1,47 @@
 """Which goal the robot attacks, which changes at half-time."""
 
-from contextlib import suppress
-from pathlib import Path
+import math
 
 from firmware_protocol.messages import Button, Status
+from onboard.match.controls.ends_note import EndsNote
 from onboard.match.controls.referees import Call
 from onboard.match.controls.switches import Pin, Presses, pin_number
 from onboard.match.settings import GoalColour
 from onboard.support.errors import InputError
 
+ANSWER_SECONDS = 2.0
+"""How long a robot that did not know its end waits for a further press."""
 _OTHER: dict[GoalColour, GoalColour] = {"yellow": "blue", "blue": "yellow"}
 
 
-class Ends:
-    """The board's button changes ends, except while the referee says play.
+def question(attack: GoalColour) -> str:
+    return f"Press the goal button once to attack {_OTHER[attack]}, or twice, slowly, to attack {attack}."
 
-    With a `memory` folder, the change outlives a restart of the program.
+
+class Ends:
+    """The board's button changes ends, except while the robot is playing to a referee.
+
+    An earlier run's `note` may be of this match or the last, so the end is not `known` until the button is pressed.
     """
 
-    def __init__(self, attack: GoalColour, memory: Path | None = None) -> None:
+    def __init__(self, attack: GoalColour, note: EndsNote | None = None) -> None:
         self._presses = Presses(Button.SWITCH_GOAL)
-        self._first = attack
-        self._note = memory / f"changed-ends-from-{attack}" if memory else None
-        self.attack = _OTHER[attack] if self._note and self._note.exists() else attack
+        self._first, self._note = attack, note
+        self._known_at = math.inf
+        self.attack = _OTHER[attack] if note and note.same_half else attack
+        self.known = not note or note.same_half or not note.found
 
     def poll(self, status: Status | None, call: Call, now: float) -> GoalColour:
-        if self._presses.pressed(status, now) and call is not Call.PLAY:
-            self.attack = _OTHER[self.attack]
-            self._remember()
+        if self._presses.pressed(status, now) and (call is not Call.PLAY or not self.known):
+            self.attack, self._known_at = _OTHER[self.attack], now + ANSWER_SECONDS
+            if self._note:
+                self._note.keep(self.attack != self._first)
+        self.known = self.known or now >= self._known_at
         return self.attack
 
     def close(self) -> None:
-        pass
-
-    def _remember(self) -> None:
-        with suppress(OSError):
-            if self._note and self.attack == self._first:
-                self._note.unlink()
-            elif self._note:
-                self._note.touch()
+        if self._note:
+            self._note.close()
 
 
 class SwitchedEnds(Ends):
@@ -58,9 +61,9 @@ class SwitchedEnds(Ends):
         self._pin.close()
 
 
-def open_ends(source: str, attack: GoalColour, memory: Path | None = None) -> Ends:
+def open_ends(source: str, attack: GoalColour, note: EndsNote | None = None) -> Ends:
     if source.strip().lower() == "button":
-        return Ends(attack, memory)
+        return Ends(attack, note)
     if (pin := pin_number(source)) is None:
         raise InputError("swap_ends", f"cannot be {source!r}", "Give button, or pin:GPIO for a switch.")
     return SwitchedEnds(attack, Pin(pin))

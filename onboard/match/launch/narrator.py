@@ -22,6 +22,8 @@ def describe(tick: Tick) -> str:
     detail = f"{stop.cause}. {stop.remedy}" if isinstance(stop, Trouble) else tick.detail.strip()
     if stop == Stop.REFEREE:
         detail = f"waiting for play, to attack {attack}."
+    elif stop == Stop.END_UNKNOWN:
+        detail = "waiting for the goal button."
     return f"Stopped ({stop}): {detail}" if detail else f"Stopped ({stop})."
 
 
