@@ -38,6 +38,8 @@ def decode_image(data: bytes, source: object) -> Image:
             return _to_bgr(ImageOps.exif_transpose(photo))
     except Pillow.DecompressionBombError:
         raise too_large from None
+    except MemoryError:
+        raise InputError(source, "is too large for this machine's free memory", "Use the camera's own size.") from None
     except UnidentifiedImageError:
         raise InputError(source, "is not a PNG, JPEG, BMP, TIFF, WebP or PPM picture", _SAVE_AGAIN) from None
     except (OSError, ValueError, SyntaxError, TypeError) as error:

@@ -35,7 +35,8 @@ def command(
 
     \b
     Example:
-      calibrate colours field.png --profile robot.toml --ball 402,251 --yellow 318,52 --blue 322,431
+      calibrate colours field.png --profile robot.toml \\
+        --ball 402,251 --yellow 318,52 --blue 322,431 --marker 190,260
     """
     import math
 

@@ -1,6 +1,7 @@
 """The page's requests. Every address starts with the token, so nothing at all is served without it."""
 
 import hmac
+import json
 from typing import Any
 
 import cv2
@@ -94,5 +95,6 @@ def make_app(shop: Workshop, token: str) -> Flask:
 
 
 def _json(body: object, status: int = 200) -> Response:
-    data = msgspec.json.encode(body, enc_hook=lambda number: number.tolist())
+    # Unlike msgspec, json can write a file's name that is not UTF-8.
+    data = json.dumps(msgspec.to_builtins(body, enc_hook=lambda number: number.tolist()), allow_nan=False)
     return Response(data, status, mimetype="application/json")

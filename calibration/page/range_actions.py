@@ -33,7 +33,7 @@ class SetHeights(Action, frozen=True):
 class AddView(OnPicture, frozen=True):
     x: float
     y: float
-    heading_deg: float
+    heading_deg: Annotated[float, Meta(ge=-720, le=720)]
 
     def apply(self, shop: Workshop) -> str:
         (still, profile), views = self.picture(shop), shop.draft.views

@@ -53,6 +53,14 @@ class CommandFolder(click.Group):
             if not error.filename:
                 raise
             raise click.ClickException(f"{error.filename}: {error.strerror}. Check the path.") from None
+        except UnicodeEncodeError as error:
+            if error.encoding != "utf-8":
+                raise
+            near = click.format_filename(error.object[max(error.start - 30, 0) : error.end + 30].strip())
+            raise click.ClickException(f"The name in {near!r} is not UTF-8. Rename it with plain letters.") from None
+        except MemoryError:
+            remedy = "Close other programs, or give a smaller picture, log or setting."
+            raise click.ClickException(f"This machine ran out of memory. {remedy}") from None
         except ModuleNotFoundError as error:
             if error.name not in _HOW_TO_INSTALL:
                 raise

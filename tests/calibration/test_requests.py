@@ -1,9 +1,11 @@
 """The page's server, without a browser."""
 
 import json
+import os
 import random
 import shutil
 import socket
+import sys
 from contextlib import closing
 from pathlib import Path
 from urllib.request import Request, urlopen
@@ -152,6 +154,12 @@ def test_a_profile_that_could_not_be_saved_is_refused_before_the_page_opens(shop
     with socket.create_server(("127.0.0.1", 0)) as taken:
         words = ["serve", tmp_path, "--profile", shop.path, "--port", taken.getsockname()[1]]
         assert "robot.toml: is read-only" in CliRunner().invoke(main, list(map(str, words))).output
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems hold every name in Unicode.")
+def test_a_photo_named_in_latin_1_is_shown(shop, tmp_path):
+    shop.feed = Photos([(tmp_path / "a.png").rename(tmp_path / os.fsdecode(b"caf\xe9.png"))])
+    assert make_app(shop, "secret").test_client().get("/secret/state").json["photos"][0].startswith("caf")
 
 
 def test_a_port_in_use_is_named(shop, tmp_path):

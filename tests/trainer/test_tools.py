@@ -88,3 +88,9 @@ def test_show_gives_the_tables_rules_in_words(trainer):
     assert len(rules) == 33 * 33 * 34
     words, action = next(line for line in said.splitlines() if "->" in line).split("%  ")[1].split(" -> ")
     assert rules[words]["passer"][0] == action
+
+
+def test_a_name_that_is_not_utf_8_gets_a_message(trainer):
+    assert "not UTF-8" in trainer("init", "caf\udce9.toml", "--full", status=1).stderr
+    assert "not UTF-8" in trainer("watch", trained("junior"), "--out", "caf\udce9/play.mp4", status=1).stderr
+    assert not list(Path().iterdir())
