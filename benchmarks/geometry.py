@@ -53,17 +53,15 @@ def random_poses(count: int, rng: np.random.Generator) -> list[tuple[float, ...]
 
 
 def measure(shape: str, rigs: int, rng: np.random.Generator, folder: Path) -> str:
-    errors, relit, seconds, microseconds = [], [], [], []
+    errors, relit, microseconds = [], [], []
     for index in range(rigs):
         rig = random_rig(shape, rng)
         poses, shots = random_poses(2 + index % 2, rng), scattered_balls(rig, rng, 2)
-        started = time.process_time()
         try:
             profile = calibrated(folder, rig, rng, poses).profile
         except InputError as error:
             click.echo(f"{rig}: {error}", err=True)
             continue
-        seconds.append(time.process_time() - started)
         errors.append(ball_errors(folder, rig, profile, shots))
         relit.append(ball_errors(folder, rig, profile, [replace(shots[0], light=(0.7, 1.3)[index % 2])]))
         scope = {"locate": Geometry(profile).locate}
@@ -74,7 +72,7 @@ def measure(shape: str, rigs: int, rng: np.random.Generator, folder: Path) -> st
     for degrees, share in (percentile_90(np.vstack(errors)), np.max([percentile_90(each) for each in errors], axis=0)):
         cells.append(f"{degrees:.2f}°, {share:.1%}" if np.isfinite(degrees) else "over a tenth not found")
     cells += [f"{np.isfinite(balls[:, 0]).sum()} of {len(balls)}" for balls in map(np.vstack, (errors, relit))]
-    return f"| {' | '.join(cells)} | {np.median(seconds):.1f} s | {np.median(microseconds):.1f} µs |"
+    return f"| {' | '.join(cells)} | {np.median(microseconds):.1f} µs |"
 
 
 def time_command(*words: object) -> str:
@@ -147,10 +145,8 @@ def print_speed(folder: Path) -> None:
 
 
 def print_accuracy(folder: Path, rigs: int, seed: int) -> None:
-    click.echo(
-        "| Mirror | Fitted | 90th percentile | Worst robot's | Found | Found at ±30% light | Calibrate | locate |"
-    )
-    click.echo("|---" * 8 + "|")
+    click.echo("| Mirror | Fitted | 90th percentile | Worst robot's | Found | Found at ±30% light | locate |")
+    click.echo("|---" * 7 + "|")
     for index, shape in enumerate(SHAPES):
         click.echo(measure(shape, rigs, np.random.default_rng([seed, index]), folder))
 
