@@ -5,6 +5,7 @@ from click.testing import CliRunner
 
 from tests.trained import trained
 from trainer.baselines import random_score, scripted_score
+from trainer.baselines.tuning import main as tune
 from trainer.baselines.tuning import search
 from trainer.commands import main
 from trainer.scenarios import load_scenario
@@ -42,6 +43,10 @@ def test_tuning_mends_a_script_for_a_robot_that_it_was_not_written_for():
     sluggish = load_scenario("midsize", {"robot.lag": 0.4})
     *_, (_, tuning) = search(sluggish, generations=2, episodes=64, spread=0.4)
     assert scripted_score(sluggish, 400, tuning=tuning).goal_rate > scripted_score(sluggish, 400).goal_rate
+
+
+def test_tuning_names_a_scenario_that_it_cannot_find():
+    assert "Did you mean junior?" in CliRunner().invoke(tune, ["juniro"], catch_exceptions=False).output
 
 
 def test_eval_reports_both_teams():

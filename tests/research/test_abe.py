@@ -120,7 +120,8 @@ def test_the_command_writes_both_arms(tmp_path, options, episodes):
         (["--set", "scenario.field.goal_width=9"], "no wider than the field"),
         (["--set", "scenario.rewards.collision=-1"], "nothing but goals and first touches"),
         (["--minutes", "nan"], "finite"),
-        (["--episodes", "0"], "episodes"),
+        (["--set", "episodes=0"], "episodes"),
+        (["--set", "scenario.learners.gaussian.policy_rate=0.1"], "would change nothing"),
     ],
 )
 def test_bad_settings_are_refused_before_any_run(tmp_path, options, cause):

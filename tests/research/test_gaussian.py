@@ -119,3 +119,9 @@ def test_an_arm_stops_at_its_episodes_or_its_minutes():
     *_, last = learn(Meeting(1, 0), GaussianSettings(batch_steps=100), 0, episodes=10**5, minutes=0.002)
     assert last["episode"] < 10**5
     assert last["processor_seconds"] >= 0.12
+    assert len(list(learn(Meeting(1, 0), GaussianSettings(batch_steps=1), 0, episodes=9, minutes=1e-12))) == 1
+
+
+def test_far_too_high_a_rate_overflows_nothing():
+    learner = trained(0, 150, policy_rate=1, entropy_bonus=1, batch_steps=2)
+    assert np.isfinite(learner.act(Meeting(5, 0).observe(), learner.rng)).all()

@@ -132,7 +132,7 @@ def test_a_resumed_fit_ends_as_an_unbroken_one_and_the_seed_decides(tmp_path, mo
 @pytest.mark.parametrize(
     ("scenario", "settings", "cause"),
     [
-        ("junior", {}, "kicks by an action"),
+        ("junior", {}, "cannot choose when to kick"),
         ("ikenoue", {}, "rewards.views"),
         ("midsize", {"policy_layer": [8]}, "policy_layers"),
         ("midsize", {"worlds": 4096, "batch_steps": 100_000}, "Keep it within"),

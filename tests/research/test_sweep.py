@@ -1,6 +1,9 @@
 import csv
 import functools
+import importlib
 import json
+import os
+import signal
 import socket
 from pathlib import Path
 
@@ -14,7 +17,7 @@ from tests.research.jobs import Line, Walk, die, meet, stamp, walk
 from trainer.commands import main
 from trainer.fitting import fit
 from trainer.scenarios import load_scenario
-from trainer.sweep import store, workers
+from trainer.sweep import cluster, store
 from trainer.sweep.fits import plan_fits, shortened
 from trainer.sweep.grid import Variant, parse_choices, variants
 from trainer.sweep.plots import band, plot_bands
@@ -91,7 +94,7 @@ def test_an_interrupted_sweep_goes_on(tmp_path):
 def test_a_failed_run_costs_none_of_the_others(tmp_path):
     obstacle = tmp_path / "obstacle"
     obstacle.touch()
-    with pytest.raises(InputError, match="is in the way"):
+    with pytest.raises(InputError, match=r"\(defaults, seed 1\): is in the way"):
         sweep(stamp, grid(note=str(obstacle)), range(4), tmp_path, processes=2)
     assert len(list(tmp_path.glob("runs/*.msgpack"))) == 3
 
@@ -115,6 +118,15 @@ def test_a_run_is_reused_only_for_the_same_job_settings_seed_and_code(tmp_path, 
     assert not reused()
     monkeypatch.setattr(store, "code_digest", lambda: "a later release")
     assert not reused()
+    monkeypatch.setattr(store.metadata, "version", lambda name: "99")
+    assert not reused()
+
+
+def test_other_files_in_the_folder_of_runs_are_left_alone(tmp_path):
+    (tmp_path / "runs").mkdir()
+    (tmp_path / "runs/README.txt").write_text("mine")
+    sweep(walk, grid(), [0], tmp_path)
+    assert [path.read_text() for path in (tmp_path / "runs").iterdir() if "seed0" not in path.name] == ["mine"]
 
 
 def test_a_dask_cluster_gives_the_local_result_and_refuses_other_code(tmp_path, monkeypatch):
@@ -125,18 +137,23 @@ def test_a_dask_cluster_gives_the_local_result_and_refuses_other_code(tmp_path, 
     quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, scheduler_kwargs=quiet
-    ) as cluster:
-        assert cluster.scheduler_address.startswith("tcp://127.0.0.1:")
-        remote = sweep(meet, plan, range(3), tmp_path, scheduler=cluster.scheduler_address)
-        monkeypatch.setattr(workers, "code_digest", lambda: "a later release")
+    ) as dask:
+        address = dask.scheduler_address
+        assert address.startswith("tcp://127.0.0.1:")
+        remote = sweep(meet, plan, range(3), tmp_path, scheduler=address)
+        (tmp_path / "only_here.py").write_text("def job(settings, seed): return {}")
+        monkeypatch.syspath_prepend(tmp_path)
+        with pytest.raises(InputError, match=r"lost a run .*No module named 'only_here'"):
+            sweep(importlib.import_module("only_here").job, plan, [0], tmp_path, scheduler=address)
+        monkeypatch.setattr(cluster, "code_digest", lambda: "a later release")
         with pytest.raises(InputError, match="another version"):
-            sweep(meet, plan, [9], tmp_path, scheduler=cluster.scheduler_address)
+            sweep(meet, plan, [9], tmp_path, scheduler=address)
     assert curves(remote) == curves(sweep(walk, plan, range(3), tmp_path, processes=1))
 
 
 def test_a_missing_scheduler_is_named(tmp_path, monkeypatch):
     need_module("distributed")
-    monkeypatch.setattr(workers, "CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         for address in (f"tcp://127.0.0.1:{deaf.getsockname()[1]}", " "):
@@ -180,14 +197,28 @@ def test_the_command_compares_methods_and_scores_as_a_fit_does(tmp_path):
     assert result.exit_code == 0, result.output
     assert [json.loads(line)["settings"] for line in result.stdout.splitlines()] == [
         {"method": "reinforce", "robot.speed": 0.9},
-        {"method": "async-q", "learners.async_q.theta": "auto", "robot.speed": 0.9},
-        {"method": "async-q", "learners.async_q.theta": 0.5, "robot.speed": 0.9},
+        {"method": "async-q", "learners.async-q.theta": "auto", "robot.speed": 0.9},
+        {"method": "async-q", "learners.async-q.theta": 0.5, "robot.speed": 0.9},
     ]
     rows = list(csv.DictReader((tmp_path / "results.csv").read_text().splitlines()))
     alone = fit(load_scenario("midsize", {"robot.speed": 0.9, "learners.reinforce.episodes": 2048}), seed=1)
     assert (len(rows), rows[1]["seed"]) == (6, "1")
     assert {name: float(rows[1][name]) for name in alone.score} == alone.score
+    assert (rows[1]["training_episodes"], rows[1]["episodes"]) == ("2048", "10000")
     assert {path.name for path in tmp_path.glob("*.png")} == {"curves.png", "results.png"}
+
+
+def test_a_quick_sweep_runs_the_episodes_that_its_labels_name(tmp_path):
+    run_command(tmp_path, "--quick --seeds 1 --set learners.reinforce.episodes=2048,4096 --set attempt.time_limit=1")
+    rows = list(csv.DictReader((tmp_path / "results.csv").read_text().splitlines()))
+    assert [row["training_episodes"] for row in rows] == ["2048", "4096"]
+
+
+def test_kill_stops_the_command_as_ctrl_c_does(tmp_path, monkeypatch):
+    monkeypatch.setattr("trainer.sweep.runs.sweep", lambda *given, **named: os.kill(os.getpid(), signal.SIGTERM))
+    result = run_command(tmp_path, "")
+    assert (result.exit_code, "Finished runs are kept" in result.output) == (130, True)
+    assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
 
 
 @pytest.mark.parametrize(
@@ -196,6 +227,7 @@ def test_the_command_compares_methods_and_scores_as_a_fit_does(tmp_path):
         ("--set learners.reinforce.alpa=0.1,0.2", "Did you mean `learners.reinforce.alpha`"),
         ("--set learners.async-q.alpha=0.1,0.2", "would change nothing"),
         ("--set robot.radius=0.2,3", "less than three robots across"),
+        ("--set learners.reinforce.alpa=1,2,3,4,5,6,7,8,9,10,11 --seeds 10000", "110,000 runs"),
     ],
 )
 def test_the_command_refuses_a_bad_combination_before_any_run(tmp_path, text, message):

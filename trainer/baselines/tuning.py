@@ -6,6 +6,7 @@ from typing import Any
 import click
 import numpy as np
 
+from onboard.support.errors import InputError
 from trainer.baselines import script_for, scripted_score
 from trainer.scenarios import Scenario, load_scenario
 
@@ -42,8 +43,11 @@ def search(scenario: Scenario, generations: int, episodes: int, spread: float) -
 @click.option("--spread", type=click.FloatRange(0, 2), default=0.2, show_default=True, help="Of the first trials.")
 def main(scenario: str, generations: int, episodes: int, spread: float) -> None:
     """Tune the scripted team for SCENARIO, from its present numbers."""
-    for rate, tuning in search(load_scenario(scenario), generations, episodes, spread):
-        click.echo(f"{rate:.1%} {tuning}")
+    try:
+        for rate, tuning in search(load_scenario(scenario), generations, episodes, spread):
+            click.echo(f"{rate:.1%} {tuning}")
+    except InputError as error:
+        raise click.ClickException(str(error)) from None
 
 
 if __name__ == "__main__":

@@ -1,14 +1,13 @@
 """`trainer reproduce ikenoue`."""
 
 import math
-from pathlib import Path
 
 import click
 
 from onboard.support.cli import say
 from onboard.support.errors import InputError
 from trainer.commands._options import set_option
-from trainer.commands._sweeping import print_rates, run_sweep, seeds_of, sweep_options
+from trainer.commands._sweeping import Sweeping, sweep_options
 
 _THETAS = (0.001, 0.01, 0.1)
 _QUICK_TRIALS = 300_000
@@ -31,17 +30,7 @@ _RATES = {
 )
 @set_option
 @sweep_options("reproduce-ikenoue")
-def command(
-    trials: int | None,
-    thetas: tuple[float, ...],
-    assignments: tuple[str, ...],
-    seeds: int | None,
-    quick: bool,
-    out: Path,
-    processes: int | None,
-    scheduler: str | None,
-    as_json: bool,
-) -> None:
+def command(trials: int | None, thetas: tuple[float, ...], assignments: tuple[str, ...], sweeping: Sweeping) -> None:
     """Asynchronous policy renewal, against turn-taking and no scheduling.
 
     Runs each from optimistic and pessimistic values, sweeps the threshold, and tries the automatic renewal test.
@@ -54,16 +43,15 @@ def command(
 
     if not all(map(math.isfinite, thetas)):
         raise InputError("--theta", "is not a finite number", "Give one such as 0.01.")
-    scenario = load_scenario("ikenoue", {"learners.async-q.episodes": _QUICK_TRIALS} if quick else {})
+    scenario = load_scenario("ikenoue", {"learners.async-q.episodes": _QUICK_TRIALS} if sweeping.quick else {})
     scenario = changed(scenario, parse_changes(assignments) | ({"learners.async-q.episodes": trials} if trials else {}))
     settings = settings_of(scenario)
     if settings.schedule != "renewal":
         raise InputError("--set", "`schedule` is what the arms vary", "Leave it out: all three are run.")
     plan = arms(scenario, thetas or _THETAS)
-    numbers = seeds_of(seeds, quick)
-    say(f"{len(plan)} arms × {len(numbers)} seeds × {settings.episodes:,} trials.")
-    runs = run_sweep(run_arm, plan, numbers, out, processes, scheduler)
-    pictures = draw_figures(out, runs, settings.theta)
-    print_rates(runs, _RATES, as_json)
-    say(f"Wrote results.csv, curves.csv, {', '.join(pictures)} in {out}.")
+    say(f"{len(plan)} arms × {len(sweeping.seeds)} seeds × {settings.episodes:,} trials.")
+    runs = sweeping.run(run_arm, plan)
+    pictures = draw_figures(sweeping.out, runs, settings.theta)
+    sweeping.print_rates(runs, _RATES)
+    say(f"Wrote results.csv, curves.csv, settings.json, {', '.join(pictures)} in {sweeping.out}.")
     say("Next: compare them with docs/ikenoue.md, or change a setting with --set.")

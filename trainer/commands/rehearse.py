@@ -1,11 +1,14 @@
 """`trainer rehearse`."""
 
+import os
 from pathlib import Path
 
 import click
 
 from onboard.support.cli import PATH, json_option, print_json, say
+from onboard.support.errors import InputError
 from trainer.commands import _options as options
+from trainer.commands._stopping import kill_as_ctrl_c
 
 
 @click.command(epilog="Example: trainer rehearse policy.msgpack --episodes 5 --video rehearsal.mp4")
@@ -18,6 +21,7 @@ from trainer.commands import _options as options
 @options.set_option
 @click.option("--video", type=PATH, help="Film the first ten episodes as .mp4 or .avi, or the first one as .gif.")
 @json_option
+@kill_as_ctrl_c()
 def command(
     policy_path: Path,
     scenario_name: str | None,
@@ -30,10 +34,6 @@ def command(
     as_json: bool,
 ) -> None:
     """Play a policy through the robot's own vision, loop and serial link, with no hardware."""
-    import os
-
-    from onboard.support.errors import InputError
-
     if not hasattr(os, "openpty"):
         raise InputError("trainer rehearse", "needs pseudo-terminals, which Windows lacks", "Run it under WSL.")
 

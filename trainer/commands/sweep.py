@@ -1,11 +1,9 @@
 """`trainer sweep`."""
 
-from pathlib import Path
-
 import click
 
 from onboard.support.cli import say
-from trainer.commands._sweeping import print_rates, run_sweep, seeds_of, sweep_options
+from trainer.commands._sweeping import Sweeping, sweep_options
 from trainer.learners import LEARNERS
 
 _QUICK_FITS = 2
@@ -27,16 +25,7 @@ _QUICK_FITS = 2
 @click.option("--episodes", type=click.IntRange(1), metavar="N", help="For each fit.  [default: the scenario's]")
 @sweep_options("sweep")
 def command(
-    scenario_name: str,
-    methods: tuple[str, ...],
-    assignments: tuple[str, ...],
-    episodes: int | None,
-    seeds: int | None,
-    quick: bool,
-    out: Path,
-    processes: int | None,
-    scheduler: str | None,
-    as_json: bool,
+    scenario_name: str, methods: tuple[str, ...], assignments: tuple[str, ...], episodes: int | None, sweeping: Sweeping
 ) -> None:
     """Fit every combination of some settings on several seeds, and compare them.
 
@@ -44,29 +33,37 @@ def command(
     Finished runs are kept, so the same command goes on after an interruption.
     """
     from trainer.scenarios import load_scenario
-    from trainer.sweep.fits import fit_once, plan_fits, shortened
+    from trainer.sweep.fits import check_fits, fit_once, plan_fits, shortened
     from trainer.sweep.grid import parse_choices
     from trainer.sweep.plots import MOST_VARIANTS, plot_bands, plot_figures
-    from trainer.sweep.runs import by_variant, spread
+    from trainer.sweep.runs import by_variant, check_size, spread
 
     scenario = load_scenario(scenario_name, {f"learners.{method}.episodes": episodes for method in methods if episodes})
-    plans, numbers = (
-        plan_fits(scenario, list(dict.fromkeys(methods)), parse_choices(assignments)),
-        seeds_of(seeds, quick),
-    )
-    if quick and not episodes:
-        share = min(_QUICK_FITS / (len(plans) * len(numbers)), 0.5)
+    choices, out = parse_choices(assignments), sweeping.out
+    plans = plan_fits(scenario, list(dict.fromkeys(methods)), choices)
+    check_size(len(plans) * len(sweeping.seeds))
+    say(f"{len(plans):,} combinations × {len(sweeping.seeds):,} seeds.")
+    check_fits(plans)
+    shorten = sweeping.quick and not episodes and not any(name.endswith(".episodes") for name in choices)
+    if shorten:
+        share = min(_QUICK_FITS / (len(plans) * len(sweeping.seeds)), 0.5)
         plans = [shortened(plan, share) for plan in plans]
         say(f"A quick sweep: each fit learns from {share:.1%} of its episodes.")
-    runs = run_sweep(fit_once, plans, numbers, out, processes, scheduler)
+    runs = sweeping.run(fit_once, plans)
 
     groups = by_variant(runs)
     best = sorted(groups, key=lambda label: -spread(groups[label], "goal_rate")[1])[:MOST_VARIANTS]
     shown = [run for run in runs if run.variant.label in best]
     title = scenario.name + (f": the best {len(best)} of {len(groups):,}" if len(best) < len(groups) else "")
-    curves = {"table_goal_rate": "goal rate of the table", "exploring_goal_rate": "goal rate while exploring"}
-    plot_bands(out / "curves.png", shown, "training_episodes", curves, title)
+    curves = {
+        "table_goal_rate": "the table's goal rate in practice",
+        "exploring_goal_rate": "goal rate while exploring",
+    }
+    plot_bands(out / "curves.png", shown, "episode", curves, title)
     plot_figures(out / "results.png", shown, {"goal_rate": "goal rate", "pass_rate": "pass rate"}, title)
-    print_rates(runs, {"goal_rate": "goals", "pass_rate": "passes"}, as_json)
+    sweeping.print_rates(runs, {"goal_rate": "goals", "pass_rate": "passes"})
     say(f"Wrote results and curves, as CSV and PNG, in {out}. Best: {best[0]}.")
-    say("Next: give those settings to trainer fit, which makes the same policy from the same seed.")
+    if shorten:
+        say("Next: sweep the best few without --quick, as short fits can rank settings differently.")
+    else:
+        say("Next: give those settings to trainer fit, which makes the same policy from the same seed.")

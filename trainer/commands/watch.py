@@ -6,6 +6,7 @@ import click
 
 from onboard.support.cli import PATH, say
 from trainer.commands import _options as options
+from trainer.commands._stopping import kill_as_ctrl_c
 
 
 @click.command(epilog="Example: trainer watch policy.msgpack --episodes 3 --out play.mp4")
@@ -16,6 +17,7 @@ from trainer.commands import _options as options
 @options.alone_option
 @options.seed_option
 @options.set_option
+@kill_as_ctrl_c()
 def command(
     policy_path: Path,
     out: Path,
@@ -27,7 +29,10 @@ def command(
 ) -> None:
     """Make a video of the field, with each robot's state and action."""
     from trainer.pictures.watching import film
+    from trainer.progress import progress
 
     policy, scenario = options.open_policy(policy_path, scenario_name, assignments)
-    score = film(out, policy, scenario, episodes, seed, alone)
+    with progress("Filming", episodes) as update:
+        for score in film(out, policy, scenario, episodes, seed, alone):
+            update(score.episodes, f"{score.goal_rate:.0%} goals")
     say(f"Wrote {out}: {score.goal_rate:.0%} goals in {episodes} episodes. Next: trainer show explains the table.")

@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from trainer.scenarios.schema import TICK
 from trainer.world.batch import Batch
-from trainer.world.layout import TEAM
+from trainer.world.layout import NOT_YET, TEAM, Ending
 
 Colour = tuple[int, int, int]
 TEAM_COLOURS: tuple[Colour, ...] = ((220, 110, 235), (235, 220, 120))
@@ -45,6 +46,12 @@ class FieldView:
             place = (12, self._height + line * _LINE_HEIGHT + 10)
             cv2.putText(image, text, place, cv2.FONT_HERSHEY_SIMPLEX, 0.42, colour, 1, cv2.LINE_AA)
         return image
+
+    def news(self, lane: int = 0) -> str:
+        """The episode's clock, and what the referee has seen."""
+        tick, pass_tick, ending = (int(self._batch.pitch[name][lane]) for name in ("tick", "pass_tick", "ending"))
+        ended = [] if ending == Ending.RUNNING else [Ending(ending).name.lower().replace("_", " ")]
+        return ", ".join([f"{tick * TICK:.1f} s", *["passed"] * (pass_tick != NOT_YET), *ended])
 
     def _draw_field(self) -> None:
         field, image = self._batch.scenario.field, self._empty

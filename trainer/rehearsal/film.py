@@ -14,12 +14,12 @@ from onboard.support.errors import InputError
 from onboard.support.files import check_writable, replacing
 from onboard.support.video import video_writer
 from onboard.vision.overlay import draw_overlay
-from trainer.pictures.field import TEAM_COLOURS, FieldView
+from trainer.pictures.field import TEAM_COLOURS, WHITE, Colour, FieldView
 from trainer.rehearsal.optics import HEIGHT, MOUNTS
 from trainer.rehearsal.play import Take, play
 from trainer.rehearsal.stage import Plan, Stage
 from trainer.scenarios.schema import TICK
-from trainer.world.layout import NOT_YET, Ending
+from trainer.world.layout import Ending
 
 FILMED_EPISODES = {".mp4": 10, ".avi": 10, ".gif": 1}
 _PAUSE_TICKS = 24
@@ -56,14 +56,10 @@ class Screen:
         self._stage, self._field = stage, FieldView(stage.batch, width=560)
 
     def draw(self) -> Image:
-        field, pitch = self._field.draw(), self._stage.batch.pitch
+        field = self._field.draw()
         above = max(HEIGHT - len(field), 0) // 2
         field = np.pad(field, ((above, max(HEIGHT - len(field) - above, 0)), (0, 0), (0, 0)), "edge")
-        ending = Ending(pitch["ending"][0])
-        news = ["passed"] * int(pitch["pass_tick"][0] != NOT_YET) + [ending.name.lower().replace("_", " ")] * bool(
-            ending
-        )
-        _write(field, ", ".join([f"{pitch['tick'][0] * TICK:.1f} s", *news]), (245, 245, 245))
+        _write(field, self._field.news(), WHITE)
         cameras = (np.pad(self._camera(number), ((0, len(field) - HEIGHT), (0, 0), (0, 0))) for number in (0, 1))
         return np.hstack([next(cameras), field, next(cameras)])
 
@@ -72,16 +68,15 @@ class Screen:
         picture, doing = np.zeros((HEIGHT, HEIGHT, 3), np.uint8), "off the field"
         if tick and tick.frame:
             left = round(MOUNTS[number].centre[0]) - HEIGHT // 2
-            picture[:] = draw_overlay(tick.frame.image, tick.situation.scene, plan.profiles[number])[:, left:][
-                :, :HEIGHT
-            ]
+            overlay = draw_overlay(tick.frame.image, tick.situation.scene, plan.profiles[number])
+            picture[:] = overlay[:, left : left + HEIGHT]
         if tick:
             doing = plan.policy.brain.actions[tick.decision.action].name if tick.decision else str(tick.situation.stop)
         _write(picture, f"{ROLES[number]}: {doing}", TEAM_COLOURS[number])
         return picture
 
 
-def _write(picture: Image, text: str, colour: tuple[int, int, int]) -> None:
+def _write(picture: Image, text: str, colour: Colour) -> None:
     cv2.rectangle(picture, (0, 0), (picture.shape[1], 30), (32, 30, 28), cv2.FILLED)
     cv2.putText(picture, text, (12, 22), cv2.FONT_HERSHEY_SIMPLEX, 0.7, colour, 1, cv2.LINE_AA)
 

@@ -4,12 +4,13 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 from typing import NamedTuple
 
 import cv2
-import joblib
 import numpy as np
 
+from trainer.processes import on_local_cores
 from trainer.rehearsal.eyesight import Pairs, sighting_pairs
 from trainer.rehearsal.stage import Plan, Stage
 from trainer.scores import Score
@@ -52,8 +53,8 @@ def rehearse(plan: Plan, episodes: range, processes: int | None = None) -> Itera
     """Yield episodes in order. Each depends only on the plan and its number."""
     count = max(min(processes or usable_cores(), len(episodes) // _WORTH_A_PROCESS), 1)
     size = max(min(-(-len(episodes) // count), _EPISODES_A_JOB), 1)
-    jobs = (joblib.delayed(_play_all)(plan, episodes[first : first + size]) for first in range(0, len(episodes), size))
-    for takes in joblib.Parallel(count, return_as="generator", batch_size=1)(jobs):
+    jobs = [partial(_play_all, plan, episodes[first : first + size]) for first in range(0, len(episodes), size)]
+    for takes in on_local_cores(jobs, count, ordered=True):
         yield from takes
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
 from onboard.support.errors import InputError
@@ -24,6 +23,7 @@ class Plan(Settings, frozen=True):
 
 def plan_fits(scenario: Scenario, methods: Sequence[str], choices: Choices) -> list[Variant]:
     """Every combination for every method. `learners.METHOD.NAME` varies that method alone."""
+    choices = {_spelled(name): values for name, values in choices.items()}
     for name in choices:
         if _method_of(name) not in (None, *methods):
             remedy = f"Write learners.METHOD.NAME with a method that is swept: {', '.join(methods)}."
@@ -35,6 +35,12 @@ def plan_fits(scenario: Scenario, methods: Sequence[str], choices: Choices) -> l
         for variant in variants(Plan(method, scenario), own, _changed):
             plans.append(variant._replace(changes={**named, **variant.changes}))
     return plans
+
+
+def check_fits(plans: Sequence[Variant]) -> None:
+    """A learner checks its own settings, and had better refuse them now than an hour into the sweep."""
+    for variant in plans:
+        _learner(variant.settings)
 
 
 def shortened(variant: Variant, share: float) -> Variant:
@@ -49,8 +55,14 @@ def fit_once(plan: Plan, seed: int) -> dict[str, ArrayLike]:
     while not fit.finished:
         fit.advance()
     episodes, exploring, table = zip(*fit.curve, strict=True)
-    curves = {"training_episodes": episodes, "exploring_goal_rate": exploring, "table_goal_rate": table}
-    return {**curves, **fit.export()[1].fields(), **fit.learner.notes()}
+    curves = {"episode": episodes, "exploring_goal_rate": exploring, "table_goal_rate": table}
+    return {**curves, **fit.export()[1].fields(), **fit.learner.notes(), "training_episodes": fit.episodes}
+
+
+def _spelled(name: str) -> str:
+    """A method's name has hyphens where a setting's has underscores."""
+    method = _method_of(name) or ""
+    return name.replace(method.replace("-", "_"), method, 1)
 
 
 def _method_of(name: str) -> str | None:
@@ -58,11 +70,9 @@ def _method_of(name: str) -> str | None:
     return rest.partition(".")[0].replace("_", "-") if table == "learners" else None
 
 
-def _changed(plan: Plan, changes: Mapping[str, Any]) -> Plan:
-    plan = replace(plan, scenario=changed(plan.scenario, changes))
-    _learner(plan)  # It checks its own settings, and had better refuse them now than an hour into the sweep.
-    return plan
+def _changed(plan: Any, changes: Mapping[str, Any]) -> Plan:
+    return Plan(plan.method, changed(plan.scenario, changes))
 
 
-def _learner(plan: Plan) -> Any:
+def _learner(plan: Any) -> Any:
     return learner_named(plan.method)(plan.scenario, 0, Workers(1))

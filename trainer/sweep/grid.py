@@ -35,7 +35,7 @@ def parse_choices(texts: Sequence[str]) -> dict[str, list[Any]]:
             raise InputError(_SOURCE, f"{text[:60]!r} is not NAME=VALUES", "Write it like trace=0.9,0.95,1")
         if name in choices:
             raise InputError(_SOURCE, f"`{name}` is given twice", "Give all its values at once, with commas between.")
-        if any(mark in values for mark in "[\"'"):
+        if any(mark in values for mark in "[{\"'"):
             choices[name] = parse_toml(f"values = [{values}]", f"{_SOURCE} {name}")["values"]
         else:
             choices[name] = [_plain_value(word.strip()) for word in values.split(",") if word.strip()]

@@ -73,7 +73,7 @@ def _figure(path: Path, title: str, width: float, height: float) -> Iterator[Fig
         figure.suptitle(title)
         yield figure
         with replacing(path) as scratch:
-            figure.savefig(scratch, dpi=100)
+            figure.savefig(scratch, dpi=100, bbox_inches="tight")  # which grows to hold a long legend
 
 
 def _draw(axes: Axes, curve: Band, n: int) -> None:

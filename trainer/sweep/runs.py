@@ -14,9 +14,10 @@ from numpy.typing import ArrayLike
 
 from onboard.support.errors import InputError
 from onboard.support.settings import Settings
+from trainer.processes import on_local_cores
+from trainer.sweep.cluster import on_cluster
 from trainer.sweep.grid import Variant
 from trainer.sweep.store import Result, Store
-from trainer.sweep.workers import on_cluster, on_local_cores
 
 MAX_RUNS = 100_000
 
@@ -42,8 +43,7 @@ def sweep(
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> list[Run]:
     """Return the runs by variant, then seed. If one fails, the others are finished and kept before it is raised."""
-    if not 0 < (count := len(variants) * len(seeds)) <= MAX_RUNS:
-        raise InputError("the sweep", f"has {count:,} runs", f"Choose settings and seeds that make 1 to {MAX_RUNS:,}.")
+    check_size(len(variants) * len(seeds))
     store = Store(folder / "runs", job)
     plan = [(variant, seed) for variant in variants for seed in dict.fromkeys(seeds)]
     results = {n: kept for n, (variant, seed) in enumerate(plan) if (kept := store.load(variant.settings, seed))}
@@ -54,14 +54,12 @@ def sweep(
     ]
     failures = []
     if calls:
-        with closing(
-            on_local_cores(calls, processes) if scheduler is None else on_cluster(calls, scheduler)
-        ) as finished:
+        finished = on_local_cores(calls, processes) if scheduler is None else on_cluster(calls, scheduler)
+        with closing(finished):
             for n, result in finished:
                 variant, seed = plan[n]
                 if isinstance(result, Exception):
-                    result.add_note(f"The run was {variant.label}, seed {seed}.")
-                    failures.append(result)
+                    failures.append(_naming(f"{variant.label}, seed {seed}", result))
                 else:
                     store.save(variant.settings, seed, result)
                     results[n] = result
@@ -69,6 +67,11 @@ def sweep(
     if failures:
         raise failures[0]
     return [Run(variant, seed, results[n]) for n, (variant, seed) in enumerate(plan)]
+
+
+def check_size(runs: int) -> None:
+    if not 0 < runs <= MAX_RUNS:
+        raise InputError("the sweep", f"has {runs:,} runs", f"Choose settings and seeds that make 1 to {MAX_RUNS:,}.")
 
 
 def by_variant(runs: Sequence[Run]) -> dict[str, list[Run]]:
@@ -85,8 +88,15 @@ def spread(seeds: Sequence[Run], figure: str) -> tuple[float, float, float]:
     return min(values), statistics.median(values), max(values)
 
 
+def _naming(run: str, error: Exception) -> Exception:
+    if isinstance(error, InputError):  # which users see without its notes
+        return InputError(f"{error.source} ({run})", error.cause, error.remedy)
+    error.add_note(f"The run was {run}.")
+    return error
+
+
 def _attempt(n: int, job: Job, settings: Settings, seed: int) -> tuple[int, Result | Exception]:
-    start = time.process_time()
+    start = time.thread_time()  # a Dask worker may run several jobs in one process
     try:
         found = {name: np.asarray(values, float) for name, values in job(settings, seed).items()}
         curves = {name: values.ravel().tolist() for name, values in found.items() if values.ndim}
@@ -96,4 +106,4 @@ def _attempt(n: int, job: Job, settings: Settings, seed: int) -> tuple[int, Resu
     except Exception as error:
         error.add_note(traceback.format_exc())  # the traceback itself does not cross between processes
         return n, error
-    return n, Result(curves, time.process_time() - start, figures)
+    return n, Result(curves, time.thread_time() - start, figures)

@@ -1,22 +1,25 @@
 """Finished runs on disk, each filed under everything that decides its result."""
 
+import contextlib
 import functools
 import hashlib
 import inspect
 import pickle
 import uuid
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-import onboard.brain
+import onboard
 import trainer
-from onboard.support.files import read_bytes, replacing, write_bytes
+from onboard.support.files import check_writable, read_bytes, write_bytes
 from onboard.support.settings import Settings
 
 MAX_RUN_BYTES = 1_000_000_000
+_LIBRARIES = ("numpy", "numba", "mujoco", "dm-control")  # whose releases can change a result
 
 Curves = dict[str, list[float]]
 
@@ -30,18 +33,17 @@ class Result(msgspec.Struct, frozen=True):
 @functools.cache
 def code_digest() -> str:
     """Identify the code and built-in scenarios that runs depend on, wherever they are installed."""
-    files = [file for package in (trainer, onboard.brain) for file in Path(package.__path__[0]).rglob("[!.]*")]
+    files = [file for package in (trainer, onboard) for file in Path(package.__path__[0]).rglob("[!.]*")]
     return _digest(sorted(file.read_text("utf-8").encode() for file in files if file.suffix in (".py", ".toml")))
 
 
 class Store:
-    """A change of job, settings, seed or code gives another file name, so a stale run is never found."""
+    """A change of job, settings, seed, code or library gives another file name, so a stale run is never found."""
 
     def __init__(self, folder: Path, job: Callable[..., object]) -> None:
         self._folder = folder
-        self._job = _digest([code_digest().encode(), pickle.dumps(job), _source_of(job).encode()])
-        with replacing(folder / "README.txt") as note:  # also finds an unwritable folder before any work is done
-            note.write_text("Finished runs, kept so that a sweep can go on. Delete them to run it afresh.\n")
+        self._job = _digest([code_digest().encode(), pickle.dumps(job), _source_of(job).encode(), *_releases()])
+        check_writable(folder / "run.msgpack")
 
     def load(self, settings: Settings, seed: int) -> Result | None:
         path = self._path(settings, seed)
@@ -57,6 +59,12 @@ class Store:
         # Sorting a table's keys would be wrong: their order can matter, as that of a scenario's robots does.
         key = _digest([self._job.encode(), type(settings).__qualname__.encode(), msgspec.msgpack.encode(settings)])
         return self._folder / f"{key[:24]}-seed{seed}.msgpack"
+
+
+def _releases() -> Iterator[bytes]:
+    for name in _LIBRARIES:
+        with contextlib.suppress(metadata.PackageNotFoundError):
+            yield f"{name} {metadata.version(name)}".encode()
 
 
 def _source_of(job: Any) -> str:

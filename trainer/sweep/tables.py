@@ -2,47 +2,33 @@
 
 import csv
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
 
 from onboard.support.files import replacing, write_bytes
 from trainer.sweep.runs import Run
+from trainer.sweep.store import Result
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+
+Row = Mapping[str, float]
 
 
 def write_curves(path: Path, runs: Sequence[Run]) -> None:
     """Write a row for each point of each run: the settings that vary, the seed, then the job's columns."""
-    changes = list(dict.fromkeys(name for run in runs for name in run.variant.changes))
-    columns = list(dict.fromkeys(name for run in runs for name in run.result.curves))
-    rows = (
-        [
-            *map(run.variant.changes.get, changes),
-            run.seed,
-            *map(dict(zip(run.result.curves, point, strict=True)).get, columns),
-        ]
-        for run in runs
-        for point in zip(*run.result.curves.values(), strict=True)
-    )
-    write_csv(path, _header(changes, columns), rows)
+
+    def points(result: Result) -> Iterable[Row]:
+        return (dict(zip(result.curves, point, strict=True)) for point in zip(*result.curves.values(), strict=True))
+
+    _write_rows(path, runs, _names(run.result.curves for run in runs), points)
 
 
 def write_figures(path: Path, runs: Sequence[Run]) -> None:
     """Write a row for each run: the settings that vary, the seed, the job's single figures, and its time."""
-    changes = list(dict.fromkeys(name for run in runs for name in run.variant.changes))
-    names = list(dict.fromkeys(name for run in runs for name in run.result.figures))
-    rows = (
-        [*map(variant.changes.get, changes), seed, *map(result.figures.get, names), result.processor_seconds]
-        for variant, seed, result in runs
-    )
-    write_csv(path, _header(changes, [*names, "processor_seconds"]), rows)
-
-
-def _header(changes: Sequence[str], columns: Sequence[str]) -> list[str]:
-    # A setting and a column may share a name, as a limit of `episodes` and their count do.
-    return [*(f"setting.{name}" if name in (*columns, "seed") else name for name in changes), "seed", *columns]
+    columns = [*_names(run.result.figures for run in runs), "processor_seconds"]
+    _write_rows(path, runs, columns, lambda result: [{**result.figures, "processor_seconds": result.processor_seconds}])
 
 
 def write_settings(path: Path, runs: Sequence[Run]) -> None:
@@ -51,11 +37,21 @@ def write_settings(path: Path, runs: Sequence[Run]) -> None:
     write_bytes(path, msgspec.json.format(msgspec.json.encode(settings)) + b"\n")
 
 
-def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def _write_rows(path: Path, runs: Sequence[Run], columns: list[str], rows: Callable[[Result], Iterable[Row]]) -> None:
+    changes = _names(run.variant.changes for run in runs)
+    # A setting and a column may share a name, as a limit of `episodes` and their count do.
+    taken = {"seed", *(name for run in runs for name in (*run.result.curves, *run.result.figures))}
+    header = [*(f"setting.{name}" if name in taken else name for name in changes), "seed", *columns]
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(map(_cell, header))
-        writer.writerows(map(_cell, row) for row in rows)
+        for variant, seed, result in runs:
+            start = [*map(variant.changes.get, changes), seed]
+            writer.writerows(map(_cell, [*start, *map(row.get, columns)]) for row in rows(result))
+
+
+def _names(tables: Iterable[Iterable[str]]) -> list[str]:
+    return list(dict.fromkeys(name for table in tables for name in table))
 
 
 def _cell(value: object) -> object:

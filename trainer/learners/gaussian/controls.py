@@ -21,11 +21,13 @@ class Controls:
     """
 
     def __init__(self, scenario: Scenario) -> None:
-        actions, remedy = scenario.actions, "Use another --method, or a scenario such as midsize."
+        actions, remedy = scenario.actions, "Use --method reinforce, or a scenario such as midsize."
         if scenario.rewards.views:
             raise InputError(scenario.name, "has `rewards.views`, which the Gaussian learner cannot earn", remedy)
         if not any(action.auto_kick for action in actions):
-            cause = "kicks by an action, but the Gaussian network only drives, and needs actions with `auto_kick`"
+            cause = (
+                "has no action with `auto_kick`, and the Gaussian network only drives: it cannot choose when to kick"
+            )
             raise InputError(scenario.name, cause, remedy)
         self._mix = np.eye(3, dtype=np.float32) if DRIVES[scenario.robot.drive].sideways else _WHEELS
         self._tools = {

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
+from trainer.fitting import SCORING_EPISODES
 from trainer.learners.gaussian.pitches import Pitches, score_network
 from trainer.learners.gaussian.reinforce import GaussianLearner, GaussianSettings, one_thread
 from trainer.learners.gaussian.student import Student, TableSettings
@@ -14,7 +15,6 @@ from trainer.scenarios import Scenario
 from trainer.scores import Score
 from trainer.workers import Workers
 
-SCORING_EPISODES = 10_000
 _EPISODES_A_STAGE = 6_000
 _IMITATIONS_A_STAGE = 5
 

@@ -8,6 +8,8 @@ import numpy as np
 from trainer.learners.gaussian.network import Network
 from trainer.learners.gaussian.worlds import Floats
 
+_LOG_DEVIATIONS = math.log(1e-6), math.log(1e3)
+
 
 class GaussianPolicy:
     """a ~ N(tanh(network(s)), σ²), with one learned σ for each action.
@@ -31,6 +33,10 @@ class GaussianPolicy:
         noise: Floats = rng.standard_normal(mean.shape, np.float32)
         noise *= np.exp(self.log_deviation)
         return mean + noise
+
+    def bound_deviation(self) -> None:
+        """Far too high a rate should give a poor score, not an overflow."""
+        self.log_deviation.clip(*_LOG_DEVIATIONS, out=self.log_deviation)
 
     def gradient(self, states: Floats, actions: Floats, advantages: Floats, entropy_bonus: float) -> list[Floats]:
         """The paper's equation 3: the mean of ∇ log π(a | s) × advantage. The bonus adds to it ∇ entropy."""

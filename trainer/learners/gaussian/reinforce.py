@@ -101,6 +101,7 @@ class Agent:
         visited, actions = states[:-1][played], batch.actions[played]
         gradient = self.policy.gradient(visited[:, : self._seen], actions, advantages[played], settings.entropy_bonus)
         self._rmsprop.climb(gradient, pace * settings.policy_rate)
+        self.policy.bound_deviation()
         self._adam.climb(self.value.gradient(visited, returns[played]), pace * settings.value_rate)
         # Last, so that the gradient was that of the policy which played.
         self.normalise.include(batch.observations[:-1][played])

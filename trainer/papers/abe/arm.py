@@ -24,13 +24,16 @@ PAPER_LEARNER = GaussianSettings(
 def learn(
     worlds: Worlds, settings: GaussianSettings, seed: int, episodes: int, minutes: float | None = None
 ) -> Iterator[dict[str, float]]:
-    """Yield a row for each episode, until there are `episodes` or learning has used `minutes` of processor time."""
+    """Yield a row for each episode, until there are `episodes` or learning has used `minutes` of processor time.
+
+    The time is this thread's, as a Dask worker may run several arms in one process. One episode is always played.
+    """
     learner = GaussianLearner(worlds, settings, seed)
-    start = time.process_time()
+    start = time.thread_time()
     played, used = 0, 0.0
-    while played < episodes and (minutes is None or used < 60 * minutes):
+    while played < episodes and (minutes is None or not played or used < 60 * minutes):
         outcomes = learner.improve()
-        used = time.process_time() - start
+        used = time.thread_time() - start
         for outcome in outcomes[: episodes - played].tolist():
             played += 1
             yield {"episode": played, **dict(zip(OUTCOME.names or (), outcome, strict=True)), "processor_seconds": used}

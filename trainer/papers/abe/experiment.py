@@ -19,6 +19,7 @@ from trainer.sweep.grid import Variant, variants
 from trainer.sweep.plots import MOST_VARIANTS
 
 WINDOWS = 20
+_ONLY_FOR_TABLES = ("scenario.learners", "scenario.training")
 PANELS = {
     "goal_rate": "goal rate",
     "total_reward": "total reward an episode",
@@ -60,6 +61,9 @@ def defaults(engine: str) -> Experiment:
 
 def arms(base: Experiment, choices: Mapping[str, Sequence[Any]]) -> list[Variant]:
     """Each combination of `choices`, with shaping and without. Bad settings are refused now, not in a worker."""
+    for name in choices:
+        if name.startswith(_ONLY_FOR_TABLES):
+            raise InputError("--set", f"`{name[:60]}` would change nothing", "The learner's settings are learner.NAME.")
     plan, combinations = [], variants(base, {"shaping": [True, False], **choices})
     if len(combinations) > MOST_VARIANTS:
         raise InputError("--set", f"makes {len(combinations)} arms", f"A plot tells {MOST_VARIANTS} apart: give fewer.")

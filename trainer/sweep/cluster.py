@@ -1,9 +1,9 @@
-"""Where runs happen: on this machine's cores, or on a Dask cluster. Both yield results as they finish."""
+"""Running calls on a Dask cluster, and yielding their results as they finish."""
 
+import pickle
 from collections.abc import Callable, Generator, Sequence
+from functools import partial
 from typing import Any, TypeVar
-
-import joblib
 
 from onboard.support.cli import say
 from onboard.support.errors import InputError
@@ -12,16 +12,6 @@ from trainer.sweep.store import code_digest
 CONNECT_SECONDS = 10
 
 T = TypeVar("T")
-
-
-def on_local_cores(calls: Sequence[Callable[[], T]], processes: int | None) -> Generator[T, None, None]:
-    count = min(processes or joblib.cpu_count(), len(calls))
-    parallel = joblib.Parallel(count, return_as="generator_unordered", batch_size=1)
-    try:
-        yield from parallel(joblib.delayed(call)() for call in calls)
-    except joblib.externals.loky.process_executor.TerminatedWorkerError:
-        remedy = "Finished runs are kept: start it again, with fewer processes if memory ran out."
-        raise InputError("the sweep", "lost one of its processes", remedy) from None
 
 
 def on_cluster(calls: Sequence[Callable[[], T]], scheduler: str) -> Generator[T, None, None]:
@@ -38,13 +28,18 @@ def on_cluster(calls: Sequence[Callable[[], T]], scheduler: str) -> Generator[T,
     with client:
         if not client.nthreads():
             say(f"Waiting for a worker to join {scheduler}.")
-        futures = [client.submit(_with_same_code, code_digest(), call, pure=False) for call in calls]
+        # Dask waits for ever on a task that a worker cannot import, so the task itself is bytes and a lambda.
+        sealed = [dask.protocol.pickle.dumps(partial(_with_same_code, code_digest(), call)) for call in calls]
         try:
+            futures = client.map(lambda call: pickle.loads(call)(), sealed, key="run", pure=False, batch_size=1000)
             for future in dask.as_completed(futures, loop=client.loop):
                 yield future.result()
-        except (dask.KilledWorker, dask.CancelledError, OSError) as error:
-            remedy = "Finished runs are kept: check the scheduler and its workers, then start it again."
-            raise InputError(scheduler, f"the cluster lost a run ({error})", remedy) from None
+        except InputError:
+            raise
+        except Exception as error:  # A job's own errors come back as results, so this one is the cluster's.
+            remedy = "Check that the scheduler is up and that its workers have this omnipass. Finished runs are kept."
+            cause = f"the cluster lost a run ({type(error).__name__}: {' '.join(str(error).split())[:200]})"
+            raise InputError(scheduler, cause, remedy) from None
 
 
 def _with_same_code(digest: str, call: Callable[[], T]) -> T:
