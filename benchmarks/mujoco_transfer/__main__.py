@@ -7,6 +7,7 @@ import click
 from benchmarks.mujoco_transfer.match import Match
 from benchmarks.mujoco_transfer.measuring import measure
 from onboard.brain.policy import load_policy, save_policy
+from onboard.support.errors import InputError
 from trainer.evaluation import evaluate
 from trainer.fitting import fit
 from trainer.scenarios import load_scenario
@@ -37,4 +38,7 @@ def main(episodes: int, seed: int, given: Path | None, out: Path | None) -> None
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except InputError as error:
+        raise SystemExit(f"Error: {error}") from None

@@ -11,6 +11,7 @@ from onboard.brain.controller import Controller
 from onboard.brain.policy import Policy
 from onboard.brain.settings import ROLES
 from onboard.brain.signals import Motion, Polar, Senses
+from onboard.support.errors import InputError
 from trainer.scenarios import load_scenario, scenario_of
 from trainer.scenarios.schema import TICK
 from trainer.scores import Score
@@ -27,6 +28,8 @@ class Match:
     def __init__(self, policy: Policy, seed: int = 0) -> None:
         """The rules, the noise and the robots' flaws are always those of `midsize`, whatever the policy trained in."""
         self._scenario, self._best = load_scenario("midsize"), scenario_of(policy).robot
+        if self._best.drive != self._scenario.robot.drive or not any(a.auto_kick for a in policy.brain.actions):
+            raise InputError("the policy", "is not for two wheels and an automatic kick", "Train one in midsize.")
         self.arena, self.batch = Arena(self._scenario), Batch(self._scenario, seed)
         self._controllers = [Controller(policy, role) for role in ROLES]
         self._constants = constants_of(self._scenario, policy.brain, seed)

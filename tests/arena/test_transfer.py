@@ -1,6 +1,7 @@
 import pytest
 
 from onboard.brain.policy import load_policy
+from onboard.support.errors import InputError
 from tests.needs import need_module
 from tests.trained import trained
 from trainer.scenarios import load_scenario
@@ -37,6 +38,13 @@ def test_robots_move_only_by_the_grip_of_their_wheels():
         distances.append(arena.robots[0].pose[0])
         assert any(collided) == (grip == 1)
     assert distances[0] > 0.7 > 0.05 > distances[1]
+
+
+def test_a_policy_for_another_kind_of_robot_is_refused():
+    from benchmarks.mujoco_transfer.match import Match
+
+    with pytest.raises(InputError, match="two wheels"):
+        Match(load_policy(trained("junior")))
 
 
 def test_a_stored_table_passes_and_scores_in_mujoco_but_not_without_a_kicker():

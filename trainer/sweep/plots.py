@@ -62,6 +62,7 @@ def plot_figures(path: Path, runs: Sequence[Run], panels: Mapping[str, str], tit
                 axes.plot([run.result.figures[name] for run in seeds], [n] * len(seeds), ".", color=COLOURS[0])
                 axes.plot(median, n, "|", color=COLOURS[1], markersize=14, markeredgewidth=2)
             axes.set(xlabel=label, yticks=range(len(groups)), yticklabels=list(groups), ylim=(len(groups) - 0.5, -0.5))
+            axes.locator_params(axis="x", nbins=5)
             axes.grid(alpha=0.25)
         figure.supxlabel("Dots: seeds. Bar: their median.", fontsize="medium")
 

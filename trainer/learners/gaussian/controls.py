@@ -21,14 +21,15 @@ class Controls:
     """
 
     def __init__(self, scenario: Scenario) -> None:
-        actions, remedy = scenario.actions, "Use --method reinforce, or a scenario such as midsize."
+        actions = scenario.actions
         if scenario.rewards.views:
-            raise InputError(scenario.name, "has `rewards.views`, which the Gaussian learner cannot earn", remedy)
+            cause = "has `rewards.views`, which the Gaussian learner cannot earn"
+            raise InputError(scenario.name, cause, "Use --method async-q.")
         if not any(action.auto_kick for action in actions):
             cause = (
                 "has no action with `auto_kick`, and the Gaussian network only drives: it cannot choose when to kick"
             )
-            raise InputError(scenario.name, cause, remedy)
+            raise InputError(scenario.name, cause, "Use --method reinforce, or a scenario such as midsize.")
         self._mix = np.eye(3, dtype=np.float32) if DRIVES[scenario.robot.drive].sideways else _WHEELS
         self._tools = {
             "kick": 0.0,
