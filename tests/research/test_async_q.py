@@ -21,11 +21,12 @@ def assert_same(one, other):
         assert np.array_equal(array, other.memory()[name]), name
 
 
-def renewals(sigmas, theta, window=2):
+def renewals(sigmas, theta, window=2, wins_in_a_row=()):
     """The samples at which a robot whose σ took this course would renew."""
     schedule, ring = renewal.Schedule(0, theta, 1, 1), np.zeros(window)
     tally, due = np.zeros(1, TALLY).view(np.recarray)[0], []
     for sample, tally.sigma in enumerate(sigmas):
+        tally.wins_in_a_row = wins_in_a_row[sample] if wins_in_a_row else 0
         due += [sample] * bool(renewal.is_due(schedule, ring, tally))
     return due
 
@@ -46,6 +47,25 @@ def test_the_automatic_test_waits_out_steep_stretches_at_any_scale(scale):
     assert renewals(scale * np.array([0, 1, 1, 5, 13, 14, 14, 16]), renewal.AUTOMATIC) == [1, 5, 7]
 
 
+def test_only_the_automatic_test_keeps_a_policy_that_won_its_whole_window():
+    flat, wins = [7] * 9, [0, 1, 2, 3, 4, 5, 6, 0, 1]
+    assert renewals(flat, renewal.AUTOMATIC, 3, wins) == [2, 7]
+    assert renewals(flat, 0.01, 3, wins) == [2, 5, 8]
+
+
+def test_a_passer_keeps_its_policy_for_as_long_as_it_is_rewarded():
+    learner = AsyncQ(scenario("ikenoue", theta="auto"), 0, Workers(1))
+    tally, kept = learner.robots[0].tally[0], 0
+    learner.run_until(20_000)
+    while kept < 100:
+        assert learner.trials < 40_000
+        before = tally["renewals"]
+        learner.run_until(learner.trials + 1)
+        if tally["wins_in_a_row"] >= 10:
+            assert tally["renewals"] == before
+            kept += 1
+
+
 @pytest.mark.parametrize(
     "world",
     [
@@ -53,6 +73,7 @@ def test_the_automatic_test_waits_out_steep_stretches_at_any_scale(scale):
         scenario("ikenoue", schedule="none", initial=[0, 0.0001]),
         scenario("ikenoue", schedule="turns", trials_a_turn=70),
         scenario("ikenoue", epsilon=0.1),
+        scenario("ikenoue", theta="auto"),
         scenario("ikenoue", {"errors.dropped": 0.02}),
         scenario("midsize", trials_a_sample=25),
     ],

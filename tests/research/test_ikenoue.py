@@ -126,7 +126,7 @@ def test_on_the_field_a_policy_changes_only_at_its_own_renewal_and_then_to_the_g
 
 
 def test_a_run_reports_what_its_learner_did():
-    world = load_scenario("ikenoue", {"learners.async-q.episodes": 16_000, "learners.async-q.initial": [0, 0.0001]})
+    world = load_scenario("ikenoue", {"learners.async-q.episodes": 16_000})
     found, learner = run_arm(world, 0), AsyncQ(world, 0, Workers(1))
     learner.run_until(6000)
     renewals = learner.notes()["shooter_renewals"]

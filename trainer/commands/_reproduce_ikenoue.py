@@ -9,8 +9,8 @@ from onboard.support.errors import InputError
 from trainer.commands._options import set_option
 from trainer.commands._sweeping import Sweeping, sweep_options
 
-_THETAS = (0.001, 0.01, 0.1)
-_QUICK_TRIALS = 300_000
+_THETAS = (0.001, 0.003, 0.01, 0.03, 0.1, 1.0)
+_QUICK_THETAS, _QUICK_TRIALS = (0.001, 0.1), 150_000
 _RATES = {
     "final_rewarded_rate": "rewarded at the end",
     "mean_rewarded_rate": "over the run",
@@ -26,7 +26,7 @@ _RATES = {
     type=click.FloatRange(0),
     multiple=True,
     metavar="X",
-    help="A threshold to try beside the paper's. Repeat it for more.  [default: 0.001 and 0.1]",
+    help="A threshold to try beside the paper's. Repeat it for more.  [default: five, from 0.001 to 1]",
 )
 @set_option
 @sweep_options("reproduce-ikenoue")
@@ -48,7 +48,7 @@ def command(trials: int | None, thetas: tuple[float, ...], assignments: tuple[st
     settings = settings_of(scenario)
     if settings.schedule != "renewal":
         raise InputError("--set", "`schedule` is what the arms vary", "Leave it out: all three are run.")
-    plan = arms(scenario, thetas or _THETAS)
+    plan = arms(scenario, thetas or (_QUICK_THETAS if sweeping.quick else _THETAS))
     say(f"{len(plan)} arms × {len(sweeping.seeds)} seeds × {settings.episodes:,} trials.")
     runs = sweeping.run(run_arm, plan)
     pictures = draw_figures(sweeping.out, runs, settings.theta)

@@ -50,7 +50,7 @@ class AsyncQSettings(Settings, frozen=True):
     shared: Groups = SHARED
     schedule: Literal["renewal", "turns", "none"] = "renewal"
     theta: Annotated[float, Meta(ge=0)] | Literal["auto"] = "auto"
-    """In σ a trial. "auto" is the mean size of the slopes that the robot has lately measured."""
+    """In σ a trial. "auto" needs no threshold: see `renewal.is_due`."""
     window: Annotated[int, Meta(ge=2, le=100_000)] = 2
     """Samples of σ in the slope. They start afresh after a renewal."""
     trials_a_sample: Annotated[int, Meta(ge=1, le=10**6)] = 512

@@ -20,7 +20,7 @@ Array = NDArray[Any]
 TALLY = np.dtype(
     [
         *((name, "f8") for name in ("sigma", "usual_steepness")),
-        *((name, "i8") for name in ("trials", "samples", "slopes", "stale", "renewals", "changed_at")),
+        *((name, "i8") for name in ("trials", "samples", "slopes", "wins_in_a_row", "stale", "renewals", "changed_at")),
         ("padding", "i8", 8),  # Keeps two robots' tallies off one cache line.
     ]
 )
@@ -78,6 +78,7 @@ def learn_trial(robot: Robot, lesson: Lesson, steps: Records, outcome: Record, p
     last = ending if paid == UNPAID else paid
     # Backward, all of each target but its max Q(s', ·), which must be read after the updates before it.
     final = final_reward(lesson.pay, outcome, role) if paid == UNPAID else lesson.view_reward
+    robot.tally[0].wins_in_a_row = (robot.tally[0].wins_in_a_row + 1) * (final > 0)
     returned, end, next_best = final, outcome.ticks if last == ending else steps[last + 1].tick, f32(0)
     for index in range(last, first - 1, -1):
         step = steps[u32(index)]

@@ -1,4 +1,4 @@
-"""When a robot takes a new policy from its table. Under "renewal" it judges by its own σ and by nothing else."""
+"""When a robot takes a new policy from its table. Under "renewal" it judges by its own σ and rewards alone."""
 
 import math
 from typing import Any, NamedTuple
@@ -52,6 +52,9 @@ def is_due(schedule: Schedule, sigmas: NDArray[Any], tally: Record) -> bool:
     # slopes remembers about √n of them, so there is no rate to set either.
     tally.slopes += 1
     tally.usual_steepness += (steepness - tally.usual_steepness) / math.sqrt(tally.slopes)
-    due: bool = steepness <= tally.usual_steepness if schedule.theta == AUTOMATIC else steepness < schedule.theta
+    # Optimism would lure a robot away from a policy that wins every trial, and its teammate would have to start again.
+    winning = tally.wins_in_a_row >= len(sigmas) * schedule.trials_a_sample
+    automatic = steepness <= tally.usual_steepness and not winning
+    due: bool = automatic if schedule.theta == AUTOMATIC else steepness < schedule.theta
     tally.samples *= not due
     return due
