@@ -5,7 +5,7 @@ import math
 import re
 import tomllib
 from collections.abc import Collection
-from functools import cache
+from functools import cache, reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -67,6 +67,20 @@ def tidy(table: dict[str, Any], kind: type, source: object, where: str = "") -> 
     """Return `table` with keys and choices in their proper letter case, refusing unknown keys."""
     tidied: dict[str, Any] = _tidy(table, _type_info(kind), source, where)
     return tidied
+
+
+def nested(dotted: str, value: Any) -> dict[str, Any]:
+    """Return the table in which a dotted name, such as "robot.speed", has this value."""
+    *tables, key = dotted.split(".", MAX_NESTING)
+    return reduce(lambda inner, name: {name: inner}, reversed(tables), {key: value})
+
+
+def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """Lay `changes` over `base`, table by table."""
+    return base | {
+        key: merged(base[key], value) if isinstance(value, dict) and isinstance(base.get(key), dict) else value
+        for key, value in changes.items()
+    }
 
 
 def unknown_setting(source: object, where: str, typed: str, known: Collection[str]) -> InputError:

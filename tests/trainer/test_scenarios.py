@@ -116,3 +116,10 @@ def test_any_setting_is_refused_in_words_or_plays_with_finite_numbers(name, valu
 
 def test_every_built_in_loads():
     assert {load_scenario(name).name for name in BUILT_IN} >= {"midsize", "junior", "junior-open", "ikenoue", "abe"}
+
+
+@pytest.mark.parametrize("base", ["junor", "junior.", "", "gone.toml"])
+def test_a_bad_base_names_the_file_that_holds_it(tmp_path, base):
+    (tmp_path / "ours.toml").write_text(f'base = "{base}"')
+    with pytest.raises(InputError, match=rf"ours\.toml: `base` is '{base}', which"):
+        load_scenario(tmp_path / "ours.toml")

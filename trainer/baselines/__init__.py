@@ -9,7 +9,7 @@ import numpy as np
 from onboard.brain.state import CHOICES
 from trainer.baselines import dribblers, strikers
 from trainer.baselines.scripts import Script, body_of
-from trainer.evaluation import role_number
+from trainer.evaluation import role_number, score_of
 from trainer.scenarios import Scenario
 from trainer.scores import Score
 from trainer.workers import Workers
@@ -18,7 +18,6 @@ from trainer.world.drives import DRIVES
 from trainer.world.engine import CERTAIN, Chooser, Phases
 from trainer.world.layout import LANES, TEAM
 
-_MOST_AT_ONCE = 20_000
 _LOOK, _MOVE = Phases(kick_off=True, look=True), Phases(guard=True, move=True)
 
 
@@ -34,14 +33,7 @@ def random_score(scenario: Scenario, episodes: int, seed: int, alone: str | None
     """Draw one of the scenario's actions whenever a table would be consulted."""
     rows = scenario.state.size * CHOICES
     chooser = Chooser(np.zeros((TEAM, rows), np.uint8), even_odds(rows, len(scenario.actions)), CERTAIN)
-    share = min(-(-episodes // workers.threads), _MOST_AT_ONCE)
-
-    def play(first: int) -> Score:
-        batch = Batch(scenario, seed, alone=role_number(alone))
-        batch.schedule(first, min(share, episodes - first))
-        return Score.of(batch.play(chooser, share).outcomes)
-
-    return sum(workers.map(play, range(0, episodes, share)), Score())
+    return score_of(chooser, partial(Batch, scenario, seed, alone=role_number(alone)), episodes, workers)
 
 
 def script_for(scenario: Scenario) -> Script:

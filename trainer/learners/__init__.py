@@ -19,6 +19,8 @@ LEARNERS = {
 
 
 class Learner(Protocol):
+    settings: Any
+    """Its table under `[learners]` in the scenario, which has at least `episodes`."""
     stages: int
     """How many times `learn` is called. The table is scored after each."""
 

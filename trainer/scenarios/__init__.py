@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from onboard.brain.policy import Policy
 from onboard.support.errors import InputError
-from onboard.support.settings import convert, parse_toml, read_toml, tidy, unknown_setting
+from onboard.support.settings import convert, merged, nested, parse_toml, read_toml, tidy, unknown_setting
 from trainer.learners import LEARNERS
 from trainer.scenarios.checks import problems
 from trainer.scenarios.schema import Scenario
@@ -54,9 +54,7 @@ def scenario_of(policy: Policy, source: object = "policy") -> Scenario:
 def changed(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
     table = as_table(scenario)
     for dotted, value in changes.items():
-        for key in reversed(dotted.split(".")):
-            value = {key: value}
-        table = _merged(table, _tidied(value, scenario.name))
+        table = merged(table, _tidied(nested(dotted, value), scenario.name))
     return scenario_from(table, scenario.name)
 
 
@@ -93,7 +91,12 @@ def _read(name: str, folder: Path, bases_left: int) -> dict[str, Any]:
         return table
     if len(bases) > 1 or not isinstance(bases[0], str) or not bases_left:
         raise InputError(path, "`base` must name one other scenario, and not in a loop", 'Try: base = "junior"')
-    return _merged(_read(bases[0], path.parent, bases_left - 1), table)
+    try:
+        return merged(_read(bases[0], path.parent, bases_left - 1), table)
+    except InputError as error:
+        if bases[0].lower() in BUILT_IN or (path.parent / bases[0]).is_file():
+            raise
+        raise InputError(path, f"`base` is {bases[0][:60]!r}, which {error.cause}", error.remedy) from None
 
 
 def _tidied(table: dict[str, Any], source: object) -> dict[str, Any]:
@@ -103,11 +106,3 @@ def _tidied(table: dict[str, Any], source: object) -> dict[str, Any]:
         for name in table["learners"].keys() - LEARNERS:
             raise unknown_setting(source, "learners.", name, LEARNERS)
     return table
-
-
-def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    merged = dict(base)
-    for key, value in changes.items():
-        both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
-        merged[key] = _merged(base[key], value) if both_tables else value
-    return merged

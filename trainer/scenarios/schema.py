@@ -86,7 +86,7 @@ class Camera(Settings, frozen=True):
     occlusion: bool = True
     calibrated_range: Length = 25.0
     ball_sight: Length = 25.0
-    marker_height: Length = 0.1
+    marker_height: Length = 0.07
 
 
 class Start(Settings, frozen=True):

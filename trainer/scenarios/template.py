@@ -27,20 +27,20 @@ lag = {robot.lag}  # How far it coasts after a stop command, divided by its spee
 [kicker]
 speed = {kicker.speed}  # The ball's speed at full power, from a standstill.
 carry = {kicker.carry}  # What a kick at full tilt adds to that, divided by the robot's speed.
-recharge = {kicker.recharge}
+recharge = {kicker.recharge}  # The shortest time between two kicks.
 {dribbler_table if dribbler.catch_speed else ""}
 [ball]  # It slows by friction + drag * speed.
 friction = {ball.friction}
 drag = {ball.drag}
 
 [camera]
-calibrated_range = {camera.calibrated_range}  # Where your range calibration ends. Beyond it, all is just "far".
+calibrated_range = {camera.calibrated_range}  # Where your range calibration ends; 25 is for one that covers the field.
 marker_height = {camera.marker_height}  # The middle of the teammate's coloured band.
 
 [errors]  # Be pessimistic: a policy trained on a perfect robot fails on a real one.
 delay_ticks = {list(errors.delay_ticks)}  # From light to wheels, in thirtieths of a second.
 speed = {errors.speed}  # Plus or minus this share, as the battery drains.
-kick = {errors.kick}
-bearing_deg = {errors.bearing_deg}
-range = {errors.range}
+kick = {errors.kick}  # The same, for the kick.
+bearing_deg = {errors.bearing_deg}  # How far a bearing jumps, either way, from frame to frame.
+range = {errors.range}  # The same for a range, as a share of it.
 """

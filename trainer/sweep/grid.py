@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from onboard.support.errors import InputError
-from onboard.support.settings import Settings, convert, parse_toml, tidy
+from onboard.support.settings import Settings, convert, merged, nested, parse_toml, tidy
 
 MAX_VARIANTS = 10_000
 _SOURCE = "--set"
@@ -52,9 +52,7 @@ def _plain_value(word: str) -> object:
 def _with_changes(base: Settings, changes: Mapping[str, Any]) -> Settings:
     table = msgspec.to_builtins(base)
     for name, value in changes.items():
-        for part in reversed(name.split(".")):
-            value = {part: value}
-        table = _merged(table, tidy(value, type(base), _SOURCE))
+        table = merged(table, tidy(nested(name, value), type(base), _SOURCE))
     return convert(table, type(base), _SOURCE)
 
 
@@ -72,9 +70,3 @@ def variants(
         settings = change(base, changes)
         distinct.setdefault(msgspec.msgpack.encode(settings), Variant(changes, settings))
     return list(distinct.values())
-
-
-def _merged(old: Any, new: Any) -> Any:
-    if isinstance(old, dict) and isinstance(new, dict):
-        return old | {key: _merged(old.get(key), value) for key, value in new.items()}
-    return new
