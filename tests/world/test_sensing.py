@@ -3,6 +3,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 from onboard.brain.signals import FAR, NO_LINE
+from trainer.scenarios import load_scenario
+from trainer.world.batch import Batch
+from trainer.world.engine import Phases
 from trainer.world.layout import LANES, Ending
 
 
@@ -93,3 +96,20 @@ def test_without_the_guard_the_same_drive_fouls(table):
     world.order(0, forward=np.cos(heading), left=np.sin(heading))
     world.move(200)
     assert (world.endings == Ending.FOUL).all()
+
+
+def test_practice_mixes_in_steady_and_noisy_cameras_and_scoring_does_not():
+    scenario = load_scenario("junior", {"training.steady": 0.5, "training.noisy": 0.25})
+
+    def scales(training):
+        batch, found = Batch(scenario, training=training), []
+        for first in range(0, 4096, 64):
+            batch.schedule(first)
+            batch.tick(Phases(kick_off=True))
+            found.append(batch.robots["noise_scale"][:2].copy())
+        return np.array(found)
+
+    practice = scales(True)
+    assert [np.mean(practice < 1), np.mean(practice > 1)] == pytest.approx([0.5, 0.25], abs=0.02)
+    assert [practice.min(), practice.max()] == pytest.approx([0, 3], abs=0.01)
+    assert (scales(False) == 1).all()

@@ -22,8 +22,8 @@ from trainer.scores import Score
 from trainer.workers import Workers
 from trainer.world.batch import Batch, Episodes, even_odds
 from trainer.world.engine import CERTAIN, Chooser
-from trainer.world.jit import compiled, f32, u32
-from trainer.world.layout import TEAM
+from trainer.world.jit import compiled, f32, i32, inlined, u32
+from trainer.world.layout import TEAM, allocate
 from trainer.world.rewards import Pay, final_reward, pay_of, shaping
 
 Array = NDArray[Any]
@@ -124,6 +124,16 @@ def _improve(robot: Robot, scratch: Scratch, parents: Array, count: int, rates: 
         total[actions] = total[actions + 1] = 0
 
 
+@inlined
+def _exp(x: float) -> float:
+    """To 0.2% for any chance that the odds can hold. Unlike the library's, this compiles to SIMD."""
+    y = min(max(x, f32(-20)), f32(0)) * f32(1 / 64)
+    y = f32(1) + y * (f32(1) + y * (f32(1 / 2) + y * f32(1 / 6)))
+    for _ in range(6):
+        y *= y
+    return y
+
+
 @compiled
 def _publish(robot: Robot, parents: Array, rows: Array, logits: Array, table: Array) -> None:
     """Work out π and V for these rows, which is what the next round plays and is judged by."""
@@ -132,11 +142,14 @@ def _publish(robot: Robot, parents: Array, rows: Array, logits: Array, table: Ar
         add_up(robot.weights, parents, row, logits)
         table[row] = best_of(logits, actions)
         robot.baseline[row], top, total = logits[actions], logits[table[row]], f32(0)
+        for column in range(len(logits)):
+            logits[column] = _exp(logits[column] - top)
         for action in range(actions):
-            total += math.exp(max(logits[action] - top, f32(-20)))
+            total += logits[action]
             logits[action] = total
+        scale = f32(CERTAIN) / total
         for action in range(actions - 1):
-            robot.odds[row, action] = max(logits[action] / total * f32(CERTAIN) - f32(1), f32(0))
+            robot.odds[row, action] = i32(max(logits[action] * scale - f32(1), f32(0)))
 
 
 class Reinforce:
@@ -195,6 +208,7 @@ class Reinforce:
         robot, scratch, count = self._robots[role], self._scratch[role], 0
         for played in self._played:
             count = _credit(role, played, robot, scratch, count, self._pay, self._decay)
+        scratch.rows[:count].sort()  # Neighbouring rows share their weights, which then stay in the cache.
         _improve(robot, scratch, self._parents, count, self._rates)
         _publish(robot, self._parents, scratch.rows[:count], scratch.logits, self._chooser.table[role])
 
@@ -214,4 +228,4 @@ class Reinforce:
 
 
 def _zeros(*shape: int) -> Array:
-    return np.zeros(shape, np.float32)
+    return allocate(np.dtype(np.float32), *shape)

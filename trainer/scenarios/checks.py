@@ -18,6 +18,8 @@ def problems(scenario: Scenario) -> Problems:
     yield from _view_problems(scenario)
     if scenario.errors.delay_ticks[0] > scenario.errors.delay_ticks[1]:
         yield "`errors.delay_ticks` runs backwards", "Give [least, most]."
+    if scenario.training.steady + scenario.training.noisy > 1:
+        yield "`training.steady` and `training.noisy` are over all of the episodes", "Make their sum 1 or less."
     if scenario.training.alone and not scenario.state.mate_gone_s:
         yield "`training.alone` needs a state for a teammate that is gone", "Set `state.mate_gone_s`."
 

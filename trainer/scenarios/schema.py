@@ -164,6 +164,8 @@ class Training(Settings, frozen=True):
     anywhere: Share = 0.0
     steady: Share = 0.5
     """With less camera noise, or a table comes to rely on noise to shake it out of loops."""
+    noisy: Share = 0.0
+    """With up to three times the camera noise, or a table comes to wait for a calm that may never come."""
     opponent_lag: Spread = 0.2
     """How far opponents' quickness varies, so that a table does not learn one keeper's timing."""
 

@@ -83,6 +83,7 @@ class Lineup(NamedTuple):
     alone_share: float
     anywhere_share: float
     steady_share: float
+    noisy_share: float
     opponent_spread: float
     ball_places: int
 
@@ -106,6 +107,7 @@ class Constants(NamedTuple):
     opponents: NDArray[np.float32]
     """A row each: x, follow, reach, speed, and the share of the way to its target that it goes in a tick."""
     moves: NDArray[np.int32]
+    """A row for each action, packed as `layout.MOVE`."""
 
 
 def constants_of(scenario: Scenario, brain: Brain, seed: int, alone: int = NOBODY, training: bool = False) -> Constants:
@@ -118,6 +120,7 @@ def constants_of(scenario: Scenario, brain: Brain, seed: int, alone: int = NOBOD
         mix.alone * training,
         mix.anywhere * training,
         mix.steady * training,
+        mix.noisy * training,
         mix.opponent_lag * training,
         starts.ball.places,
     )
@@ -134,7 +137,7 @@ def constants_of(scenario: Scenario, brain: Brain, seed: int, alone: int = NOBOD
         mind,
         np.array([*boxes, (starts.ball.x, starts.ball.y, (0, 0))], np.float32),
         np.array(opponents, np.float32).reshape(-1, 5),
-        np.array([rules.move_of(action) for action in brain.actions], np.int32),
+        np.array([(*rules.move_of(action), 0) for action in brain.actions], "<i2").view("<i4"),
     )
 
 

@@ -40,7 +40,8 @@ ORDER = _lanes("forward left turn kick auto_kick dribble")
 """A Motion in metres and radians."""
 MOTION = _lanes(ints="forward left turn kick auto_kick dribble")
 THING = _lanes(ints="seen_bearing seen_range bearing range unseen_ms")
-MOVE = _lanes(ints="forward left turn toward face offset kick auto_kick dribble")
+MOVE = _lanes(ints="a b c d e")
+"""A Move's fields as 16-bit numbers, two to a word, which halves the work of handing each lane its own."""
 VIEW = _lanes("angle distance half_width hidden")
 """A thing as one robot would see it with a perfect camera, the angle taken from the field's x axis."""
 
@@ -87,7 +88,7 @@ OUTCOME = np.dtype(
 )
 
 
-def allocate(dtype: np.dtype[np.void], *shape: int) -> Records:
+def allocate(dtype: np.dtype[Any], *shape: int) -> Records:
     """Return zeroed records that start on a cache line, so that no vector load straddles two."""
     size = int(np.prod(shape)) * dtype.itemsize
     raw = np.zeros(size + 64, np.uint8)

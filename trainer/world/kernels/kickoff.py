@@ -15,6 +15,7 @@ from trainer.world.referee import RUNNING, is_foul
 _TRIES = 1000
 _BALL = 2
 _OFF_FIELD = f32(1000)
+_NOISIEST = f32(3)
 
 
 @inlined
@@ -71,9 +72,19 @@ def _forget(thing: Record, i: int) -> None:
     thing.bearing[i], thing.range[i], thing.unseen_ms[i] = 0, UNSEEN, 0
 
 
+@inlined
+def _noise_scale(chance: float, lineup: Lineup) -> float:
+    """The lowest chances make a steady camera, and the highest a noisy one."""
+    if chance < lineup.steady_share:
+        return (chance / lineup.steady_share) ** 2
+    if ONE - chance < lineup.noisy_share:
+        return _NOISIEST - (_NOISIEST - ONE) * (ONE - chance) / lineup.noisy_share
+    return ONE
+
+
 @kernel
-def _switch_on(robot: Record, orders: Records, i: int, key: int, flaws: Flaws, steady_share: float) -> None:
-    robot.noise_scale[i] = min(_uniform(key, 3, ZERO, ONE) / steady_share, ONE) ** 2 if steady_share else ONE
+def _switch_on(robot: Record, orders: Records, i: int, key: int, flaws: Flaws, lineup: Lineup) -> None:
+    robot.noise_scale[i] = _noise_scale(_uniform(key, 3, ZERO, ONE), lineup)
     robot.speed_scale[i] = _uniform(key, 0, ONE - flaws.speed, ONE + flaws.speed)
     robot.kick_scale[i] = _uniform(key, 1, ONE - flaws.kick, ONE + flaws.kick)
     robot.range_scale[i] = _uniform(key, 2, ONE - flaws.range_bias, ONE + flaws.range_bias)
@@ -122,7 +133,7 @@ def kick_off(
         robot.present[i] = number >= TEAM or pitch.alone[i] == NOBODY or pitch.alone[i] == number
         robot.speed_scale[i] = ONE + lineup.opponent_spread * _uniform(key, 3 + number, -ONE, ONE)
         if number < TEAM:
-            _switch_on(robot, orders[number], i, scramble(u32(key + u32(number + 1))), flaws, lineup.steady_share)
+            _switch_on(robot, orders[number], i, scramble(u32(key + u32(number + 1))), flaws, lineup)
     for attempt in range(_TRIES):
         _place(pitch, robots, i, scramble(u32(key + u32(TEAM + 1 + attempt))), anywhere, lineup, arena, starts)
         for row in range(len(opponents)):

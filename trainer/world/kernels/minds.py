@@ -69,28 +69,21 @@ def _store(robot: Record, i: int, motion: Motion) -> None:
     stored.kick[i], stored.auto_kick[i], stored.dribble[i] = motion.kick, motion.auto_kick, motion.dribble
 
 
+@inlined
+def _halves(pair: int) -> tuple[int, int]:
+    return i32(i32(pair << 16) >> 16), i32(pair >> 16)
+
+
 @kernel
 def steer(robot: Record, moves: NDArray[Any], face_gain: int, lanes: int) -> None:
+    m = robot.move
     for action in range(len(moves)):
-        forward, left, turn, toward, face, offset, kick, auto_kick, dribble = moves[action]
+        a, b, c, d, e = moves[action]
         for i in range(lanes):
             if robot.action[i] == i32(action):
-                m = robot.move
-                m.forward[i], m.left[i], m.turn[i], m.toward[i], m.face[i] = forward, left, turn, toward, face
-                m.offset[i], m.kick[i], m.auto_kick[i], m.dribble[i] = offset, kick, auto_kick, dribble
+                m.a[i], m.b[i], m.c[i], m.d[i], m.e[i] = a, b, c, d, e
     for i in range(lanes):
-        m = robot.move
-        move = Move(
-            m.forward[i],
-            m.left[i],
-            m.turn[i],
-            m.toward[i],
-            m.face[i],
-            m.offset[i],
-            m.kick[i],
-            m.auto_kick[i],
-            m.dribble[i],
-        )
+        move = Move(*_halves(m.a[i]), *_halves(m.b[i]), *_halves(m.c[i]), *_halves(m.d[i]), m.e[i])
         _store(robot, i, steering.steer(move, _senses(robot, i), face_gain))
 
 
