@@ -9,15 +9,13 @@ from onboard.brain.senses import senses_from
 from onboard.brain.signals import Motion
 from onboard.match.settings import Limits
 from onboard.match.ticks import Situation
-from onboard.match.trained import last_edge, trained_reach, with_kicker
-from onboard.vision.sightings import Scene
+from onboard.match.trained import with_kicker
 
 
 class Player:
     def __init__(self, policy: Policy, role: str, limits: Limits) -> None:
         self._controller = Controller(policy, role)
         self._limits = with_kicker(limits, policy)
-        self._reach = reach if (reach := trained_reach(policy)) < last_edge(policy) else None
         self._playing = False
 
     def track(self, situation: Situation) -> None:
@@ -28,8 +26,7 @@ class Player:
         if not self._playing:
             self._controller.reset()
             self._playing = True
-        scene = _far_beyond(self._reach, situation.scene) if self._reach else situation.scene
-        senses = senses_from(scene, situation.attack, situation.status.ball_held, situation.status.line)
+        senses = senses_from(situation.scene, situation.attack, situation.status.ball_held, situation.status.line)
         self._controller.track(senses, situation.elapsed_ms)
 
     def decide(self) -> Decision | None:
@@ -37,11 +34,6 @@ class Player:
 
     def guard(self, decision: Decision | None) -> Command:
         return command_within(self._limits, self._controller.guard(decision.motion)) if decision else STOP
-
-
-def _far_beyond(reach: float, scene: Scene) -> Scene:
-    """A table trained with a short range curve has learned nothing for the cells past its end."""
-    return Scene(*[seen._replace(range=math.inf) if seen and (seen.range or 0) > reach else seen for seen in scene])
 
 
 def command_within(limits: Limits, motion: Motion) -> Command:

@@ -15,17 +15,6 @@ def trained_with(policy: Policy, table: str, key: str) -> float | None:
     return value if isinstance(value, int | float) and 0 < value < math.inf else None
 
 
-def last_edge(policy: Policy) -> float:
-    """The range beyond which everything is in its farthest cell."""
-    state = policy.brain.state
-    return max((*state.ball.ranges_m, *state.goal.ranges_m, *state.mate.ranges_m), default=0.0)
-
-
-def trained_reach(policy: Policy) -> float:
-    """Where the range curve ended in training."""
-    return trained_with(policy, "camera", "calibrated_range") or math.inf
-
-
 def with_kicker(limits: Limits, policy: Policy) -> Limits:
     """Unless the profile says otherwise, the kicker is the one that the policy was trained for."""
     return replace(limits, full_kick_m_s=limits.full_kick_m_s or trained_with(policy, "kicker", "speed"))

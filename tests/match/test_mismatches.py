@@ -13,11 +13,12 @@ from onboard.vision.geometry_settings import ROBOT_HEIGHTS, Heights, Range
 from onboard.vision.sightings import Scene, Sighting
 from tests.match.rig import make_profile
 from tests.trained import trained
+from trainer.scenarios import as_table, load_scenario
 
 
-def policy_of(name="junior", **scenario):
-    policy = load_policy(trained(name))
-    return changed(policy, scenario=policy.scenario | scenario)
+def policy_of(name="junior", calibrated_range=25):
+    scenario = load_scenario(name, {"camera.calibrated_range": calibrated_range})
+    return changed(load_policy(trained(name)), brain=scenario.brain, scenario=as_table(scenario))
 
 
 def taped_to(metres, name="junior"):
@@ -36,7 +37,6 @@ def test_default_limits_and_a_curve_to_the_last_edge_suit_a_policy(name, metres)
         ({"limits": Limits(turn_rad_s=2)}, "limits.turn_rad_s"),
         ({"limits": Limits(kick_power=0.8)}, "limits.kick_power"),
         ({"limits": Limits(full_kick_m_s=2)}, "limits.full_kick_m_s"),
-        ({"heights": Heights(marker=0.14)}, "heights.marker"),
     ],
 )
 def test_a_harmless_difference_names_its_setting(changes, setting):
@@ -52,8 +52,14 @@ def test_a_curve_well_short_of_the_last_edge_is_unfit_until_the_policy_is_traine
     (mismatch,) = mismatches(policy_of(name), taped_to(metres, name))
     assert mismatch.unfit == unfit
     assert f"camera.calibrated_range = {metres}`" in mismatch.remedy
-    retrained = policy_of(name, camera={"calibrated_range": metres})
+    retrained = policy_of(name, metres)
     assert not any(mismatch.unfit for mismatch in mismatches(retrained, taped_to(metres, name)))
+
+
+@pytest.mark.parametrize(("marker", "unfit"), [(0.115, False), (0.14, True)])
+def test_a_band_so_high_that_a_near_teammate_looks_far_is_unfit(marker, unfit):
+    (mismatch,) = mismatches(policy_of(), replace(taped_to(1.3), heights=Heights(marker=marker)))
+    assert ("heights.marker" in mismatch.remedy, mismatch.unfit) == (True, unfit)
 
 
 @pytest.mark.parametrize("thing", ["yellow", "blue", "marker"])
@@ -82,4 +88,4 @@ def test_a_longer_curve_than_the_trained_one_opens_no_untrained_cell():
         return len({play(policy, Limits(), metres)[0] for metres in (2, 2.6, 4, math.inf)})
 
     assert states(policy_of("midsize")) == 3
-    assert states(policy_of("midsize", camera={"calibrated_range": 2.5})) == 2
+    assert states(policy_of("midsize", 2.5)) == 2

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
-from onboard.brain.settings import MAX_ACTIONS, Action, Brain, Guard, Role, Speed, StateSpace
+from onboard.brain.settings import MAX_ACTIONS, Action, Brain, Grid, Guard, Role, Speed, StateSpace
 from onboard.support.settings import Settings, SettingsT, convert
 from trainer.world.drives import DRIVES
 
@@ -202,7 +202,15 @@ class Scenario(Settings, frozen=True):
     def brain(self) -> Brain:
         """What a policy trained here carries to the robot."""
         actions = tuple(self._in_real_units(action) for action in self.actions)
-        return Brain(self.state, actions, self.face_gain, self._guard() if self.field.fouls else None)
+        grids = {name: self._within_curve(getattr(self.state, name)) for name in ("ball", "goal", "mate")}
+        return Brain(replace(self.state, **grids), actions, self.face_gain, self._guard() if self.field.fouls else None)
+
+    def _within_curve(self, grid: Grid) -> Grid:
+        """Squeeze the cells past the curve's end, which training never visits, so that a longer curve opens none."""
+        end, edges = self.camera.calibrated_range, grid.ranges_m
+        kept = [edge for edge in edges if edge <= end]
+        squeezed = [round(end + 0.001 * n, 3) for n in range(1, len(edges) - len(kept) + 1)]
+        return replace(grid, ranges_m=(*kept, *map(min, squeezed, edges[len(kept) :])))
 
     def _in_real_units(self, action: Action) -> Action:
         speed, kick = self.robot.speed, self.kicker.speed

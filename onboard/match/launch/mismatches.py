@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from onboard.brain.policy import Policy
 from onboard.match.settings import Limits
-from onboard.match.trained import last_edge, trained_reach, trained_with, with_kicker
+from onboard.match.trained import trained_with, with_kicker
 from onboard.profile import Profile
 from onboard.vision.geometry_settings import Heights, Range
 from onboard.vision.settings import Colours
@@ -44,11 +44,11 @@ def _untaught(colours: Colours, alone: bool) -> Iterator[Mismatch]:
 
 def _short_curve(policy: Policy, curve: Range, heights: Heights, alone: bool) -> Iterator[Mismatch]:
     """Beyond the curve all ranges look alike, to the table and to the guard."""
-    brain, trained = policy.brain, trained_reach(policy)
+    brain, trained = policy.brain, trained_with(policy, "camera", "calibrated_range") or math.inf
     reach = min(curve.distance_m[-1], curve.tilt.reach_m if curve.tilt else math.inf)
-    to_edge = min(last_edge(policy), trained)
+    to_edge = max((*brain.state.ball.ranges_m, *brain.state.goal.ranges_m, *brain.state.mate.ranges_m), default=0.0)
     to_goal = min(math.hypot(brain.guard.goal_x, brain.guard.limit_y), trained) if brain.guard else 0.0
-    to_mate = 0.0 if alone else min(max(brain.state.mate.ranges_m, default=0.0), trained)
+    mate_edges = (0.0,) if alone else brain.state.mate.ranges_m or (0.0,)
     # The curve's last ray meets a high band long before it meets the floor.
     fall = (heights.mirror - heights.marker) / (heights.mirror - heights.ball * (curve.measured_to == "ball"))
     marker_reach = reach * fall + (trained_with(policy, "robot", "radius") or 0.0)
@@ -59,11 +59,13 @@ def _short_curve(policy: Policy, curve: Range, heights: Heights, alone: bool) ->
         yield Mismatch(f"needs ranges out to {to_edge:.3g} m, {ends}", remedy, unfit=reach < _LEAST_REACH * to_edge)
     elif reach < _LEAST_REACH * to_goal:
         yield Mismatch(f"will creep wherever its guard has no goal in range, {ends}", remedy)
-    elif marker_reach < _LEAST_MARKER_REACH * to_mate:
-        found = (
-            f"needs its teammate's range out to {to_mate:.3g} m, and a band so high is far from {marker_reach:.2g} m"
+    if marker_reach < _LEAST_MARKER_REACH * mate_edges[-1] and reach >= _LEAST_REACH * to_edge:
+        found = f"needs its teammate's range out to {mate_edges[-1]:.3g} m"
+        yield Mismatch(
+            f"{found}, and a band so high is far from {marker_reach:.2g} m",
+            "Calibrate range farther out, or lower the band and `heights.marker`.",
+            unfit=marker_reach < mate_edges[0],  # A teammate within touching distance would count as far away.
         )
-        yield Mismatch(found, "Calibrate range farther out, or lower the band and `heights.marker`.")
 
 
 def _past_limits(policy: Policy, limits: Limits) -> Iterator[Mismatch]:
