@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench results test-pi
+.PHONY: demo test test-installed lint bench results test-pi
 
 demo: $(VENV)/installed
 	$(BIN)/trainer fit --out out/policy.msgpack --curve out/curve.png
@@ -14,6 +14,9 @@ demo: $(VENV)/installed
 
 test: $(VENV)/installed-test
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
+
+test-installed:
+	tests/installed.sh $(PYTHON)
 
 lint: $(VENV)/installed-lint
 	$(BIN)/ruff check .

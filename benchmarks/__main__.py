@@ -12,6 +12,7 @@ for module, *options in (
     ["vision", "--only", "speed", *real_frames],
     ["tick"],
     ["commands"],
+    ["geometry", "--only", "speed"],
     ["environment"],
 ):
     print(f"\n== {module}", flush=True)

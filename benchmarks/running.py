@@ -5,9 +5,17 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import NamedTuple
+
+# A child's peak memory starts from its parent's, so a small process stands between.
+_STOPWATCH = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000)
+sys.exit(bool(status))
+"""
 
 
 class Run(NamedTuple):
@@ -19,25 +27,15 @@ class Run(NamedTuple):
 
 def run(command: str, *words: object, **environment: str) -> Run:
     """Run a command in an empty folder, and return its wall time, peak memory and JSON lines."""
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as said:
-        start = time.perf_counter()
-        with subprocess.Popen(
-            [Path(sys.executable).with_name(command), *map(str, words)],
+    with tempfile.TemporaryDirectory() as folder:
+        done = subprocess.run(
+            [sys.executable, "-c", _STOPWATCH, Path(sys.executable).with_name(command), *map(str, words)],
             cwd=folder,
             env=os.environ | environment,
-            stdout=subprocess.PIPE,
-            stderr=said,
+            capture_output=True,
             text=True,
-        ) as process:
-            lines = process.stdout.readlines()
-            _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        if status:
-            said.seek(0)
-            raise SystemExit(f"{command} {words} failed: {said.read()[-500:]}")
-    return Run(
-        seconds,
-        usage.ru_utime + usage.ru_stime,
-        usage.ru_maxrss / 1000,
-        [json.loads(line) for line in lines if line.startswith("{")],
-    )
+        )
+    if done.returncode:
+        raise SystemExit(f"{command} {words} failed: {done.stderr[-500:]}")
+    *lines, usage = done.stdout.splitlines()
+    return Run(*map(float, usage.split()), [json.loads(line) for line in lines if line.startswith("{")])

@@ -7,6 +7,7 @@ import shutil
 import socket
 import sys
 from contextlib import closing
+from importlib.resources import files
 from pathlib import Path
 from urllib.request import Request, urlopen
 
@@ -121,7 +122,7 @@ def test_seeded_random_requests_never_fail_the_server_or_spoil_the_profile(clien
 
 
 def test_the_scripts_and_the_server_name_the_same_actions():
-    folder = Path(__file__).parents[2] / "calibration" / "page" / "static"
+    folder = files("calibration.page") / "static"
     scripts = "".join(path.read_text(encoding="utf-8") for path in folder.iterdir())
     assert [name for name in ACTIONS if f'"{name}"' not in scripts] == []
 

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import threading
+from importlib.resources import files
 from pathlib import Path
 
 import cv2
@@ -220,7 +221,7 @@ def test_a_lost_connection_during_bringup_stops_a_teams_own_driver(tmp_path):
 
 
 def test_systemd_accepts_the_unit(tmp_path):
-    unit = (ROOT / "onboard" / "omnipass@.service").read_text()
+    unit = (files("onboard") / "omnipass@.service").read_text()
     (tmp_path / "omnipass@.service").write_text(unit.replace("/home/%i/robot/bin/onboard", need_tool("true")))
     result = subprocess.run(
         [need_tool("systemd-analyze"), "verify", tmp_path / "omnipass@pi.service"], capture_output=True, text=True

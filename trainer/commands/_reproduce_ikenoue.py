@@ -10,7 +10,7 @@ from trainer.commands._options import set_option
 from trainer.commands._sweeping import Sweeping, sweep_options
 
 _THETAS = (0.001, 0.003, 0.01, 0.03, 0.1, 1.0)
-_QUICK_THETAS, _QUICK_TRIALS = (0.001, 0.1), 150_000
+_QUICK_TRIALS = 600_000
 _RATES = {
     "final_rewarded_rate": "rewarded at the end",
     "mean_rewarded_rate": "over the run",
@@ -29,7 +29,7 @@ _RATES = {
     help="A threshold to try beside the paper's. Repeat it for more.  [default: five, from 0.001 to 1]",
 )
 @set_option
-@sweep_options("reproduce-ikenoue")
+@sweep_options("reproduce-ikenoue", quick_seeds=1)
 def command(trials: int | None, thetas: tuple[float, ...], assignments: tuple[str, ...], sweeping: Sweeping) -> None:
     """Asynchronous policy renewal, against turn-taking and no scheduling.
 
@@ -48,7 +48,7 @@ def command(trials: int | None, thetas: tuple[float, ...], assignments: tuple[st
     settings = settings_of(scenario)
     if settings.schedule != "renewal":
         raise InputError("--set", "`schedule` is what the arms vary", "Leave it out: all three are run.")
-    plan = arms(scenario, thetas or (_QUICK_THETAS if sweeping.quick else _THETAS))
+    plan = arms(scenario, thetas or (() if sweeping.quick else _THETAS), exploring=not sweeping.quick)
     say(f"{len(plan)} arms × {len(sweeping.seeds)} seeds × {settings.episodes:,} trials.")
     runs = sweeping.run(run_arm, plan)
     pictures = draw_figures(sweeping.out, runs, settings.theta)

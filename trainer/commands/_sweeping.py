@@ -14,23 +14,19 @@ if TYPE_CHECKING:
     from trainer.sweep.grid import Variant
     from trainer.sweep.runs import Job, Run
 
-_SEEDS, _QUICK_SEEDS = 5, 2
+_SEEDS = 5
 _INTERRUPTED = 130
 
 
 class Sweeping(NamedTuple):
     """The options that `sweep_options` adds, and what they ask for."""
 
-    seed_count: int | None
+    seeds: range
     quick: bool
     out: Path
     processes: int | None
     scheduler: str | None
     as_json: bool
-
-    @property
-    def seeds(self) -> range:
-        return range(self.seed_count or (_QUICK_SEEDS if self.quick else _SEEDS))
 
     def run(self, job: "Job", variants: "Sequence[Variant]") -> "list[Run]":
         """Sweep with a progress bar, and write curves.csv, results.csv and settings.json."""
@@ -83,15 +79,14 @@ class Sweeping(NamedTuple):
                 click.echo(f"{label}: {', '.join(parts)}")
 
 
-def sweep_options(folder: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def sweep_options(folder: str, quick_seeds: int = 2) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Add the shared options, which the command then takes as one argument, `sweeping`."""
     options = [
         click.option(
             "--seeds",
-            "seed_count",
             type=click.IntRange(1, 10_000),
             metavar="N",
-            help=f"Run seeds 0 to N-1.  [default: {_SEEDS}, or {_QUICK_SEEDS} with --quick]",
+            help=f"Run seeds 0 to N-1.  [default: {_SEEDS}, or {quick_seeds} with --quick]",
         ),
         click.option("--quick", is_flag=True, help="A rough result in about a minute."),
         click.option("--out", type=PATH, default=folder, show_default=True, help="The folder to write."),
@@ -103,6 +98,7 @@ def sweep_options(folder: str) -> Callable[[Callable[..., None]], Callable[..., 
     def add(function: Callable[..., None]) -> Callable[..., None]:
         @functools.wraps(function)
         def gathered(**given: Any) -> None:
+            given["seeds"] = range(given["seeds"] or (quick_seeds if given["quick"] else _SEEDS))
             sweeping = Sweeping._make(map(given.pop, Sweeping._fields))
             function(sweeping=sweeping, **given)
 

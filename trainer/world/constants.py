@@ -107,7 +107,6 @@ class Constants(NamedTuple):
     opponents: NDArray[np.float32]
     """A row each: x, follow, reach, speed, and the share of the way to its target that it goes in a tick."""
     moves: NDArray[np.int32]
-    """A row for each action, packed as `layout.MOVE`."""
 
 
 def constants_of(scenario: Scenario, brain: Brain, seed: int, alone: int = NOBODY, training: bool = False) -> Constants:
@@ -137,8 +136,13 @@ def constants_of(scenario: Scenario, brain: Brain, seed: int, alone: int = NOBOD
         mind,
         np.array([*boxes, (starts.ball.x, starts.ball.y, (0, 0))], np.float32),
         np.array(opponents, np.float32).reshape(-1, 5),
-        np.array([(*rules.move_of(action), 0) for action in brain.actions], "<i2").view("<i4"),
+        packed_moves(brain),
     )
+
+
+def packed_moves(brain: Brain) -> NDArray[np.int32]:
+    """A row for each action, laid out as `layout.MOVE`."""
+    return np.array([(*rules.move_of(action), 0) for action in brain.actions], "<i2").view("<i4")
 
 
 def _arena(scenario: Scenario) -> Arena:

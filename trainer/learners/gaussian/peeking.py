@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from onboard.brain.rules import face_gain, move_of
+from onboard.brain.rules import face_gain
 from trainer.environment.batched import Worlds
 from trainer.learners.gaussian.worlds import Floats
+from trainer.world.constants import packed_moves
 from trainer.world.jit import compiled, f32, i32
 from trainer.world.kernels import minds
 from trainer.world.layout import LANES, NOT_YET, TEAM, Records
@@ -55,7 +56,7 @@ class Effects:
     def __init__(self, worlds: Worlds) -> None:
         brain, robot = worlds.scenario.brain, worlds.scenario.robot
         self._worlds, self._gain = worlds, i32(face_gain(brain))
-        self._moves = np.array([move_of(action) for action in brain.actions], np.int32)
+        self._moves = packed_moves(brain)
         self._scales = f32(0.001 / robot.speed), f32(0.001 / robot.turn_rate)
 
     def __call__(self) -> Floats:

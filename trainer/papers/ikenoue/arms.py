@@ -27,7 +27,7 @@ _STARTS: dict[str, dict[str, Any]] = {
 }
 
 
-def arms(scenario: Scenario, thetas: Sequence[float]) -> list[Variant]:
+def arms(scenario: Scenario, thetas: Sequence[float], exploring: bool = True) -> list[Variant]:
     """Each schedule from each start, then renewal with each θ and with the automatic test."""
 
     def arm(schedule: str, start: str, **theta: float | str) -> Variant:
@@ -39,11 +39,12 @@ def arms(scenario: Scenario, thetas: Sequence[float]) -> list[Variant]:
 
     own = settings_of(scenario).theta
     fixed = sorted({*thetas, *([] if own == "auto" else [own])})
+    starts = [start for start in _STARTS if exploring or start != EXPLORING]
     return [
         *(arm(RENEWAL, OPTIMISTIC, theta=theta) for theta in fixed),
         arm(RENEWAL, OPTIMISTIC, theta="auto"),
         arm(RENEWAL, PESSIMISTIC, theta=own),
-        *(arm(schedule, start) for schedule in (TURNS, UNSCHEDULED) for start in _STARTS),
+        *(arm(schedule, start) for schedule in (TURNS, UNSCHEDULED) for start in starts),
     ]
 
 
