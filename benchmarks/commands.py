@@ -5,7 +5,6 @@ Run on a quiet machine: python -m benchmarks.commands
 
 import importlib
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -64,9 +63,7 @@ def camera_commands(folder: Path, scale: int) -> dict[str, tuple]:
 
 
 def robot_commands(folder: Path) -> None:
-    # Drawing takes much memory, and a command's peak would count this process's.
-    with ProcessPoolExecutor(1) as painter:
-        usual, large = painter.map(camera_commands, (folder, folder), (1, 3))
+    usual, large = camera_commands(folder, 1), camera_commands(folder, 3)
     for name in usual:
         pair(f"{name}, 640×480 (then 1920×1440)", usual[name], large[name])
     ranges, plays, logs = [], [], []
