@@ -7,10 +7,9 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-rm -rf "$root/build" # setuptools would ship whatever an earlier build left there.
+rm -rf "$root/build/lib" # setuptools would ship whatever an earlier build left there.
 "$python" -m venv "$scratch/venv"
 "$scratch/venv/bin/pip" install --quiet --disable-pip-version-check "$root[workstation,test]"
-rm -rf "$root/build"
 
 mkdir "$scratch/élse where"
 cd "$scratch/élse where"
