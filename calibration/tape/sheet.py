@@ -12,6 +12,7 @@ from onboard.support.errors import InputError
 MAX_TABLE_BYTES = 2_000_000
 MAX_UNPACKED_BYTES = 20_000_000
 MAX_ROWS, MAX_COLUMNS, MAX_CELL = 5000, 200, 200
+MAX_CELLS = 100_000
 
 Cells = list[list[str]]
 
@@ -37,6 +38,8 @@ def read_cells(data: bytes, source: object) -> Cells:
             raise InputError(source, "is binary or UTF-16, not UTF-8 text or .xlsx", _SAVE_AGAIN)
         lines = text.rstrip(",; \t\r\n").splitlines()
         readings = [_delimited(lines[: MAX_ROWS + 1], mark, source) for mark in ("\t", ";", "|", ",", " ")]
+    if any(sum(len(row) - row.count("") for row in rows) > MAX_CELLS for rows in readings):
+        raise InputError(source, f"has over {MAX_CELLS:,} filled cells", "Copy the range table to a file of its own.")
     tidied = [
         [
             [unicodedata.normalize("NFKC", cell.strip()[:MAX_CELL]) if cell else "" for cell in row[:MAX_COLUMNS]]
@@ -74,6 +77,11 @@ def _worksheets(data: bytes, source: object) -> list[Cells]:
             sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             sheets.sort(key=lambda sheet: sheet is not book.active)
             grids = [sheet.iter_rows(1, MAX_ROWS + 1, 1, MAX_COLUMNS, values_only=True) for sheet in sheets[:10]]
-            return [[["" if value is None else str(value) for value in row] for row in grid] for grid in grids]
+            return [[_texts(row) for row in grid] for grid in grids]
     except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise
         raise InputError(source, f"is not an .xlsx workbook that can be read ({error})", _SAVE_AGAIN) from None
+
+
+def _texts(row: tuple[object, ...]) -> list[str]:
+    """openpyxl pads a sheet with empty rows, which are not worth reading cell by cell."""
+    return ["" if value is None else str(value) for value in row] if row.count(None) < len(row) else []

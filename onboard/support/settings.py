@@ -110,7 +110,7 @@ def _tidy(value: Any, kind: inspect.Type, source: object, where: str) -> Any:
             return _tidy_table(value, kind, source, where)
         case inspect.DictType(), dict():
             return {key: _tidy(item, kind.value_type, source, f"{where}{key}.") for key, item in value.items()}
-        case inspect.ListType() | inspect.VarTupleType(), list():
+        case inspect.ListType() | inspect.VarTupleType(), list() if len(value) <= (kind.max_length or len(value)):
             return [_tidy(item, kind.item_type, source, where) for item in value]
         case inspect.TupleType(), list() if len(value) == len(kind.item_types):
             return [_tidy(item, part, source, where) for item, part in zip(value, kind.item_types, strict=True)]

@@ -126,7 +126,7 @@ def _improve(robot: Robot, scratch: Scratch, parents: Array, count: int, rates: 
 
 @inlined
 def _exp(x: float) -> float:
-    """To 0.2% for any chance that the odds can hold. Unlike the library's, this compiles to SIMD."""
+    """To 0.3% for any chance that the odds can hold. Unlike the library's, this compiles to SIMD."""
     y = min(max(x, f32(-20)), f32(0)) * f32(1 / 64)
     y = f32(1) + y * (f32(1) + y * (f32(1 / 2) + y * f32(1 / 6)))
     for _ in range(6):
