@@ -97,7 +97,7 @@ def test_with_no_headings_the_distance_is_what_grows_ever_faster(row):
         (CLEAN.decode().encode("utf-16"), None, "UTF-16"),
         (workbook()[:500], None, "not an .xlsx"),
         (b"1,2\n" * 6000, "m", "over 5000 rows"),
-        (b"1,2,3,4,5,6,7,8,9," * 12_000, "m", "over 100,000 filled cells"),
+        ((b"1," * 30 + b"\n") * 4000, "m", "over 100,000 filled cells"),
         (b"", None, "0 rows"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
