@@ -12,6 +12,7 @@ from onboard.cameras.frames import EndOfFrames, Frame
 from onboard.cameras.settings import Light
 from onboard.images import MAX_IMAGE_PIXELS, list_images, read_image
 from onboard.support.errors import InputError
+from onboard.support.video import check_video_path
 
 Pictures = Generator[NDArray[np.uint8], None, None]
 
@@ -48,10 +49,8 @@ def open_folder(folder: Path, fps: float) -> Recording:
 
 
 def open_video(path: Path, default_fps: float) -> Recording:
-    name = str(path.resolve())
-    if name.encode(errors="replace").decode() != name:  # OpenCV would crash.
-        raise InputError(path, "has a path that is not UTF-8", "Rename the video or its folder.")
-    capture = cv2.VideoCapture(name)
+    check_video_path(path)
+    capture = cv2.VideoCapture(str(path.resolve()))
     if capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > MAX_IMAGE_PIXELS:
         raise InputError(path, f"has over {MAX_IMAGE_PIXELS // 10**6} million pixels", "Use the camera's own size.")
     if not capture.grab():

@@ -17,7 +17,7 @@ from onboard.brain.settings import ROLES, Action, Brain, Grid, Guard, StateSpace
 from onboard.brain.state import CHOICES
 from onboard.cameras.frames import EndOfFrames
 from onboard.cameras.recorded import Pictures, Recording
-from onboard.images import Image, list_photos, read_image
+from onboard.images import Image, list_photos, read_image, size_of
 from onboard.logs.writer import MatchLog
 from onboard.match.controls.ends import Ends
 from onboard.match.controls.referees import NoReferee
@@ -51,7 +51,7 @@ def load_pictures(paths: Sequence[Path], profile: Profile) -> list[Image]:
     pictures: list[Image] = []
     for file in list_photos(paths):
         pictures.append(picture := read_image(file))
-        profile.check_picture((picture.shape[1], picture.shape[0]), file)
+        profile.check_picture(size_of(picture), file)
         if len(pictures) * picture.nbytes > MOST_PICTURE_BYTES:
             break
     return pictures

@@ -14,14 +14,18 @@ from onboard.support.files import replacing
 _CODECS = {".mp4": "mp4v", ".avi": "MJPG"}
 
 
+def check_video_path(path: Path) -> None:
+    name = str(path.resolve())
+    if name.encode(errors="replace").decode() != name:  # OpenCV would crash.
+        raise InputError(path, "has a path that is not UTF-8", "Rename the video or its folder.")
+
+
 @contextmanager
 def video_writer(path: Path, fps: float) -> Iterator[Callable[[NDArray[Any]], None]]:
     """Yield a function that adds one BGR frame. All frames have the first one's size."""
     if path.suffix.lower() not in _CODECS:
         raise InputError(path, "does not name a video format", f"End the name in {' or '.join(_CODECS)}.")
-    name = str(path.resolve())
-    if name.encode(errors="replace").decode() != name:  # OpenCV would crash.
-        raise InputError(path, "has a path that is not UTF-8", "Rename the video or its folder.")
+    check_video_path(path)
     codec, video = cv2.VideoWriter.fourcc(*_CODECS[path.suffix.lower()]), cv2.VideoWriter()
     with replacing(path) as scratch:
 
