@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from onboard.cameras.settings import CameraSettings, Light
+from onboard.field import Field, FieldName
 from onboard.match.settings import Limits, RunOptions
 from onboard.support.errors import InputError
 from onboard.support.files import check_writable, read_text, write_bytes
@@ -42,6 +43,8 @@ class Venue(Settings, frozen=True):
 class Profile(Settings, frozen=True):
     format: Annotated[int, msgspec.Meta(ge=1)] = FORMAT
     venue: str = "default"
+    field: FieldName | Field | None = None
+    """The field that the robot plays on, if the profile says."""
     camera: CameraSettings = CameraSettings()
     mirror: Mirror | None = None
     forward: Forward | None = None
