@@ -14,6 +14,7 @@ from onboard.support.errors import InputError
 from onboard.vision.finders.blob import Blob
 from onboard.vision.labels import CLEAR_BALL, HUE_SPREAD, Labeller
 from onboard.vision.lattice import usable_pixels
+from onboard.vision.mixups import mixup
 from onboard.vision.settings import MAX_SHADES, TARGETS, BallSize, Colours, Mirror
 from onboard.vision.shades import Hsv, best_likeness, parse, separation, to_bgr, to_shade
 
@@ -31,6 +32,7 @@ def learn_colours(image: Image, mirror: Mirror, clicks: Mapping[str, Click], kno
     ring = _ring(image, mirror)
     reach = min(mirror.outer_radius, 0.6 * min(image.shape[:2]))
     near = replace(mirror, outer_radius=max((mirror.inner_radius + reach) / 2, mirror.inner_radius + 8))
+    known = _without_wrong_goals(known) if known else None
     colours = replace(known or Colours(), floor=floor_shades(image[_ring(image, near)]), background=())
     taken = np.zeros_like(ring)
     for name, click in clicks.items():
@@ -40,7 +42,7 @@ def learn_colours(image: Image, mirror: Mirror, clicks: Mapping[str, Click], kno
             colours = replace(colours, ball_size=_ball_size(region, mirror), blind_spots=())
         taken |= widened(region, min(image.shape[:2]) / 100)
     colours = replace(colours, floor=_without_targets(colours.floor, colours))
-    _refuse_twins(colours)
+    _refuse_mixups(colours)
     kept = (
         _without_targets(_guarding(known, [name for name in TARGETS if name not in clicks]), colours) if known else ()
     )
@@ -62,7 +64,7 @@ def add_colour(colours: Colours, image: Image, mirror: Mirror, name: str, click:
             colours = replace(colours, ball_size=_ball_size(region, mirror))
     background = _apart_from(colours.background, shades, _SAME)
     colours = replace(colours, background=background, **{name: _joined(colours.shades(name), shades)})
-    _refuse_twins(colours)
+    _refuse_mixups(colours)
     return colours
 
 
@@ -145,11 +147,21 @@ def _without_targets(shades: tuple[str, ...], colours: Colours) -> tuple[str, ..
     return _apart_from(shades, tuple(shade for name in TARGETS for shade in colours.shades(name)), _SAME)
 
 
-def _refuse_twins(colours: Colours) -> None:
+def _without_wrong_goals(colours: Colours) -> Colours:
+    """Forget a goal that was stored with the wrong colour, which would block the click that corrects it."""
+    wrong = [name for name in ("yellow", "blue") if mixup(replace(Colours(), **{name: colours.shades(name)}))]
+    return replace(colours, **dict.fromkeys(wrong, ()))
+
+
+def _refuse_mixups(colours: Colours) -> None:
     for index, name in enumerate(TARGETS):
         for other in TARGETS[index + 1 :]:
             if colours.shades(name) and not _apart_from(colours.shades(name), colours.shades(other), _SAME):
                 raise InputError(f"The colours of {name} and {other}", "cannot be told apart", "Check both clicks.")
+    if cause := mixup(colours):
+        raise InputError(
+            "The clicks were refused", cause[0].lower() + cause[1:], "Check which click is on which thing."
+        )
 
 
 def _guarding(colours: Colours, names: list[str]) -> tuple[str, ...]:

@@ -68,7 +68,7 @@ def command(
     profile = profile.with_here(colours=colours)
 
     scene = Eye(profile, path).see(photo)
-    for name, seen in zip(TARGETS, scene, strict=True):
+    for name, seen in scene.targets().items():
         where = "seen in this photo at {:.0f},{:.0f}".format(*seen.pixel) if seen else "not seen in this photo"
         say(f"{name}: {' '.join(colours.shades(name))}, {where}" if colours.shades(name) else f"{name}: not taught")
         if name in clicks and (seen is None or math.dist(seen.pixel, clicks[name]) > min(photo.shape[:2]) / 4):

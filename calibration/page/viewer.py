@@ -61,7 +61,7 @@ class Viewer:
                 shown["vision_ms"] = statistics.median(self._times)
                 if not above:
                     shown["mask"] = _data_url(paint_mask(_shrunk(self._eye.classify(image), cv2.INTER_NEAREST)), "png")
-            shown["seen"] = {name: _sighting(seen) for name, seen in scene._asdict().items() if seen}
+            shown["seen"] = {name: _sighting(seen) for name, seen in scene.targets().items() if seen}
         return shown
 
     def _directions(self, geometry: Geometry) -> dict[str, list[float]]:

@@ -42,7 +42,7 @@ def command(images: tuple[Path, ...], path: Path, overlay: Path | None, as_json:
     for index, file in enumerate(files):
         frame = read_image(file)
         scene = eye.see(frame, file)
-        sightings = scene._asdict()
+        sightings = scene.targets()
         if as_json:
             print_json({"file": str(file), **{name: seen and _fields(seen) for name, seen in sightings.items()}})
         else:

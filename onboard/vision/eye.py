@@ -52,7 +52,7 @@ class Eye:
             for name, band in zip(self._band_names, self._bands.find(glance, self._band_bits, ball), strict=True):
                 if band:
                     seen[name] = self._teammate(band) if name == "marker" else self._goal(band)
-        return Scene(**seen)
+        return Scene(seen.get("ball"), seen.get("yellow"), seen.get("blue"), seen.get("marker"))
 
     def classify(self, frame: Image, source: object = "The frame") -> Image:
         """Return a mask of the frame's size that holds, for each pixel, an index into `CLASSES`."""

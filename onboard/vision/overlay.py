@@ -10,7 +10,7 @@ from onboard.images import Image
 from onboard.profile import Profile
 from onboard.vision.eye import CLASSES
 from onboard.vision.geometry import Geometry
-from onboard.vision.settings import TARGETS, Mirror
+from onboard.vision.settings import Mirror
 from onboard.vision.sightings import Scene, Sighting
 
 PAINT = {
@@ -57,7 +57,7 @@ def draw_overlay(frame: Image, scene: Scene, profile: Profile) -> Image:
     if profile.forward:
         tip = _arc(geometry, mirror, max(mirror.inner_radius, 20), 0, 0.1).mean(axis=0)
         cv2.arrowedLine(picture, _spot(mirror, 0, 0), (int(tip[0]), int(tip[1])), _WHITE, pen, cv2.LINE_AA, 0, 0.25)
-    for name, sighting in zip(TARGETS, scene, strict=True):
+    for name, sighting in scene.targets().items():
         if sighting is None:
             continue
         x, y = map(round, sighting.pixel)

@@ -21,3 +21,9 @@ class Scene(NamedTuple):
     yellow: Sighting | None = None
     blue: Sighting | None = None
     marker: Sighting | None = None
+    robots: tuple[Sighting, ...] = ()
+    """Every other robot, the teammate too, nearest first."""
+
+    def targets(self) -> dict[str, Sighting | None]:
+        """Return the things that have a taught colour, by name."""
+        return {"ball": self.ball, "yellow": self.yellow, "blue": self.blue, "marker": self.marker}

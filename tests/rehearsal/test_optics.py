@@ -38,7 +38,7 @@ def test_things_are_seen_where_they_stand(plan_of, name, number):
     scene = looker(plan, number)((0, 0), 0.3, (unit, unit), [(0, -1.5 * unit)])
     back = field.length / 2 + field.goal_depth
     truth = (math.pi / 4, math.sqrt(2) * unit), (0, back), (math.pi, back), (-math.pi / 2, 1.5 * unit)
-    for seen, (angle, distance) in zip(scene, truth, strict=True):
+    for seen, (angle, distance) in zip(scene.targets().values(), truth, strict=True):
         assert math.remainder(seen.bearing + 0.3 - angle, math.tau) == pytest.approx(0, abs=0.015)
         assert seen.range == pytest.approx(distance, rel=0.07)
     assert scene.yellow.width == pytest.approx(2 * math.atan(field.goal_width / field.length), abs=0.03)

@@ -48,7 +48,7 @@ def marks(teach, frames, scale=1.0, gain=(1.0, 1.0, 1.0), nudge=(0, 0)):
     eye = taught_eye(_scaled(teach["file"], scale), clicks, mirror)
     for label in frames:
         scene = eye.see(np.clip(_scaled(label["file"], scale) * np.float32(gain), 0, 255).astype(np.uint8))
-        seen = {name: np.divide(found.pixel, scale) for name, found in scene._asdict().items() if found}
+        seen = {name: np.divide(found.pixel, scale) for name, found in scene.targets().items() if found}
         if ball := label["ball"]:
             yield "ball", "ball" in seen and math.dist(seen["ball"], ball["pixel"]) <= max(5, ball["diameter_px"] / 2)
         else:

@@ -136,7 +136,8 @@ def test_any_ring_and_any_blotches_give_a_finite_scene(profile):
         eye = Eye(edited if trial % 4 else edited.with_here(colours=Colours(ball=("#f56e14",), blue=("#195fc8",))))
         for side in (2, 9, 40, 160):
             blotches = palette[rng.choice(5, (480 // side, 640 // side), p=(0.05, 0.8, 0.05, 0.05, 0.05))]
-            for sighting in filter(None, eye.see(cv2.resize(blotches, (640, 480), interpolation=cv2.INTER_NEAREST))):
+            scene = eye.see(cv2.resize(blotches, (640, 480), interpolation=cv2.INTER_NEAREST))
+            for sighting in filter(None, [*scene.targets().values(), *scene.robots]):
                 seen += 1
                 assert math.isfinite(sum(sighting.pixel) + sighting.bearing)
                 assert 0 <= sighting.open_width <= math.pi

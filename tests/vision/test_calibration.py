@@ -5,11 +5,13 @@ from collections import Counter
 import cv2
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from calibration.colours import add_colour, learn_colours, remove_colour
 from calibration.mirror import find_mirror
 from onboard.support.errors import InputError
 from onboard.vision.eye import Eye
+from onboard.vision.mixups import mixup
 from tests.needs import need_real_data
 from tests.vision.real import frame_sets, marks
 from tests.vision.world import JUNIOR, MIDSIZE, ORANGE
@@ -66,6 +68,38 @@ def test_a_click_on_the_edge_or_a_highlight_teaches_the_same_ball(profile):
 def test_a_stray_click_is_refused(clicks, cause):
     with pytest.raises(InputError, match=cause):
         learn_colours(JUNIOR.photo(), JUNIOR.mirror, clicks)
+
+
+@pytest.mark.parametrize(
+    ("clicked", "cause"),
+    [
+        ({"yellow": "blue", "blue": "yellow"}, "goals are swapped"),
+        ({"yellow": "blue"}, "yellow goal was taught on something blue"),
+        ({"blue": "yellow"}, "blue goal was taught on something yellow"),
+        ({"yellow": "ball", "ball": "yellow"}, "yellow goal was taught on something orange"),
+        ({"blue": "marker"}, "blue goal was taught on something pink"),
+        ({"ball": "marker", "marker": "ball"}, "ball and the marker are swapped"),
+    ],
+)
+def test_a_click_on_the_wrong_thing_is_refused(clicked, cause):
+    photo, clicks = JUNIOR.teaching_scene()
+    with pytest.raises(InputError, match=cause):
+        learn_colours(photo, JUNIOR.mirror, {name: clicks[thing] for name, thing in clicked.items()})
+
+
+def test_the_other_goal_cannot_be_added_to_a_goal(profile):
+    photo, clicks = JUNIOR.teaching_scene()
+    with pytest.raises(InputError, match="taught on something blue"):
+        add_colour(replace(profile.here.colours, blue=()), photo, JUNIOR.mirror, "yellow", clicks["blue"])
+
+
+def test_stored_swapped_goals_are_noticed_and_can_be_taught_again_one_at_a_time(profile):
+    (photo, clicks), right = JUNIOR.teaching_scene(), profile.here.colours
+    colours = replace(right, yellow=right.blue, blue=right.yellow)
+    assert mixup(colours) == "The yellow and blue goals are swapped"
+    for name in ("yellow", "blue"):
+        colours = learn_colours(photo, JUNIOR.mirror, {name: clicks[name]}, colours)
+    assert (mixup(colours), colours.yellow, colours.blue) == (None, right.yellow, right.blue)
 
 
 def test_a_click_that_just_misses_the_ball_never_teaches_its_green_fringe(profile):
