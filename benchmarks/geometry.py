@@ -34,15 +34,10 @@ from tests.calibration.trial import (
     orange_blobs,
     percentile_90,
     photos,
+    random_rig,
     scattered_balls,
     taught,
 )
-
-
-def random_rig(shape: str, rng: np.random.Generator) -> Rig:
-    """Up to 3 mm off the lens's axis and 2.5° askew each way. The calibration is not told its height."""
-    offset, tilt = (tuple(rng.uniform(-limit, limit, 2).round(4).tolist()) for limit in (0.003, 2.5))
-    return Rig(shape, offset, tilt, roll=round(rng.uniform(0, 360)), height=round(rng.uniform(0.135, 0.165), 3))
 
 
 def random_poses(count: int, rng: np.random.Generator) -> list[tuple[float, ...]]:

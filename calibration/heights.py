@@ -2,9 +2,19 @@
 
 import msgspec
 
+from calibration.lines.field import Field
 from onboard.profile import Profile
 from onboard.support.settings import convert
 from onboard.vision.geometry_settings import ROBOT_HEIGHTS, Heights
+
+MIDSIZE_FROM_M = 4.0
+"""A field longer than this is one for mid-size robots."""
+
+
+def with_field_heights(profile: Profile, field: Field) -> Profile:
+    """A copy with the usual heights for a field of this size, unless the profile has heights of its own."""
+    large = 2 * field.half_size[0] > MIDSIZE_FROM_M
+    return with_heights(profile, "midsize") if large and profile.heights == Heights() else profile
 
 
 def with_heights(profile: Profile, robot: str | None = None, **metres: float | None) -> Profile:

@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
 from calibration.lines.field import Field, Points
 from calibration.lines.model import Pose, View
+from calibration.lines.ridges import Ridges
 from onboard.images import size_of
 from onboard.profile import Profile
 from onboard.support.errors import InputError
 from onboard.vision.geometry_warp import Floats
+from onboard.vision.settings import Mirror
 
 MAX_VIEWS = 30
 MIN_APART_M = 0.15
@@ -29,8 +32,30 @@ def check_views(profile: Profile, field: Field, views: Sequence[View]) -> None:
         if not (abs(view.pose.x) < 1.2 * length and abs(view.pose.y) < 1.2 * width):
             remedy = f"Give metres from the centre spot: x within ±{length:g} and y within ±{width:g}."
             raise InputError(view.name, f"the pose {view.pose.x:g}, {view.pose.y:g} is off the field", remedy)
-    if all(math.dist(view.pose[:2], views[0].pose[:2]) < MIN_APART_M for view in views):
+    check_apart([view.pose for view in views])
+
+
+def check_apart(poses: Sequence[Pose]) -> None:
+    if all(math.dist(pose[:2], poses[0][:2]) < MIN_APART_M for pose in poses):
         raise InputError("The photos", "were all taken at one place", "Move the robot between them.")
+
+
+def check_different(views: Sequence[View], ridges: Sequence[Ridges], mirror: Mirror) -> None:
+    """One view cannot belong to two poses, and photos that all show one view cannot check each other."""
+    remedy = "Check the file names, and move the robot between the photos."
+    for (one, first), (other, second) in combinations(zip(views, ridges, strict=True), 2):
+        x, y, heading = other.pose
+        # The field's lines look the same from the opposite pose.
+        alike = _near(one.pose, other.pose) or _near(one.pose, Pose(-x, -y, heading + math.pi))
+        if not alike and first.same_view(second, mirror):
+            raise InputError(other.name, f"shows the same view as {one.name}, but has another pose", remedy)
+    if all(ridges[0].same_view(found, mirror) for found in ridges[1:]):
+        raise InputError("The photos", "all show the same view of the lines", remedy)
+
+
+def _near(one: Pose, other: Pose) -> bool:
+    turn = math.remainder(one.heading - other.heading, math.tau)
+    return math.dist(one[:2], other[:2]) <= MAX_SHIFT_M and abs(turn) <= MAX_TURN
 
 
 def check_fit(views: Sequence[View], matched: list[float], poses: Floats) -> None:
@@ -43,7 +68,7 @@ def check_fit(views: Sequence[View], matched: list[float], poses: Floats) -> Non
         cause = f"poor fit: only {matched[worst]:.0%} of the white in it lies on the field's lines"
         raise InputError(views[worst].name, cause, remedy)
     for view, (x, y, heading) in zip(views, poses, strict=True):
-        if math.dist((x, y), view.pose[:2]) > MAX_SHIFT_M or abs(heading - view.pose.heading) > MAX_TURN:
+        if not _near(Pose(x, y, heading), view.pose):
             cause = f"poor fit: it matches the lines only at {x:.2f},{y:.2f},{math.degrees(heading):.0f}"
             raise InputError(view.name, f"{cause}, far from the pose given", remedy)
 

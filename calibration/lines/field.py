@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from onboard.field import FIELDS, FieldName
+from onboard.field import Field as Dimensions
 from onboard.support.errors import InputError
 from onboard.support.settings import Settings, convert, read_toml
 from onboard.vision.geometry_warp import Floats
@@ -16,6 +18,8 @@ Points = NDArray[np.complex128]
 """Places or directions in a plane, as x + iy."""
 
 POINTS_PER_QUARTER = 330
+AREA_SLACK_M = 0.015
+"""Teams measure a penalty area to either side of its line."""
 Metres = Annotated[float, msgspec.Meta(ge=0, le=50)]
 
 
@@ -52,19 +56,45 @@ class Field:
     line: NDArray[np.intp]
     """The line that each point belongs to, as an index into `slack`."""
     slack: Floats
+    described: FieldName | Dimensions | None = None
+    """What a profile calls this field. A file of lines does not describe a whole field."""
 
     @property
     def half_size(self) -> tuple[float, float]:
         return float(self.places.real.max()), float(self.places.imag.max())
 
 
-def load_field(name: str | Path) -> Field:
-    """A built-in field by name, or a TOML file."""
-    built_in = {path.stem: path for path in Path(__file__).parent.glob("*.toml")}
-    path = built_in.get(str(name).lower(), Path(name))
-    if not path.exists():
-        raise InputError(name, "is not a known field", f"Give {', '.join(built_in)}, or a TOML file of your own lines.")
-    lines = convert(read_toml(path), FieldFile, path).line
+def load_field(name: str | Path | Dimensions) -> Field:
+    """A built-in field by name, a profile's own field, or a TOML file of lines."""
+    if isinstance(name, Dimensions):
+        return _traced(_lines_of(name, "The profile's field"), name)
+    if (known := str(name).lower()) in FIELDS:
+        return _traced(_lines_of(FIELDS[known], f"The field {known}"), cast(FieldName, known))
+    if not Path(name).exists():
+        marked = ", ".join(known for known, field in FIELDS.items() if field.line_width)
+        raise InputError(name, "is not a known field", f"Give {marked}, or a TOML file of your own lines.")
+    return _traced(convert(read_toml(Path(name)), FieldFile, name).line, None)
+
+
+def _lines_of(field: Dimensions, source: str) -> list[Line]:
+    """The middles of the lines in one quarter."""
+    if not field.line_width:
+        raise InputError(source, "does not say where its lines are", "Give --field a TOML file of your own lines.")
+    half = field.line_width / 2
+    end, side = field.length / 2 - half, field.width / 2 - half
+    lines = [Line((0, side), (end, side)), Line((end, 0), (end, side))]
+    if field.area_length and field.area_width:
+        front, flank = field.length / 2 - field.area_length + half, field.area_width / 2 - half
+        corner = max(field.area_corner - half, 0)
+        x, y = front + corner, flank - corner
+        parts = [((front, 0), (front, y), None), ((front, y), (x, flank), (x, y)), ((x, flank), (end, flank), None)]
+        lines += [Line(start, to, centre, slack=AREA_SLACK_M) for start, to, centre in parts if start != to]
+    if radius := field.centre_circle / 2:
+        lines.append(Line((radius, 0), (0, radius), (0, 0), colour="dark"))
+    return lines
+
+
+def _traced(lines: list[Line], described: FieldName | Dimensions | None) -> Field:
     lengths = np.array([np.abs(np.diff(line.trace(20))).sum() for line in lines])
     counts = np.ceil(POINTS_PER_QUARTER * lengths / lengths.sum()).astype(int) + 2
     traces = [line.trace(count) for line, count in zip(lines, counts, strict=True)]
@@ -76,6 +106,7 @@ def load_field(name: str | Path) -> Field:
         dark=np.array([line.colour == "dark" for line in lines])[index],
         line=index,
         slack=np.array([line.slack for line in lines]),
+        described=described,
     )
 
 

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
-from scipy.spatial import KDTree
 
 from calibration.lines.align import Matches, align, match
-from calibration.lines.checks import check_all_round, check_fit, check_forward, check_views
+from calibration.lines.checks import check_all_round, check_different, check_fit, check_forward, check_views
 from calibration.lines.field import Field
 from calibration.lines.model import Model, Pose, View
 from calibration.lines.ridges import Mask, Ridges, find_ridges
@@ -18,6 +17,7 @@ from onboard.support.errors import InputError
 from onboard.vision.geometry import Geometry
 from onboard.vision.geometry_settings import Range
 from onboard.vision.geometry_warp import Floats
+from onboard.vision.settings import Mirror
 
 MIN_RIDGES = 40
 ON_A_LINE = 0.007
@@ -44,6 +44,7 @@ def fit_lines(profile: Profile, field: Field, views: Sequence[View]) -> LinesFit
     for view, found in zip(views, ridges, strict=True):
         if np.count_nonzero(~found.dark) < MIN_RIDGES:
             raise InputError(view.name, "shows too few white lines on green", "Check the exposure and the ring.")
+    check_different(views, ridges, profile.mirror)
 
     given, height = [view.pose for view in views], profile.heights.mirror
     # The ring may be drawn far outside the floor, so take the scale of things from the lines themselves.
@@ -55,7 +56,7 @@ def fit_lines(profile: Profile, field: Field, views: Sequence[View]) -> LinesFit
     _, model, guess = align(models, ridges)
     matches = match(model, guess, ridges, ON_A_LINE)
     good = matches.miss < max(ON_A_LINE * model.radius, 1.0)
-    white = ~np.concatenate([found.dark for found in ridges]) & (good | ~_on_the_robot(ridges))
+    white = ~np.concatenate([found.dark for found in ridges]) & (good | ~_on_the_robot(ridges, profile.mirror))
     matched = [float(good[view].sum() / max(view.sum(), 1)) for view in white & (matches.view == np.c_[: len(views)])]
     check_fit(views, matched, model.poses(guess))
 
@@ -76,11 +77,9 @@ def fit_lines(profile: Profile, field: Field, views: Sequence[View]) -> LinesFit
     return LinesFit(fitted, error, poses, matched, (float(nearest), float(farthest)))
 
 
-def _on_the_robot(ridges: Sequence[Ridges]) -> Mask:
+def _on_the_robot(ridges: Sequence[Ridges], mirror: Mirror) -> Mask:
     """Cables, struts and scratches lie at the same pixels in every photo."""
-    places = [np.column_stack([found.pixels.real, found.pixels.imag]) for found in ridges]
-    gaps = np.array([KDTree(view).query(np.concatenate(places), distance_upper_bound=2.5)[0] for view in places])
-    return np.asarray(gaps.max(axis=0) < 2.5)
+    return np.concatenate([np.all([one.also_in(other, mirror) for other in ridges], axis=0) for one in ridges])
 
 
 def _curve(model: Model, guess: Floats, reach: float) -> Range:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial import KDTree
 
 from calibration.lines.field import Points
 from onboard.images import Image
@@ -20,6 +21,8 @@ MIN_CONTRAST = 0.07
 """How far a line stands out from the floor on both its sides, as a share of the floor's brightness."""
 SPACING = 3
 MIN_LENGTH = 8
+SAME_VIEW = 0.75
+"""Two photos show one view if this share of their white ridges lie at the same pixels."""
 
 
 class Ridges(NamedTuple):
@@ -29,6 +32,16 @@ class Ridges(NamedTuple):
 
     def take(self, which: slice | Mask) -> "Ridges":
         return Ridges(self.pixels[which], self.normals[which], self.dark[which])
+
+    def also_in(self, other: "Ridges", mirror: Mirror) -> Mask:
+        """Which of these lie at the same pixels in another photo."""
+        own, others = (np.column_stack([each.pixels.real, each.pixels.imag]) for each in (self, other))
+        near = 2.5 * max(1.0, mirror.outer_radius / WORKING_RADIUS)
+        return np.asarray(KDTree(others).query(own, distance_upper_bound=near)[0] < near)
+
+    def same_view(self, other: "Ridges", mirror: Mirror) -> bool:
+        one, two = self.take(~self.dark), other.take(~other.dark)
+        return bool(max(one.also_in(two, mirror).mean(), two.also_in(one, mirror).mean()) > SAME_VIEW)
 
 
 def find_ridges(image: Image, mirror: Mirror) -> Ridges:

@@ -109,6 +109,44 @@ def test_wrong_poses_are_refused(renders, profile, given, cause):
         fit_lines(profile, load_field("junior"), views(renders, given=given))
 
 
+@pytest.mark.parametrize(
+    ("taken", "given", "cause"),
+    [
+        ([POSES[0]] * 3, POSES, "view 1: shows the same view as view 0"),
+        ([POSES[1]] * 2, POSES[1:], "view 1: shows the same view as view 0"),
+        ([POSES[0], POSES[1], POSES[1]], POSES, "view 2: shows the same view as view 1"),
+        ([POSES[1]] * 2, [(0.3, 0.2, 0), (-0.3, -0.2, 180)], "all show the same view"),
+    ],
+)
+@pytest.mark.parametrize("taken_again", [False, True])
+def test_one_view_given_at_several_poses_is_refused(renders, profile, taken, given, cause, taken_again):
+    repeated = views(renders, taken, given)
+    if taken_again:
+        dimmer = cv2.convertScaleAbs(np.roll(repeated[-1].image, 1, axis=1), alpha=0.8)
+        jpeg = cv2.imdecode(cv2.imencode(".jpg", dimmer, [cv2.IMWRITE_JPEG_QUALITY, 70])[1], cv2.IMREAD_COLOR)
+        repeated[-1] = repeated[-1]._replace(image=jpeg)
+    with pytest.raises(InputError, match=cause):
+        fit_lines(profile, load_field("junior"), repeated)
+
+
+def test_the_built_in_lines_are_those_of_the_rules_as_a_team_would_write_them(tmp_path):
+    own = tmp_path / "lines.toml"
+    own.write_text("""line = [
+        {from = [0, 0.78], to = [1.085, 0.78]},
+        {from = [1.085, 0], to = [1.085, 0.78]},
+        {from = [0.855, 0], to = [0.855, 0.25], slack = 0.015},
+        {from = [0.855, 0.25], to = [0.995, 0.39], centre = [0.995, 0.25], slack = 0.015},
+        {from = [0.995, 0.39], to = [1.085, 0.39], slack = 0.015},
+        {from = [0.3, 0], to = [0, 0.3], centre = [0, 0], colour = "dark"},
+    ]""")
+    written, built_in = load_field(own), load_field("Junior")
+    for part in ("places", "dark", "slack"):
+        assert getattr(built_in, part) == pytest.approx(getattr(written, part))
+    assert (built_in.described, written.described) == ("junior", None)
+    with pytest.raises(InputError, match="does not say where its lines are"):
+        load_field("midsize")
+
+
 def test_the_wrong_handedness_is_refused(renders, profile):
     with pytest.raises(InputError, match="handedness"):
         fit_lines(

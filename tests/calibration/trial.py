@@ -15,12 +15,31 @@ from calibration.mirror import find_mirror
 from onboard.images import read_image
 from onboard.profile import Profile
 from onboard.vision.eye import Eye
-from tests.calibration.renders import Shot, render_all
+from tests.calibration.renders import Rig, Shot, render_all
 
 POSES = ((0, 0, 0), (0.6, 0.4, 100), (-0.55, -0.45, 215))
 AHEAD = Shot(POSES[0], balls=((0, 0.4),))
 NEAREST_M = {"cone": 0.36}
 """The cone shows nothing nearer."""
+
+
+def random_rig(shape, rng):
+    """Up to 3 mm off the lens's axis and 2.5° askew each way. The calibration is not told its height."""
+    offset, tilt = (tuple(rng.uniform(-limit, limit, 2).round(4).tolist()) for limit in (0.003, 2.5))
+    return Rig(shape, offset, tilt, roll=round(rng.uniform(0, 360)), height=round(rng.uniform(0.135, 0.165), 3))
+
+
+def anywhere(rig, rng, count):
+    """Shots for `calibrate auto`: the ball ahead, the ball roughly on the left, then no ball, each at a random pose."""
+    shots = []
+    while len(shots) < count:
+        x, y, heading = rng.uniform((-0.9, -0.65, 0), (0.9, 0.65, 360)).round(2).tolist()
+        distance = round(rng.uniform(NEAREST_M.get(rig.shape, 0.26) + 0.04, 0.5), 2)
+        bearing = round(rng.uniform(78, 102)) if shots else 0
+        way = math.radians(heading + bearing)
+        if abs(x + distance * math.cos(way)) < 1.05 and abs(y + distance * math.sin(way)) < 0.85:
+            shots.append(Shot((x, y, heading), ((bearing, distance),) if len(shots) < 2 else ()))
+    return shots
 
 
 def orange_blobs(image):
