@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from onboard.cameras.settings import CameraSettings, Light
 from onboard.field import Field, FieldName
 from onboard.match.settings import Limits, RunOptions
+from onboard.profile_merge import with_changes
 from onboard.support.errors import InputError
 from onboard.support.files import check_writable, read_text, write_bytes
 from onboard.support.settings import MAX_SETTINGS_BYTES, Settings, convert, parse_toml, read_toml
@@ -142,12 +143,19 @@ def previous_path(path: Path) -> Path:
     return path.with_name(f"{path.stem}.previous{path.suffix}")
 
 
-def save_profile(path: Path, profile: Profile) -> None:
-    """Change only the lines that differ, so that comments stay. The old file is kept as NAME.previous.toml."""
+def save_profile(path: Path, profile: Profile, since: Profile | None = None) -> Profile:
+    """Change only the lines that differ, so that comments stay, and return what the file then holds.
+
+    `since` is the profile as it was read. Only what differs from it is written, so edits made in the file meanwhile
+    stay. The old file is kept as NAME.previous.toml.
+    """
     from onboard.profile_text import edited  # tomlkit is slow to import, and a match never saves
 
     old = read_text(path, MAX_SETTINGS_BYTES) if path.exists() else ""
-    new = edited(old, _checked(parse_toml(old, path), path), profile)
+    on_disk = _checked(parse_toml(old, path), path)
+    if old and since is not None:
+        profile = with_changes(on_disk, since, profile)
+    new = edited(old, on_disk, profile)
     if len(new.encode()) > MAX_SETTINGS_BYTES:
         raise InputError(path, f"would be over the limit of {MAX_SETTINGS_BYTES / 1e6:g} MB", "Remove some venues.")
     _checked(parse_toml(new, path), path)
@@ -156,6 +164,7 @@ def save_profile(path: Path, profile: Profile) -> None:
         if old:
             write_bytes(previous_path(path), old.encode())
         write_bytes(path, new.encode())
+    return profile
 
 
 def _naming(command: str, path: Path) -> str:

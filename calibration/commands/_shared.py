@@ -33,9 +33,10 @@ def check_outputs(path: Path, overlay: Path | None, photos: list[Path]) -> None:
         check_writable(overlay)
 
 
-def save_and_say(path: Path, profile: "Profile", what: str) -> None:
+def save_and_say(path: Path, loaded: "Profile", profile: "Profile", what: str) -> None:
+    """Write what differs from `loaded`, the profile as the command read it."""
     from onboard.profile import save_profile
 
-    save_profile(path, profile)
+    profile = save_profile(path, profile, since=loaded)
     say(f"Wrote {what} to {path}.")
     say(f"Next: {profile.next_command(path, 'onboard see --profile FILE IMAGE')}")

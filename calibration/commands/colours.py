@@ -51,7 +51,8 @@ def command(
     if not clicks and not remove:
         raise click.UsageError("Give at least one of --ball, --yellow, --blue, --marker and --remove.")
     photo = read_image(image)
-    profile = load_or_new_profile(path).for_picture(size_of(photo), image)
+    loaded = load_or_new_profile(path)
+    profile = loaded.for_picture(size_of(photo), image)
     profile.require("mirror", path=path)
     profile = profile.at_venue(venue) if venue else profile
     mirror, colours = profile.mirror, profile.here.colours
@@ -73,4 +74,4 @@ def command(
         say(f"{name}: {' '.join(colours.shades(name))}, {where}" if colours.shades(name) else f"{name}: not taught")
         if name in clicks and (seen is None or math.dist(seen.pixel, clicks[name]) > min(photo.shape[:2]) / 4):
             say("  That is not where you clicked. Click its middle, with floor in view between it and the robot.")
-    save_and_say(path, profile, f"the colours of the venue {profile.venue!r}")
+    save_and_say(path, loaded, profile, f"the colours of the venue {profile.venue!r}")

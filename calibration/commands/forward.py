@@ -31,7 +31,8 @@ def command(image: Path, path: Path, left: Path | None, ball: tuple[float, float
     from onboard.images import read_image, size_of
     from onboard.profile import load_profile
 
-    profile, photo = load_profile(path), read_image(image)
+    profile = loaded = load_profile(path)
+    photo = read_image(image)
     profile.require("mirror", *(["colours"] if left or not ball else []), path=path)
     profile.check_picture(size_of(photo), image)
     ball = ball or find_ball(profile, photo, image)
@@ -42,6 +43,6 @@ def command(image: Path, path: Path, left: Path | None, ball: tuple[float, float
     say(f"The ball is at {ball[0]:.0f},{ball[1]:.0f}. {describe_forward(profile.forward)}")
     if not left:
         say("Left and right are not checked. Add --left if the camera flips its picture or looks down.")
-    save_and_say(path, profile, "the forward direction")
+    save_and_say(path, loaded, profile, "the forward direction")
     if as_json:
         print_json({"ball": ball, "angle_deg": profile.forward.angle_deg, "flipped": profile.forward.flipped})

@@ -54,7 +54,8 @@ def command(
     from onboard.images import read_image, write_image
     from onboard.profile import load_profile
 
-    profile, markings = with_heights(load_profile(path), robot, mirror=mirror_height), load_field(field)
+    loaded = load_profile(path)
+    profile, markings = with_heights(loaded, robot, mirror=mirror_height), load_field(field)
     profile.require("mirror", "forward", path=path)
     check_outputs(path, overlay, [image for image, _ in given])
     views = [View(str(image), read_image(image), Pose(*pose)) for image, pose in given]
@@ -65,7 +66,7 @@ def command(
     if overlay:
         write_image(overlay, draw_fit(fit, markings, views))
         say(f"Wrote {overlay}.")
-    save_and_say(path, fit.profile, "range and tilt")
+    save_and_say(path, loaded, fit.profile, "range and tilt")
     if as_json:
         poses = [[round(x, 3), round(y, 3), round(math.degrees(heading), 1)] for x, y, heading in fit.poses]
         print_json({"error_m": round(fit.error_m, 4), "poses": poses, "matched": [round(m, 2) for m in fit.matched]})

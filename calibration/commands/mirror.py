@@ -47,7 +47,8 @@ def command(
     from onboard.vision.sightings import Scene
 
     photo = read_image(image)
-    profile = load_or_new_profile(path).for_picture(size_of(photo), image)
+    loaded = load_or_new_profile(path)
+    profile = loaded.for_picture(size_of(photo), image)
     check_outputs(path, overlay, [image])
     fields = msgspec.to_builtins(find_mirror(photo, centre, image))
     fields |= {key: radius for key, radius in (("inner_radius", inner), ("outer_radius", outer)) if radius is not None}
@@ -58,6 +59,6 @@ def command(
         say(f"Wrote {overlay}.")
     ring = f"from {mirror.inner_radius:.0f} to {mirror.outer_radius:.0f} pixels"
     say(f"The centre is {mirror.centre[0]:g},{mirror.centre[1]:g}. The ring runs {ring}. Struts: {len(mirror.struts)}.")
-    save_and_say(path, profile, "the mirror")
+    save_and_say(path, loaded, profile, "the mirror")
     if as_json:
         print_json(fields)

@@ -23,6 +23,7 @@ from onboard.support.cli import PATH, json_option, print_json, say
     help="Whether the pixels are of marks on the floor or of the middle of a ball.",
 )
 @click.option("--columns", type=(int, int), metavar="RADIUS DISTANCE", help="Their numbers, counting from 1.")
+@click.option("--sheet", metavar="NAME", help="A workbook's sheet. By default, the one that was open last.")
 @robot_option
 @height_option
 @json_option
@@ -32,6 +33,7 @@ def command(
     unit: str | None,
     measured_to: Literal["floor", "ball"],
     columns: tuple[int, int] | None,
+    sheet: str | None,
     robot: str | None,
     mirror_height: float | None,
     as_json: bool,
@@ -52,12 +54,13 @@ def command(
     from onboard.profile import load_or_new_profile
     from onboard.support.files import read_bytes
 
-    samples, notes = parse_table(read_bytes(table, MAX_TABLE_BYTES), table, unit, columns)
-    fit = fit_tape(load_or_new_profile(path), samples, table, measured_to)
+    samples, notes = parse_table(read_bytes(table, MAX_TABLE_BYTES), table, unit, columns, sheet)
+    loaded = load_or_new_profile(path)
+    fit = fit_tape(loaded, samples, table, measured_to)
     profile = with_heights(fit.profile, robot, mirror=mirror_height)
     for line in (*notes, describe_tape(fit), describe_heights(profile.heights)):
         say(line)
-    save_and_say(path, profile, "the range curve")
+    save_and_say(path, loaded, profile, "the range curve")
     if as_json:
         bad_rows = [bad.sample.place for bad in fit.bad_rows]
         reach = round(max(row.distance for row in fit.used), 4)

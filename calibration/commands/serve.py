@@ -35,7 +35,7 @@ def command(photos: tuple[Path, ...], path: Path, camera: str | None, field: str
     from calibration.page.server import listen, qr_code
     from calibration.page.workshop import Workshop
     from onboard.match.launch.options import merge_options
-    from onboard.profile import load_or_new_profile, save_profile
+    from onboard.profile import load_or_new_profile
     from onboard.support.errors import InputError
     from onboard.support.files import check_writable
 
@@ -57,13 +57,13 @@ def command(photos: tuple[Path, ...], path: Path, camera: str | None, field: str
             say(f"Only this machine can connect. From a laptop, first: ssh -L {server.port}:{host}:{server.port} ROBOT")
         elif sys.stderr.isatty():
             say(qr_code(address))
+        for rescue in shop.offers:
+            say(f"{rescue.file} holds work that was not saved. The page offers to bring it back.")
         say("Open this address, and press Ctrl-C here when you have saved:")
         click.echo(address)
         server.serve_forever()
     if shop.saved != profile:
         say(f"Wrote {path}.")
-    if shop.profile != shop.saved:
-        unsaved = path.with_name(f"{path.stem}.unsaved{path.suffix}")
-        save_profile(unsaved, shop.profile)
-        say(f"The page had changes that were not saved. Wrote them to {unsaved}, and left {path} as it was.")
+    if shop.rescue:
+        say(f"The page had work that was not saved. It is in {shop.rescue.file}, and the next start will offer it.")
     say(f"Next: {shop.saved.next_command(path, 'onboard doctor --profile FILE')}")

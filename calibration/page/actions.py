@@ -64,6 +64,15 @@ class Save(Action, frozen=True):
         return shop.save()
 
 
+class SettleOffer(Action, frozen=True):
+    file: str
+    bring_back: bool
+
+    def apply(self, shop: Workshop) -> str:
+        shop.settle_offer(self.file, self.bring_back)
+        return "The work is back. Check it, then save." if self.bring_back else "Deleted that work."
+
+
 class StartAgain(Action, frozen=True):
     """For a new camera or picture size. Limits, heights and the match's options stay."""
 

@@ -41,7 +41,7 @@ class AddView(OnPicture, frozen=True):
             raise InputError("The fit", f"takes at most {MAX_VIEWS} photos", "Remove one first.")
         name = still.name if shop.feed.photos else f"Photo at {self.x:g},{self.y:g},{self.heading_deg:g}"
         view = View(name, still.frame.image, Pose(self.x, self.y, math.radians(self.heading_deg)))
-        shop.change(profile=profile, views=(*views, view))
+        shop.change(profile=profile, views=(*views, view), awaits_fit=True)
         return "Kept the photo. Move the robot to the next place." if len(views) < 2 else "Kept the photo. Now fit."
 
 
@@ -53,7 +53,7 @@ class AddMark(OnPicture, frozen=True):
         _, profile = self.picture(shop)
         if len(shop.draft.marks) == MAX_SAMPLES:
             raise InputError("The tape", f"takes at most {MAX_SAMPLES} marks", "Fit it now.")
-        shop.change(profile=profile, marks=(*shop.draft.marks, (self.pixel, self.distance_m)))
+        shop.change(profile=profile, marks=(*shop.draft.marks, (self.pixel, self.distance_m)), awaits_fit=True)
         return f"Marked {self.distance_m:g} m."
 
 
@@ -70,7 +70,7 @@ class Drop(Action, frozen=True):
 class FitLines(Action, frozen=True):
     def apply(self, shop: Workshop) -> str:
         fit = fit_lines(shop.profile, shop.field, shop.draft.views)
-        shop.change(profile=fit.profile)
+        shop.change(profile=fit.profile, awaits_fit=False)
         return describe_lines(fit, shop.draft.views)
 
 
@@ -81,7 +81,7 @@ class FitMarks(Action, frozen=True):
         centre, marks = mirror_of(shop.profile).centre, enumerate(shop.draft.marks, 1)
         samples = [Sample(f"mark {number}", math.dist(pixel, centre), metres) for number, (pixel, metres) in marks]
         fit = fit_tape(shop.profile, samples, "The tape", self.measured_to)
-        shop.change(profile=fit.profile)
+        shop.change(profile=fit.profile, awaits_fit=False)
         return describe_tape(fit)
 
 

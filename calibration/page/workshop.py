@@ -3,27 +3,21 @@
 import math
 import threading
 from collections import deque
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from msgspec.structs import asdict, replace
-
-from calibration.forward import Pixel
 from calibration.lines.field import Field
-from calibration.lines.model import View
+from calibration.page.draft import Draft
 from calibration.page.feed import Feed
+from calibration.page.rescue import Rescue
 from onboard.cameras.settings import Light
-from onboard.profile import Profile, load_or_new_profile, previous_path, save_profile
+from onboard.profile import Profile, load_profile, previous_path, save_profile
+from onboard.profile_merge import with_changes
 from onboard.support.errors import InputError
 
 UNDO_STEPS = 100
-
-
-class Draft(NamedTuple):
-    profile: Profile
-    views: tuple[View, ...] = ()
-    marks: tuple[tuple[Pixel, float], ...] = ()
-    """Clicks along the tape, each with its distance in metres."""
 
 
 class Workshop:
@@ -34,6 +28,10 @@ class Workshop:
         self.future: list[Draft] = []
         self.light: Light | None = None
         """What the camera is locked to."""
+        self.offers = Rescue.left_beside(path)
+        """The work that earlier runs left unsaved."""
+        self.rescue: Rescue | None = None
+        self.rescue_problem: str | None = None
         self.revision = 0
         self.lock = threading.Lock()
 
@@ -52,6 +50,8 @@ class Workshop:
             "here": profile.here,
             "missing": {step.name: step.reason for step in profile.missing_steps()},
             "unsaved": profile != self.saved,
+            "offers": [offer.file.name for offer in self.offers],
+            "rescue_problem": self.rescue_problem,
             "can_undo": bool(self.past),
             "can_redo": bool(self.future),
             "photos": self.feed.photos,
@@ -83,32 +83,59 @@ class Workshop:
         self.light = light
 
     def save(self) -> str:
-        """Write the parts that changed here, and keep what was edited in the file meanwhile."""
-        existed, on_disk = self.path.exists(), load_or_new_profile(self.path)
-        base = self.saved if existed else on_disk
-        parts = _merged(asdict(base), asdict(self.profile), asdict(on_disk))
-        profile = replace(Profile(**parts), venues=_merged(base.venues, self.profile.venues, on_disk.venues))
-        save_profile(self.path, profile)
-        self.saved, self.draft = profile, self.draft._replace(profile=profile)
-        self.revision += 1
-        kept = f" The one before is {previous_path(self.path).name}." if existed and profile != on_disk else ""
+        """Write the keys that changed here, and take over what was edited in the file meanwhile."""
+        ours, before = self.profile, load_profile(self.path) if self.path.exists() else None
+        self.saved = save_profile(self.path, ours, since=self.saved)
+        # The file's edits join every step, or Undo and another Save would take them back.
+        self.past = deque(_rebased(self.past, ours, self.saved), UNDO_STEPS)
+        self.future = _rebased(self.future, ours, self.saved)
+        self._show(self.draft._replace(profile=self.saved), whatever_the_light=True)
+        kept = f" The one before is {previous_path(self.path).name}." if before not in (None, self.saved) else ""
         return f"Saved {self.path.name}.{kept}"
 
-    def _show(self, draft: Draft) -> Draft:
+    def settle_offer(self, name: str, bring_back: bool) -> None:
+        offer = next((offer for offer in self.offers if offer.file.name == name), None)
+        if offer is None:
+            raise InputError("That work", "is no longer on offer", "Reload the page.")
+        if bring_back:
+            self.change(**offer.laid_over(self.draft)._asdict())
+        if not (bring_back and self.rescue_problem):
+            offer.delete()
+        self.offers.remove(offer)
+        self.revision += 1
+
+    def _show(self, draft: Draft, whatever_the_light: bool = False) -> Draft:
         """Make `draft` the current one, and return the one that was."""
         light = draft.profile.here.light
         if light != self.profile.here.light:
             try:
                 self.set_light(light)
             except InputError:
-                if draft.profile.venue == self.profile.venue:
+                if draft.profile.venue == self.profile.venue and not whatever_the_light:
                     raise
-                self.set_light(None)  # Another venue's light may not suit this camera, and is mended from within it.
+                self.set_light(None)  # A stored light may not suit this camera, and is corrected on the page.
         before, self.draft = self.draft, draft
+        self._keep_a_copy()
         self.revision += 1
         return before
 
+    def _keep_a_copy(self) -> None:
+        self.rescue_problem = None
+        try:
+            if self.profile != self.saved or (self.draft.awaits_fit and (self.draft.views or self.draft.marks)):
+                self.rescue = self.rescue or Rescue.new(self.path)
+                self.rescue.write(self.saved, self.draft)
+            elif self.rescue:
+                self.rescue.delete()
+                self.rescue = None
+        except InputError as error:
+            self.rescue_problem = f"If the robot loses power, your unsaved work is lost. {error.source} {error.cause}."
 
-def _merged(base: dict[str, Any], ours: dict[str, Any], theirs: dict[str, Any]) -> dict[str, Any]:
-    chosen = {key: (theirs if ours.get(key) == base.get(key) else ours).get(key) for key in {**theirs, **ours}}
-    return {key: value for key, value in chosen.items() if value is not None}
+
+def _rebased(drafts: Iterable[Draft], old: Profile, new: Profile) -> list[Draft]:
+    """The drafts with the changes from `old` to `new`, but for any that those changes cannot go with."""
+    rebased = []
+    for draft in drafts:
+        with suppress(InputError):
+            rebased.append(draft._replace(profile=with_changes(draft.profile, old, new)))
+    return rebased

@@ -45,6 +45,7 @@ def fit_tape(profile: Profile, samples: Sequence[Sample], source: object, measur
     _check_samples(ordered, source)
     bad_rows = _bad_rows(ordered)
     used = [row for row in ordered if row not in [bad.sample for bad in bad_rows]]
+    _check_slips(used, source)
     _check_scale(profile, used, source)
 
     smoother = Smoother(used)
@@ -89,10 +90,38 @@ def _varied(samples: Sequence[Sample]) -> bool:
 def _check_samples(samples: Sequence[Sample], source: object) -> None:
     if not _varied(samples):
         raise InputError(source, f"has fewer than {MIN_SAMPLES} different radii and distances", "Measure about ten.")
-    half = len(samples) // 2
-    if np.median([row.distance for row in samples[:half]]) >= np.median([row.distance for row in samples[half:]]):
+    distances = np.array([row.distance for row in samples])
+    rises = np.sign(distances - distances[:, None])[np.triu_indices(len(samples), 1)]
+    if rises.mean() < -0.3:
         remedy = "Give radii in pixels from the mirror's centre, not x or y in the picture."
         raise InputError(source, "has distances that do not grow with the radius", remedy)
+
+
+def _check_slips(rows: list[Sample], source: object) -> None:
+    """Refuse a wrong row that the others are too few to outvote."""
+    remedy = "Correct it or remove it, and measure more places."
+    if slip := _out_of_order(rows):
+        cause = f"{slip.place} has {slip.distance:g} m at {slip.radius:g} px, which is out of order with the others"
+        raise InputError(source, cause, f"Distances must grow with the radius. {remedy}")
+    # A slip at either end keeps the order, but leaves a tenfold leap that the radii do not have.
+    for end, beside in ((rows[0], rows[1]), (rows[-1], rows[-2])):
+        near, far = sorted((end, beside), key=lambda row: row.distance)
+        if 0 < 10 * near.distance < far.distance and 4 * near.radius > far.radius:
+            cause = f"{end.place} has {end.distance:g} m, but the one beside it has {beside.distance:g} m"
+            raise InputError(source, cause, remedy)
+
+
+def _out_of_order(rows: list[Sample]) -> Sample | None:
+    """The row that most often lies clearly farther out in the picture than another, yet nearer on the floor."""
+    radii, distances = np.array([row[1:] for row in rows]).T
+    clashes = (radii[:, None] > radii + 0.02 * radii[-1]) & (distances[:, None] < (1 - BAD_SHARE) * distances)
+    clashes |= (radii[:, None] >= radii) & (distances[:, None] < distances / 3)
+    counts = clashes.sum(axis=0) + clashes.sum(axis=1)
+    if not counts.any():
+        return None
+    # Of two rows that clash only with each other, blame the one farther from the usual distance.
+    oddness = np.abs(np.log((distances + 1e-3) / (np.median(distances) + 1e-3)))
+    return rows[int(np.lexsort((oddness, counts))[-1])]
 
 
 def _check_scale(profile: Profile, samples: Sequence[Sample], source: object) -> None:

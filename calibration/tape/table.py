@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from calibration.tape.sheet import Cells, quantity, read_cells
+from calibration.tape.summaries import is_labelled_summary, is_summary
 from onboard.support.errors import InputError
 
 MIN_SAMPLES, MAX_SAMPLES = 4, 500
@@ -20,9 +21,6 @@ _UNIT_WORDS = {
 _THOUSANDS = {"mm": re.compile(r"[1-9]\d?[.,]\d{3}"), "px": re.compile(r"[12][.,]\d{3}")}
 _RADIUS = re.compile(r"\b(radius|radii|raio|radio|rayon|r)\b")
 _DISTANCE = re.compile(r"\b(dist\w*|range|real|tape|floor|d|abstand|entfernung)\b")
-_SUMMARY = re.compile(
-    r"(#(?![a-z/0-9]+[!?]?$)|(grand |sub)?(total|sum|mean|average|median|min|max|count)\b).*", re.IGNORECASE
-)
 _NO_VALUE = re.compile(r"|[-\u2013\u2014?]+|#?n/?a|nan|null|none", re.IGNORECASE)
 
 
@@ -56,9 +54,17 @@ class Column(NamedTuple):
         return f"{self.number} ({self.heading[:30]!r})" if self.heading else str(self.number)
 
 
-def parse_table(data: bytes, source: object, unit: str | None = None, chosen: tuple[int, int] | None = None) -> Table:
+def parse_table(
+    data: bytes,
+    source: object,
+    unit: str | None = None,
+    chosen: tuple[int, int] | None = None,
+    sheet: str | None = None,
+) -> Table:
     """`chosen` numbers the radius's and the distance's columns from 1, for a table whose headings do not tell."""
-    cells, along = read_cells(data, source), "row"
+    (cells, sheet), along = read_cells(data, source, sheet), "row"
+    notes = [f"Read the sheet {sheet!r}."] if sheet else []
+    source = f"{source}, sheet {sheet!r}" if sheet else source
     turned = [list(column) for column in zip(*cells, strict=True)]
     if len(_numeric_rows(cells)) < MIN_SAMPLES <= len(_numeric_rows(turned)):
         cells, along = turned, "column"
@@ -67,20 +73,37 @@ def parse_table(data: bytes, source: object, unit: str | None = None, chosen: tu
         remedy = f"Give {MIN_SAMPLES} to {MAX_SAMPLES}, each with a radius in pixels and a distance."
         raise InputError(source, f"has {len(rows)} rows of numbers", remedy)
     start, columns = _columns(cells, rows)
-    notes: list[str] = []
     radius, distance = _numbered(columns, chosen, source) if chosen else _recognised(columns, unit, source, notes)
-    unit = _unit(distance, unit, source)
+    placed = {f"{along} {number}": row for number, row in enumerate(cells[start:], start + 1)}
+    samples, skipped = _samples(placed, radius, distance, _unit(distance, unit, source), source)
+    return Table(samples, notes + skipped)
 
-    samples = []
-    for index, pair in enumerate(zip(radius.cells, distance.cells, strict=True), start):
-        place, found = f"{along} {index + 1}", [quantity(cell) for cell in pair]
-        if not any(found) or _is_summary(cells[index]):
-            continue
-        if any(_NO_VALUE.fullmatch(cell) for cell in pair):
+
+def _samples(rows: dict[str, list[str]], radius: Column, distance: Column, unit: str, source: object) -> Table:
+    samples: list[Sample] = []
+    notes = []
+    new_heading, reached_m = None, 0.0
+    for place, row in rows.items():
+        pair = row[radius.number - 1], row[distance.number - 1]
+        found = [quantity(cell) for cell in pair]
+        if not any(found):
+            if all(cell and cell in column.heading for cell, column in zip(pair, (radius, distance), strict=True)):
+                new_heading, reached_m = place, max((sample.distance for sample in samples), default=0)
+            elif all(re.search(r"\d", cell) for cell in pair):
+                notes.append(f"Skipped {place}, which has no plain numbers.")
+        elif is_labelled_summary(row) or (not all(found) and is_summary(row)):
+            notes.append(f"Skipped {place}, which is a summary or a comment.")
+        elif any(_NO_VALUE.fullmatch(cell) for cell in pair):
             notes.append(f"Skipped {place}, which lacks a value.")
-            continue
-        pixels, length = (_number(*cell, place, source) for cell in zip(pair, ("px", unit), strict=True))
-        samples.append(Sample(place, pixels, length * METRES[unit]))
+        else:
+            pixels, length = (_number(*cell, place, source) for cell in zip(pair, ("px", unit), strict=True))
+            sample = Sample(place, pixels, length * METRES[unit])
+            if is_summary(row, sample[1:], [above[1:] for above in samples]):
+                notes.append(f"Skipped {place}, which sums up the rows before it.")
+            elif new_heading and samples and samples[0].distance <= sample.distance < reached_m:
+                raise InputError(source, f"has a second table from {new_heading}", "Keep one table in the sheet.")
+            else:
+                samples.append(sample)
     return Table(samples, notes)
 
 
@@ -88,13 +111,9 @@ def _units(words: str) -> set[str]:
     return {unit for unit, pattern in _UNIT_WORDS.items() if re.search(rf"\b(?:{pattern})\b", words)}
 
 
-def _is_summary(row: list[str]) -> bool:
-    return _SUMMARY.fullmatch(next((cell for cell in row if cell), "")) is not None
-
-
 def _numeric_rows(cells: Cells) -> list[int]:
     counts = (sum(quantity(cell) is not None for cell in row) for row in cells)
-    return [index for index, count in enumerate(counts) if count >= 2 and not _is_summary(cells[index])]
+    return [index for index, count in enumerate(counts) if count >= 2 and not is_labelled_summary(cells[index])]
 
 
 def _columns(cells: Cells, rows: list[int]) -> tuple[int, list[Column]]:

@@ -32,14 +32,14 @@ def copy_photos(renders, folder):
 
 
 @contextmanager
-def serving(*words):
+def serving(*words, stop=signal.SIGTERM):
     command = [program("calibrate"), "serve", "--port", "0", *map(str, words)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             yield server.stdout.readline().strip()
         finally:
-            server.send_signal(signal.SIGTERM)
-    assert server.returncode == 0
+            server.send_signal(stop)
+    assert server.returncode == (-stop if stop.name == "SIGKILL" else 0)
 
 
 @contextmanager

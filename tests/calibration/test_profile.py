@@ -2,17 +2,20 @@ from pathlib import Path
 
 import msgspec
 import pytest
+from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from calibration.commands import main
+from calibration.tape import curve
 from onboard.cameras.settings import Light
 from onboard.profile import Profile, Venue, load_profile, previous_path, save_profile
 from onboard.support.errors import InputError
 from onboard.support.settings import read_toml
 from onboard.vision.eye import Eye
 from onboard.vision.geometry import Geometry
-from onboard.vision.geometry_settings import ROBOT_HEIGHTS, Forward
+from onboard.vision.geometry_settings import ROBOT_HEIGHTS, Forward, Range
 from trainer.scenarios import load_scenario
 
 STORED = Path(__file__).parents[1] / "fixtures" / "profile-1.toml"
@@ -84,6 +87,40 @@ def test_a_bad_profile_is_refused_and_never_overwritten(tmp_path, text, cause):
         with pytest.raises(InputError, match=cause):
             attempt(path)
     assert path.read_text() == text
+
+
+def test_only_the_keys_that_changed_are_written(tmp_path):
+    path, loaded = tmp_path / "robot.toml", load_profile(STORED)
+    edits = {"kick_power = 1.0": "kick_power = 0.4", "marker = 0.08": "marker = 0.09", "gain = 2.0": "gain = 3.0"}
+    text = STORED.read_text()
+    for old, new in edits.items():
+        text = text.replace(old, new)
+    path.write_text(text)
+    ours = replace(loaded, heights=replace(loaded.heights, mirror=0.2)).with_here(colours=None)
+    saved = save_profile(path, ours, since=loaded)
+    assert saved == load_profile(path)
+    assert (saved.limits.kick_power, saved.heights.marker, saved.here.light.gain) == (0.4, 0.09, 3.0)
+    assert (saved.heights.mirror, saved.here.colours) == (0.2, None)
+
+
+def test_two_fits_are_never_mixed(tmp_path):
+    path, lines = tmp_path / "robot.toml", load_profile(STORED)
+    loaded, tape = (replace(lines, range=Range((10, 100), (0.1, far))) for far in (1, 2))
+    save_profile(path, lines)
+    assert save_profile(path, tape, since=loaded).range == tape.range
+
+
+def test_a_command_keeps_an_edit_made_while_it_ran(tmp_path, monkeypatch):
+    def edit_then_fit(*arguments):
+        path.write_text(path.read_text().replace("kick_power = 1.0", "kick_power = 0.4"))
+        return fit(*arguments)
+
+    path, fit = tmp_path / "robot.toml", curve.fit_tape
+    path.write_text(STORED.read_text())
+    (tmp_path / "tape.csv").write_text("px;cm\n100;20\n125;30\n137;40\n144;50\n150;70")
+    monkeypatch.setattr(curve, "fit_tape", edit_then_fit)
+    assert CliRunner().invoke(main, ["range", str(tmp_path / "tape.csv"), "--profile", str(path)]).exit_code == 0
+    assert (load_profile(path).limits.kick_power, load_profile(path).range.tilt) == (0.4, None)
 
 
 def test_another_resolution_or_crop_is_refused():

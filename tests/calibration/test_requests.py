@@ -1,15 +1,11 @@
 """The page's server, without a browser."""
 
-import json
 import os
 import random
-import shutil
 import socket
 import sys
 from contextlib import closing
 from importlib.resources import files
-from pathlib import Path
-from urllib.request import Request, urlopen
 
 import cv2
 import msgspec
@@ -18,27 +14,10 @@ import pytest
 from click.testing import CliRunner
 
 from calibration.commands import main
-from calibration.lines.field import load_field
 from calibration.page.app import ACTIONS, MAX_REQUEST_BYTES, make_app
 from calibration.page.feed import KEPT_FRAMES, Photos, open_feed
 from calibration.page.server import qr_code
-from calibration.page.workshop import Workshop
-from onboard.images import write_image
 from onboard.profile import load_profile
-from tests.calibration.browser import serving
-
-
-@pytest.fixture
-def shop(tmp_path):
-    path = Path(shutil.copy(Path(__file__).parents[1] / "fixtures" / "profile-1.toml", tmp_path / "robot.toml"))
-    for name, shape in (("a.png", (480, 640, 3)), ("b.png", (240, 320, 3))):
-        write_image(tmp_path / name, np.zeros(shape, np.uint8))
-    return Workshop(path, load_profile(path), Photos([tmp_path]), load_field("junior"))
-
-
-@pytest.fixture
-def client(shop):
-    return make_app(shop, "secret").test_client()
 
 
 @pytest.mark.parametrize("path", ["", "main.js", "state", "live", "photo.png", "do/Save"])
@@ -98,6 +77,8 @@ GOOD_FIELDS = {
     "measured_to": ["ball"],
     "data": ["MSwyCjMsNAo1LDYKNyw4Cg=="],
     "unit": ["cm"],
+    "file": ["robot.unsaved.toml"],
+    "bring_back": [True],
 }
 ODD_VALUES = [None, True, -1, 0, 1e-300, 1e308, -1e308, 10**30, "", "\0", "é" * 70, [], {}, [1e308, 1e308], [[0]]]
 
@@ -133,21 +114,6 @@ def test_a_picture_of_another_size_is_shown_with_its_problem_until_starting_agai
     assert "problem" not in client.get("/secret/live?frame=1").json
     for action, unsaved in (("Undo", False), ("Redo", True)):
         assert client.post(f"/secret/do/{action}", json={}).json["state"]["unsaved"] == unsaved
-
-
-def test_saving_keeps_an_edit_made_in_the_file_meanwhile(client, shop):
-    client.post("/secret/do/UseVenue", json={"name": "Final"})
-    shop.path.write_text(shop.path.read_text().replace("speed_m_s = 1.0", "speed_m_s = 0.3"))
-    client.post("/secret/do/Save", json={})
-    saved = load_profile(shop.path)
-    assert (saved.venue, saved.limits.speed_m_s) == ("Final", 0.3)
-
-
-def test_stopping_the_server_keeps_unsaved_work_beside_the_profile(shop, tmp_path):
-    with serving(tmp_path / "a.png", "--profile", shop.path) as address:
-        urlopen(Request(f"{address}do/UseVenue", json.dumps({"name": "Final"}).encode())).close()
-    assert load_profile(shop.path) == shop.saved
-    assert load_profile(tmp_path / "robot.unsaved.toml").venue == "Final"
 
 
 def test_a_profile_that_could_not_be_saved_is_refused_before_the_page_opens(shop, tmp_path):

@@ -98,6 +98,7 @@ def test_with_no_headings_the_distance_is_what_grows_ever_faster(row):
         (workbook()[:500], None, "not an .xlsx"),
         (b"1,2\n" * 6000, "m", "over 5000 rows"),
         ((b"1," * 30 + b"\n") * 4000, "m", "over 100,000 filled cells"),
+        (CLEAN + b"\n\nRobot 2\n" + CLEAN, None, "second table from row 14"),
         (b"", None, "0 rows"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -116,6 +117,62 @@ def test_a_mangled_table_gives_a_rising_curve_or_a_message(data, at, junk):
         assert error.remedy
     else:
         assert min(np.diff(fit.profile.range.distance_m)) > 0
+
+
+def two_robots(active):
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    book.active.title = "Notes"
+    for name, rows in (("Robot 1", ROWS), ("Robot 2", ROWS[::2])):
+        sheet = book.create_sheet(name)
+        for row in (("px", "m"), *rows):
+            sheet.append(row)
+    book.active = book[active]
+    book.save(data)
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("active", "options", "said"),
+    [
+        ("Robot 2", [], "Read the sheet 'Robot 2'.\nFitted 5 rows"),
+        ("Robot 2", ["--sheet", "robot 1"], "Read the sheet 'Robot 1'.\nFitted 10 rows"),
+        ("Robot 2", ["--sheet", "Robot 3"], "no sheet named 'Robot 3'"),
+        ("Notes", [], "Its sheets are 'Notes', 'Robot 1', 'Robot 2'"),
+    ],
+)
+def test_a_workbook_is_read_at_its_active_sheet_however_short(tmp_path, active, options, said):
+    (tmp_path / "tape.xlsx").write_bytes(two_robots(active))
+    words = ["range", str(tmp_path / "tape.xlsx"), "--profile", str(tmp_path / "robot.toml"), *options]
+    assert said in CliRunner().invoke(main, words).output
+    assert (tmp_path / "robot.toml").exists() == ("Fitted" in said)
+
+
+@pytest.mark.parametrize("note", ["max range", "Max", "min", "average of 3", "total guess", "mean"])
+@pytest.mark.parametrize("noted", [0.15, 0.5, 1.5])
+def test_a_measurement_with_a_note_is_kept(note, noted):
+    data = table("note,px,m", lambda r, d: f"{note if d == noted else 'ok'},{r},{d}")
+    assert [sample[1:] for sample in parse_table(data, "table").samples] == ROWS
+
+
+def test_every_row_that_is_skipped_is_named():
+    radius, metres = np.mean(ROWS, axis=0)
+    ending = f"\nAverage,{radius:.0f},{metres:.2f}\nMax,{ROWS[-1][0]},1.5\nTotal:,1,2\n# old,3,4\nok,l62,I.4"
+    samples, notes = parse_table(table("note,px,m", "ok,{},{}".format) + ending.encode(), "table")
+    assert [sample[1:] for sample in samples] == ROWS
+    assert [note.split(",")[0] for note in notes] == [f"Skipped row {number}" for number in range(12, 17)]
+
+
+@pytest.mark.parametrize("count", [4, 5, 6])
+@pytest.mark.parametrize("times", [0.1, 10])
+def test_a_lost_or_extra_digit_among_few_marks_is_named_and_never_fitted(count, times):
+    for wrong in range(count):
+        marks = [Sample(f"mark {at}", radius_at(0.2 + at / 10), 0.2 + at / 10) for at in range(count)]
+        marks[wrong] = marks[wrong]._replace(distance=times * marks[wrong].distance)
+        try:
+            said = str(fit_tape(Profile(mirror=MIRROR), marks, "The tape").bad_rows[0])
+        except InputError as error:
+            said = str(error)
+        assert f"mark {wrong}" in said
 
 
 def noisy_samples(seed):

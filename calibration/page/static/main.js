@@ -53,6 +53,15 @@ changes.addEventListener("state", () => {
   byId("checklist").replaceChildren(...links.slice(0, -1).map(item));
 });
 
+function offer(file) {
+  const settle = (bringBack) => act("SettleOffer", { file, bring_back: bringBack });
+  return html("div", { class: "offer" },
+    html("span", {}, `Some earlier work was not saved. It is in ${file}.`),
+    html("button", { class: "main", onclick: () => settle(true) }, "Bring it back"),
+    html("button", { onclick: () => confirm("Delete this work? Undo cannot bring it back.") && settle(false) }, "Delete it"));
+}
+changes.addEventListener("state", () => byId("offers").replaceChildren(...now.state.offers.map(offer)));
+
 for (const button of all("[data-do]")) button.onclick = () => act(button.dataset.do);
 addEventListener("submit", (event) => event.preventDefault());
 addEventListener("hashchange", openStep);

@@ -75,7 +75,7 @@ async function look() {
     now.live = live;
     announce("live");
   }
-  return live.problem;
+  return live.problem ?? now.state.rescue_problem;
 }
 
 /** One request at a time, so that a slow network lowers the frame rate and never builds a backlog. */

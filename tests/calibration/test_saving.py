@@ -1,0 +1,84 @@
+"""Nobody's work is lost: not the page's, and not an edit in the file."""
+
+import json
+import signal
+from urllib.request import Request, urlopen
+
+import pytest
+
+from calibration.page.app import make_app
+from calibration.page.workshop import Workshop
+from onboard.profile import load_profile
+from tests.calibration.browser import serving
+
+
+def do(client, action, **fields):
+    answer = client.post(f"/secret/do/{action}", json=fields)
+    assert answer.status_code == 200, answer.json
+    return answer.json["state"]
+
+
+def edit(path, old, new):
+    path.write_text(path.read_text().replace(old, new))
+
+
+def restarted(shop):
+    again = Workshop(shop.path, load_profile(shop.path), shop.feed, shop.field)
+    return again, make_app(again, "secret").test_client()
+
+
+def test_edits_in_the_file_outlive_save_undo_and_redo(client, shop):
+    do(client, "SetTolerance", tolerance=2)
+    edit(shop.path, "speed_m_s = 1.0", "speed_m_s = 0.3")
+    edit(shop.path, 'referee = "none"', 'referee = "gpio:17"')
+    edit(shop.path, "gain = 2.0", "gain = 3.0")
+    for action, tolerance in (("Save", 2), ("Undo", 1), ("Redo", 2)):
+        do(client, action)
+        do(client, "Save")
+        saved = load_profile(shop.path)
+        assert (saved.limits.speed_m_s, saved.run.referee, saved.here.light.gain) == (0.3, "gpio:17", 3)
+        assert saved.here.colours.tolerance == tolerance
+
+
+@pytest.mark.parametrize("stop", ["SIGHUP", "SIGKILL"])
+def test_work_after_a_save_outlives_the_server_and_is_offered(shop, tmp_path, stop):
+    requests = [
+        ("UseVenue", {"name": "Final"}),
+        ("Save", {}),
+        ("SetTolerance", {"tolerance": 2}),
+        ("AddMark", {"frame": 0, "pixel": [300, 100], "distance_m": 0.3}),
+        ("AddView", {"frame": 0, "x": 0.5, "y": 0, "heading_deg": 0}),
+    ]
+    with serving(tmp_path / "a.png", "--profile", shop.path, stop=getattr(signal, stop)) as address:
+        for action, fields in requests:
+            urlopen(Request(f"{address}do/{action}", json.dumps(fields).encode())).close()
+    assert load_profile(shop.path).here.colours.tolerance == 1
+    assert load_profile(tmp_path / "robot.unsaved.toml").here.colours.tolerance == 2
+
+    edit(shop.path, "kick_power = 1.0", "kick_power = 0.4")
+    again, client = restarted(shop)
+    assert client.get("/secret/state").json["offers"] == ["robot.unsaved.toml"]
+    state = do(client, "SettleOffer", file="robot.unsaved.toml", bring_back=True)
+    assert (state["offers"], len(state["marks"]), len(state["views"])) == ([], 1, 1)
+    assert (again.profile.here.colours.tolerance, again.profile.limits.kick_power) == (2, 0.4)
+
+
+def test_one_rescue_never_overwrites_another_and_saving_leaves_none(client, shop, tmp_path):
+    do(client, "SetTolerance", tolerance=2)
+    do(restarted(shop)[1], "SetHeights", robot="midsize")
+    _, client = restarted(shop)
+    offers = client.get("/secret/state").json["offers"]
+    assert len(offers) == 2
+    for offer in offers:
+        do(client, "SettleOffer", file=offer, bring_back=True)
+    do(client, "Save")
+    saved = load_profile(shop.path)
+    assert (saved.here.colours.tolerance, saved.heights.ball) == (2, 0.11)
+    assert list(tmp_path.glob("*unsaved*")) == []
+
+
+def test_a_copy_that_cannot_be_kept_is_reported_and_the_work_goes_on(client, shop):
+    do(client, "SetTolerance", tolerance=2)
+    shop.rescue.file.chmod(0o444)
+    assert "read-only" in do(client, "SetTolerance", tolerance=3)["rescue_problem"]
+    assert shop.profile.here.colours.tolerance == 3
