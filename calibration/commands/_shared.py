@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from onboard.profile import Profile
 
 profile_option = click.option("--profile", "path", type=PATH, required=True, help="The robot's profile.")
+field_option = click.option(
+    "--field", metavar="NAME|FILE", help="junior, midsize or a TOML file. By default the profile's field, or junior."
+)
 robot_option = click.option(
     "--robot",
     type=click.Choice(["junior", "midsize"], case_sensitive=False),

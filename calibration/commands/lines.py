@@ -6,13 +6,20 @@ from pathlib import Path
 import click
 
 from calibration.commands import _places
-from calibration.commands._shared import check_outputs, height_option, profile_option, robot_option, save_and_say
+from calibration.commands._shared import (
+    check_outputs,
+    field_option,
+    height_option,
+    profile_option,
+    robot_option,
+    save_and_say,
+)
 from onboard.support.cli import PATH, json_option, print_json, say
 
 
 @click.command()
 @profile_option
-@click.option("--field", default="junior", show_default=True, help="A built-in field, or a TOML file of lines.")
+@field_option
 @click.option(
     "--view",
     "given",
@@ -28,7 +35,7 @@ from onboard.support.cli import PATH, json_option, print_json, say
 @json_option
 def command(
     path: Path,
-    field: str,
+    field: str | None,
     given: tuple[tuple[Path, tuple[float, float, float]], ...],
     overlay: Path | None,
     robot: str | None,
@@ -46,7 +53,7 @@ def command(
       calibrate lines --profile robot.toml --field junior \\
         --view a.png 0,0,0 --view b.png 0.65,0.4,90 --view c.png -0.65,-0.4,225
     """
-    from calibration.heights import describe_heights, with_heights
+    from calibration.heights import describe_heights, with_field_heights, with_heights
     from calibration.lines.field import load_field
     from calibration.lines.fit import fit_lines
     from calibration.lines.model import Pose, View
@@ -55,7 +62,8 @@ def command(
     from onboard.profile import load_profile
 
     loaded = load_profile(path)
-    profile, markings = with_heights(loaded, robot, mirror=mirror_height), load_field(field)
+    markings = load_field(field or loaded.field or "junior")
+    profile = with_heights(with_field_heights(loaded, markings), robot, mirror=mirror_height)
     profile.require("mirror", "forward", path=path)
     check_outputs(path, overlay, [image for image, _ in given])
     views = [View(str(image), read_image(image), Pose(*pose)) for image, pose in given]

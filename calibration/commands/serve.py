@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from calibration.commands._shared import field_option
 from onboard.support.cli import PATH, say
 
 LOOPBACK = "127.0.0.1"
@@ -13,10 +14,10 @@ LOOPBACK = "127.0.0.1"
 @click.argument("photos", type=PATH, nargs=-1)
 @click.option("--profile", "path", type=PATH, default="robot.toml", show_default=True, help="Made if it is not there.")
 @click.option("--camera", metavar="pi|INDEX|VIDEO|FOLDER", help="By default the profile's own, or else pi.")
-@click.option("--field", default="junior", show_default=True, help="A built-in field, or a TOML file of lines.")
+@field_option
 @click.option("--host", default=LOOPBACK, show_default=True, help="0.0.0.0 lets a phone on the same network in.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True, help="0 takes any free one.")
-def command(photos: tuple[Path, ...], path: Path, camera: str | None, field: str, host: str, port: int) -> None:
+def command(photos: tuple[Path, ...], path: Path, camera: str | None, field: str | None, host: str, port: int) -> None:
     """Calibrate in a browser, on the live camera or on saved PHOTOS.
 
     Open the address that this prints. It holds a token that is new each time, and nothing is served without it.
@@ -41,7 +42,8 @@ def command(photos: tuple[Path, ...], path: Path, camera: str | None, field: str
 
     if photos and camera:
         raise click.UsageError("Give PHOTOS or --camera, not both.")
-    profile, markings = load_or_new_profile(path), load_field(field)
+    profile = load_or_new_profile(path)
+    markings = load_field(field or profile.field or "junior")
     check_writable(path)
     source = merge_options(profile.run, path, {"camera": camera}).camera
     with closing(Photos(photos) if photos else open_feed("pi" if source is None else str(source), profile)) as feed:

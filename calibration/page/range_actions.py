@@ -7,7 +7,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from calibration.forward import Pixel
-from calibration.heights import describe_heights, with_heights
+from calibration.heights import describe_heights, with_field_heights, with_heights
 from calibration.lines.checks import MAX_VIEWS
 from calibration.lines.fit import fit_lines
 from calibration.lines.model import Pose, View
@@ -69,7 +69,7 @@ class Drop(Action, frozen=True):
 
 class FitLines(Action, frozen=True):
     def apply(self, shop: Workshop) -> str:
-        fit = fit_lines(shop.profile, shop.field, shop.draft.views)
+        fit = fit_lines(with_field_heights(shop.profile, shop.field), shop.field, shop.draft.views)
         shop.change(profile=fit.profile, awaits_fit=False)
         return describe_lines(fit, shop.draft.views)
 
