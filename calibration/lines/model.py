@@ -46,7 +46,7 @@ class Model:
     """A pointed mirror shows a whole circle of floor at its middle; a rounded one shows the spot below it."""
 
     def __init__(
-        self, mirror: Mirror, forward: Forward, height: float, field: Field, poses: Sequence[Pose], pointed: bool
+        self, mirror: Mirror, forward: Forward, height: float, field: Field, poses: Sequence[Pose], pointed: bool, pose_spread: tuple[float, float, float] = POSE_SPREAD
     ) -> None:
         self.field, self.height, self.pointed = field, height, pointed
         self.radius = radius = mirror.outer_radius
@@ -63,7 +63,7 @@ class Model:
             ((math.radians(45),), math.radians(15)) if pointed else ((0,), 1e-4),
             (np.zeros_like(BUMP_ANGLES), 0.008 * radius),
             (np.zeros_like(field.slack), field.slack + 1e-6),
-            *((pose, POSE_SPREAD) for pose in poses),
+            *((pose, pose_spread) for pose in poses),
         ]
         self.expected = np.concatenate([np.asarray(values, float) for values, _ in parts])
         self.spread = np.concatenate([np.broadcast_to(spread, len(values)) for values, spread in parts])

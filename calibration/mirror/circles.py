@@ -34,6 +34,7 @@ class Edges:
         keep = np.sort(np.argsort(-np.abs(across), kind="stable")[:_MOST_EDGES])
         self._points = (columns + 1j * rows)[keep].astype(np.complex64)
         self._normals = np.conj(across[keep] / np.abs(across[keep])).astype(np.complex64)
+        self._off_carpet = ~_amid_carpet(image)[rows, columns][keep]
         self._radii = int(np.hypot(self._width, self._height)) + 2
 
     def centre(self) -> Array | None:
@@ -68,7 +69,8 @@ class Edges:
 
     def _agreement(self, centre: complex, slack: float, every: int) -> float:
         offset, radius, facing = self.polar(centre, every)
-        on_ring = np.abs(facing.imag) < 0.12 + slack / radius
+        # The field's centre circle is a fine ring too, round a point that is not the mirror's.
+        on_ring = (np.abs(facing.imag) < 0.12 + slack / radius) & self._off_carpet[::every]
         bins = radius[on_ring] / slack
         whole, part = bins.astype(np.intp), bins % 1
         size = int(self._radii / slack) + 2
@@ -80,3 +82,10 @@ class Edges:
         length = np.bincount(((np.angle(offset[on_spoke]) + np.pi) * (120 / np.pi)).astype(np.intp), minlength=242)
         spokes = float(np.sum(np.minimum(every * (length[:-1] + length[1:]) / self._height, _LONG_SPOKE) ** 2))
         return rings + spokes
+
+
+def _amid_carpet(image: Image) -> NDArray[np.bool_]:
+    """Where the carpet lies, with the thin things on it and without its outline."""
+    green = is_green(Hsv.of(image)).astype(np.uint8)
+    whole = cv2.morphologyEx(green, cv2.MORPH_CLOSE, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (11, 11)))
+    return np.asarray(cv2.erode(whole, np.ones((7, 7), np.uint8)) > 0)

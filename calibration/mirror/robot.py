@@ -9,7 +9,7 @@ from calibration.mirror.unroll import RAYS, unroll
 from calibration.palette import floor_shades
 from onboard.images import Image
 from onboard.vision.labels import HUE_SPREAD
-from onboard.vision.shades import Hsv, best_likeness, parse
+from onboard.vision.shades import Hsv, best_likeness, parse, separation
 
 _WIDEST_STRUT_DEG = 14
 
@@ -25,6 +25,8 @@ def body_radius(image: Image, centre: Array, outer: float) -> float:
     radius = _first_floor(alike)
     if radius < 0.03 * reach and floor:  # A black robot shares the cast of a dull floor, so go by brightness.
         radius = _first_floor(alike & (colours.value > 0.6 * floor[0].value))
+    if radius < 0.03 * reach:  # Under a strong cast the robot is one of the common shades, so keep the commonest.
+        radius = _first_floor(separation(colours, floor[:1]) < 2.5)
     return min(radius, 0.6 * reach)
 
 
