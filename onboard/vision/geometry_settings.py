@@ -27,6 +27,8 @@ class Forward(Settings, frozen=True):
     """How far out the ball was. In a tilted mirror, straight ahead is not a straight line."""
     mirror_centre: Place | None = None
     """Where the mirror was at the time."""
+    left_checked: bool | None = None
+    """False while no ball on the left has confirmed `flipped`. A profile that does not say counts as checked."""
 
 
 class Tilt(Settings, frozen=True):
