@@ -1,11 +1,11 @@
 """What every camera gives, and how it fails."""
 
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from onboard.cameras.settings import Light
+from onboard.cameras.settings import ControlLimits, Light
 
 DEFAULT_RESOLUTION = (640, 480)
 
@@ -21,6 +21,9 @@ class Frame(NamedTuple):
     light: Light | None = None
     """Exposure and white balance as the camera read them back, if it can."""
     crop: tuple[int, int, int, int] | None = None
+    focus: float | None = None
+    """The lens position as the camera read it back, if it has a focus motor."""
+    limits: ControlLimits = ControlLimits()
 
 
 class CameraFault(Exception):
@@ -57,3 +60,10 @@ class Device(Protocol):
     def set_light(self, light: Light | None) -> None: ...
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class FocusMotor(Protocol):
+    """What a `Device` adds if it can move its lens. Its frames then carry `focus` and `limits.focus`."""
+
+    def set_focus(self, position: float) -> None: ...

@@ -7,12 +7,14 @@ import cv2
 import numpy as np
 
 from onboard.cameras.frames import DEFAULT_RESOLUTION, Frame
-from onboard.cameras.settings import CameraSettings, Light
+from onboard.cameras.settings import DEFAULT_FOCUS_M, CameraSettings, ControlLimits, Light, Span
 from onboard.support.errors import InputError
 
 NAME = "the Pi camera"
 FIRST_FRAME_SECONDS = 3.0
 FRAME_SECONDS = 0.5
+_LONGEST_EXPOSURE = 0.97
+"""As a share of a frame. The sensor needs a few rows' time between two exposures."""
 
 # picamera2 names a format by its bits in a little-endian word, so "RGB888" lies in memory as blue, green, red.
 _TO_BGR = {"RGB888": None, "XRGB8888": cv2.COLOR_BGRA2BGR, "XBGR8888": cv2.COLOR_RGBA2BGR, "BGR888": cv2.COLOR_RGB2BGR}
@@ -54,6 +56,7 @@ class PiCamera:
             raise InputError(NAME, f"was not found ({error})", remedy) from None
         try:
             self._to_bgr = self._configure(settings, light)
+            self._limits = self._read_limits(settings.fps)  # They depend on the mode that was just chosen.
             self._camera.start()
         except BaseException:
             self._camera.close()
@@ -73,10 +76,14 @@ class PiCamera:
         light = None
         if "ExposureTime" in metadata:
             light = Light(metadata["ExposureTime"], metadata["AnalogueGain"], metadata.get("ColourGains"))
-        return Frame(np.asarray(image, np.uint8), taken, taken, received, light, metadata.get("ScalerCrop"))
+        crop, focus = metadata.get("ScalerCrop"), metadata.get("LensPosition")
+        return Frame(np.asarray(image, np.uint8), taken, taken, received, light, crop, focus, self._limits)
 
     def set_light(self, light: Light | None) -> None:
         self._camera.set_controls(self._light_controls(light))
+
+    def set_focus(self, position: float) -> None:
+        self._camera.set_controls({"LensPosition": position})
 
     def close(self) -> None:
         try:
@@ -92,9 +99,8 @@ class PiCamera:
         except AttributeError:  # How picamera2 fails on a camera with no raw stream, and so no modes to choose from.
             sensor = {}
         frame_us = round(1e6 / settings.fps)
-        wanted: dict[str, object] = {"FrameDurationLimits": (frame_us, frame_us), "AfMode": 0}
-        if settings.focus_m:
-            wanted["LensPosition"] = 1 / settings.focus_m
+        lens = 1 / (settings.focus_m or DEFAULT_FOCUS_M)
+        wanted: dict[str, object] = {"FrameDurationLimits": (frame_us, frame_us), "AfMode": 0, "LensPosition": lens}
         controls = self._supported(wanted) | (self._light_controls(light) if light else {})
         for pixel_format in _TO_BGR:
             main = {"size": size, "format": pixel_format}
@@ -108,6 +114,15 @@ class PiCamera:
                 return _TO_BGR[given["format"]]
         cause = f"cannot give {size[0]}x{size[1]} in colour, and offers {given['size'][0]}x{given['size'][1]}"
         raise InputError(NAME, cause, "Set `camera.resolution` to that, and calibrate again.")
+
+    def _read_limits(self, fps: float) -> ControlLimits:
+        def span(name: str) -> Span | None:
+            least_most_default = self._camera.camera_controls.get(name)
+            return (least_most_default[0], least_most_default[1]) if least_most_default else None
+
+        if exposure := span("ExposureTime"):
+            exposure = exposure[0], min(exposure[1], round(_LONGEST_EXPOSURE * 1e6 / fps))
+        return ControlLimits(exposure, span("AnalogueGain"), span("LensPosition"), focus_in_dioptres=True)
 
     def _light_controls(self, light: Light | None) -> dict[str, object]:
         if light is None:

@@ -14,6 +14,9 @@ from onboard.images import MAX_IMAGE_PIXELS, list_images, read_image
 from onboard.support.errors import InputError
 from onboard.support.video import check_video_path
 
+_RAW_STREAMS = (".h264", ".264", ".h265", ".hevc", ".mjpeg", ".mjpg")
+"""What `rpicam-vid` records holds no frame rate, and OpenCV then reports 25."""
+
 Pictures = Generator[NDArray[np.uint8], None, None]
 
 
@@ -65,5 +68,5 @@ def open_video(path: Path, default_fps: float) -> Recording:
         finally:
             capture.release()
 
-    fps = capture.get(cv2.CAP_PROP_FPS)
+    fps = default_fps if path.suffix.lower() in _RAW_STREAMS else capture.get(cv2.CAP_PROP_FPS)
     return Recording(path, pictures(), fps if 1 <= fps <= 1000 else default_fps)
