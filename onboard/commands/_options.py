@@ -1,4 +1,7 @@
-"""Options that several commands share. Each may also stand under [run] in the profile."""
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any
 
 import click
 
@@ -18,3 +21,30 @@ referee = click.option(
     metavar="pin:GPIO|DEVICE|button|none",
     help="The referee module's pin or serial port, or the board's button. With none, the robot plays at once.",
 )
+_OF_RUN = (
+    policy,
+    click.option("--role", type=click.Choice(["passer", "shooter"], case_sensitive=False)),
+    click.option(
+        "--attack", type=click.Choice(["yellow", "blue"], case_sensitive=False), help="The goal to score in now."
+    ),
+    camera,
+    port,
+    referee,
+    alone,
+    click.option(
+        "--swap-ends", metavar="button|pin:GPIO|none", help="What changes the goal at half-time.  [default: button]"
+    ),
+    click.option("--logs", type=PATH, help="The folder for logs.  [default: logs, beside the profile]"),
+    click.option(
+        "--wheels-up",
+        is_flag=True,
+        help="A bench test: the wheels are off the floor, so they may turn for a recording, or away from the field.",
+    ),
+)
+
+
+def of_run(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add every option that says how the robot plays."""
+    for option in reversed(_OF_RUN):
+        command = option(command)
+    return command

@@ -12,16 +12,13 @@ from onboard.support.cli import PATH, json_option, print_json, say
 
 @click.command()
 @click.option("--profile", "profile_path", type=PATH, help="The robot's profile.")
-@_options.policy
-@_options.camera
-@_options.port
-@_options.referee
-@_options.alone
+@_options.of_run
 @json_option
 def command(profile_path: Path | None, as_json: bool, **given: Any) -> None:
-    """Check install, profile, policy, camera, port and referee, and say how to mend each. No motor turns.
+    """Check install, profile, policy, camera, port and referee, and say how to fix each. No motor turns.
 
-    What is not given is taken from [run] in the profile. The exit status is 1 if a check fails.
+    It takes the options of `onboard run`. What is not given is taken from [run] in the profile.
+    The exit status is 1 if a check fails.
 
     \b
     Example:
@@ -40,7 +37,7 @@ def command(profile_path: Path | None, as_json: bool, **given: Any) -> None:
         if finding.remedy:
             click.echo(f"{'':<15}{finding.remedy}")
     if failed := [finding.check for finding in findings if finding.result == "fail"]:
-        say(f"Mend {', '.join(dict.fromkeys(failed))}, and run this again.")
+        say(f"Fix {', '.join(dict.fromkeys(failed))}, and run this again.")
         raise SystemExit(1)
     doubts = [
         f" {words}: {', '.join(checks)}."

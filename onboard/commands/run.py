@@ -7,38 +7,30 @@ from typing import Any
 import click
 
 from onboard.commands import _options
-from onboard.support.cli import PATH, json_option, print_json, say
+from onboard.support.cli import json_option, print_json, say
 
 
 @click.command()
 @_options.profile
-@_options.policy
-@click.option("--role", type=click.Choice(["passer", "shooter"], case_sensitive=False))
-@click.option("--attack", type=click.Choice(["yellow", "blue"], case_sensitive=False), help="The goal to score in.")
-@_options.camera
-@_options.port
-@_options.referee
-@_options.alone
-@click.option("--swap-ends", metavar="button|pin:GPIO", help="What changes the goal at half-time.  [default: button]")
-@click.option("--logs", type=PATH, help="The folder for logs.  [default: logs, beside the profile]")
+@_options.of_run
 @json_option
 def command(profile_path: Path, as_json: bool, **given: Any) -> None:
     """Play a policy: see, decide and drive, until stopped.
 
-    Any option may stand under [run] in the profile instead. A video or folder plays once.
+    Any option but --wheels-up may stand under [run] in the profile instead. A video or folder plays once.
 
     \b
     Example:
       onboard run --policy team.msgpack --profile robot.toml --role passer --attack yellow \\
                   --camera photos --port emulator --referee none
     """
-    from onboard.match.launch.options import merge_options
+    from onboard.match.launch.options import launch_of
     from onboard.match.launch.session import run_match
     from onboard.match.ticks import Stop
     from onboard.profile import load_profile
 
     profile = load_profile(profile_path)
-    timings, played, stops, log = run_match(profile, profile_path, merge_options(profile.run, profile_path, given))
+    timings, played, stops, log = run_match(profile, profile_path, launch_of(profile.run, profile_path, given))
     if as_json:
         written = {"log": log.path and str(log.path), "ticks_not_logged": log.lost_ticks}
         print_json({**timings.fields(), "frames_played": played, "stops": stops, **written})

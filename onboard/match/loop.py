@@ -112,7 +112,7 @@ class Match:
         report = self._board.poll(now)
         trouble, status = (report, None) if isinstance(report, Trouble) else (None, report)
         call = self._referee.poll(status, now)
-        attack = self._ends.poll(status, call, now)
+        attack = self._ends.poll(status, call, view.scene, now)
         waiting = _REFEREE_STOPS.get(call) if self._ends.known else Stop.END_UNKNOWN
         stop = Stop.SHUTDOWN if self._shutting_down else trouble or view.stop or waiting
         return Situation(stop, attack, view.scene, status or Status(), view.elapsed_ms)

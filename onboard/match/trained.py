@@ -2,9 +2,11 @@
 
 import math
 
+import msgspec
 from msgspec.structs import replace
 
 from onboard.brain.policy import Policy
+from onboard.field import Field
 from onboard.match.settings import Limits
 
 
@@ -13,6 +15,13 @@ def trained_with(policy: Policy, table: str, key: str) -> float | None:
     settings = policy.scenario.get(table)
     value = settings.get(key) if isinstance(settings, dict) else None
     return value if isinstance(value, int | float) and 0 < value < math.inf else None
+
+
+def trained_field(policy: Policy) -> Field | None:
+    try:
+        return msgspec.convert(policy.scenario.get("field"), Field)
+    except msgspec.ValidationError:
+        return None
 
 
 def with_kicker(limits: Limits, policy: Policy) -> Limits:

@@ -13,15 +13,13 @@ from firmware_protocol.messages import Status
 from onboard.brain.policy import load_policy
 from onboard.cameras.frames import CameraFault, EndOfFrames
 from onboard.cameras.sources import live_device, open_camera
-from onboard.match.controls.ends import open_ends, question
-from onboard.match.controls.ends_note import note_path
+from onboard.match.controls.ends import QUESTION, open_ends
 from onboard.match.controls.referees import Call, open_referee
 from onboard.match.launch.boards import await_board, is_emulator, open_board
-from onboard.match.launch.mismatches import mismatches
 from onboard.match.launch.narrator import fault_names
-from onboard.match.launch.options import merge_options
+from onboard.match.launch.options import Launch, launch_of
+from onboard.match.launch.readiness import Problem, readiness
 from onboard.match.loop import FRAME_PATIENCE, OLDEST_FRAME
-from onboard.match.settings import RunOptions
 from onboard.pit.findings import Finding
 from onboard.profile import Profile, load_profile
 from onboard.support.errors import InputError
@@ -32,52 +30,52 @@ _ONE_MATCH_BYTES = 100_000_000
 
 
 def check_robot(profile_path: Path | None, given: dict[str, Any]) -> Iterator[Finding]:
-    profile = Profile()
+    profile = None
     try:
         if profile_path:
             profile = load_profile(profile_path)
-            yield from _check_profile(profile, profile_path)
         else:
             yield Finding("profile", "skip", "not given", "Add --profile FILE. `calibrate serve` makes one.")
     except InputError as error:
         yield _failure("profile", error)
-    options = merge_options(profile.run, profile_path, given)
+    launch = launch_of((profile or Profile()).run, profile_path, given)
+    problems = readiness(profile, profile_path, launch).problems if profile and profile_path else []
+    found = [_finding(problem) for problem in problems]
     for name, check in _CHECKS.items():
-        if getattr(options, name) is None:
+        own = [finding for finding in found if finding.check == name]
+        yield from own
+        if name != "profile" and getattr(launch.options, name) is None:
             yield Finding(name, "skip", "not given", f"Add --{name}, or `{name}` under [run] in the profile.")
-            continue
-        try:
-            yield from check(profile, options)
-        except InputError as error:
-            yield _failure(name, error)
-    if profile_path and options.attack and note_path(profile_path, options.attack).exists():
-        found = "the last run had changed ends, so the next will stand still until it is told its end"
-        yield Finding("ends", "warn", found, f"Once it has started: {question(options.attack)}")
+        elif all(finding.result != "fail" for finding in own) and (profile or name != "profile"):
+            try:
+                yield from check(profile or Profile(), launch)
+            except InputError as error:
+                yield _failure(name, error)
+
+
+def _finding(problem: Problem) -> Finding:
+    check = problem.part if problem.part in _CHECKS else "profile"
+    return Finding(check, "fail" if problem.blocks else "warn", problem.found, problem.remedy)
 
 
 def _failure(check: str, error: InputError) -> Finding:
     return Finding(check, "fail", f"{error.source}: {error.cause}", error.remedy)
 
 
-def _check_profile(profile: Profile, path: Path) -> Iterator[Finding]:
-    steps = profile.missing_steps()
-    for step in steps:
-        yield Finding("profile", "fail", f"{step.name}: {step.reason}", f"Run: {step.command_for(path)}")
-    if not steps:
-        Eye(profile, path)
-        yield Finding("profile", "ok", f"calibrated for the venue {profile.venue!r}")
+def _check_profile(profile: Profile, launch: Launch) -> Iterator[Finding]:
+    Eye(profile)
+    yield Finding("profile", "ok", f"calibrated for the venue {profile.venue!r}")
 
 
-def _check_policy(profile: Profile, options: RunOptions) -> Iterator[Finding]:
-    policy = load_policy(str(options.policy))
-    score = f", {policy.score['goal_rate']:.0%} goals in the simulator" if "goal_rate" in policy.score else ""
+def _check_policy(profile: Profile, launch: Launch) -> Iterator[Finding]:
+    policy = load_policy(str(launch.options.policy))
+    rates = {"goals": policy.score.get("goal_rate"), "wins": policy.score.get("win_rate")}
+    score = "".join(f", {rate:.0%} {name} in the simulator" for name, rate in rates.items() if rate is not None)
     yield Finding("policy", "ok", f"{policy.brain.state.size:,} states, {len(policy.brain.actions)} actions{score}")
-    for found, remedy, unfit in mismatches(policy, profile, options.alone):
-        yield Finding("policy", "fail" if unfit else "warn", found, remedy)
 
 
-def _check_camera(profile: Profile, options: RunOptions) -> Iterator[Finding]:
-    source, frames = str(options.camera), []
+def _check_camera(profile: Profile, launch: Launch) -> Iterator[Finding]:
+    source, frames = str(launch.options.camera), []
     with closing(open_camera(source, profile)) as camera, suppress(EndOfFrames):
         try:
             for _ in range(_FRAMES):
@@ -103,9 +101,9 @@ def _check_camera(profile: Profile, options: RunOptions) -> Iterator[Finding]:
         yield Finding("camera", "warn", "exposure is automatic, so colours drift", "Lock it in `calibrate serve`.")
 
 
-def _check_port(profile: Profile, options: RunOptions) -> Iterator[Finding]:
-    port = str(options.port)
-    with open_board(port, options.baud) as board:
+def _check_port(profile: Profile, launch: Launch) -> Iterator[Finding]:
+    port = str(launch.options.port)
+    with open_board(port, launch.options.baud) as board:
         status = await_board(board, port)
     battery = f", battery {status.battery / 1000:.1f} V" if status.battery else ""
     yield Finding("port", "ok", f"{'the emulator' if is_emulator(port) else 'the board'} answers{battery}")
@@ -114,17 +112,20 @@ def _check_port(profile: Profile, options: RunOptions) -> Iterator[Finding]:
         yield Finding("port", "fail", f"the board reports: {fault_names(status.faults)}", remedy)
 
 
-def _check_referee(profile: Profile, options: RunOptions) -> Iterator[Finding]:
+def _check_referee(profile: Profile, launch: Launch) -> Iterator[Finding]:
+    options = launch.options
     with closing(open_referee(str(options.referee))) as referee, closing(open_ends(options.swap_ends, "yellow")):
         call = referee.poll(Status(), time.monotonic())
+    if launch.asks_for_end:
+        yield Finding("ends", "ok", "after each start, the robot waits for its goal button", QUESTION)
     if call is Call.FREE_PLAY:
         yield Finding("referee", "warn", "none, so the robot plays at once", "A match needs the referee module.")
     else:
         yield Finding("referee", "ok", f"{options.referee} is open, and the robot would now {call.name.lower()}")
 
 
-def _check_logs(profile: Profile, options: RunOptions) -> Iterator[Finding]:
-    folder = Path(options.logs).absolute()
+def _check_logs(profile: Profile, launch: Launch) -> Iterator[Finding]:
+    folder = Path(launch.options.logs).absolute()
     nearest = next(place for place in (folder, *folder.parents) if place.exists())
     try:
         tempfile.TemporaryFile(dir=nearest).close()
@@ -135,7 +136,8 @@ def _check_logs(profile: Profile, options: RunOptions) -> Iterator[Finding]:
     yield Finding("logs", "warn" if remedy else "ok", f"{free / 1e6:,.0f} MB free for {folder}", remedy)
 
 
-_CHECKS: dict[str, Callable[[Profile, RunOptions], Iterator[Finding]]] = {
+_CHECKS: dict[str, Callable[[Profile, Launch], Iterator[Finding]]] = {
+    "profile": _check_profile,
     "policy": _check_policy,
     "camera": _check_camera,
     "port": _check_port,

@@ -22,4 +22,4 @@ def write_kit(folder, frames):
     for number in range(1, frames):
         (photos / f"{number}.jpg").hardlink_to(photos / "0.jpg")
     files = ["--policy", folder / "chase.policy", "--profile", folder / "robot.toml", "--camera", photos]
-    return [*files, "--role", "passer", "--attack", "yellow"]
+    return [*files, "--role", "passer", "--attack", "yellow", "--wheels-up"]

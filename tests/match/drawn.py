@@ -81,4 +81,5 @@ def write_robot(folder, frames=(), extra=""):
         "camera": folder / "frames",
         "port": "emulator",
         "referee": "none",
+        "wheels-up": True,
     }

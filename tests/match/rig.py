@@ -28,7 +28,8 @@ def make_profile(extra=""):
 
 
 def flags(options):
-    return [str(part) for name, value in options.items() if value is not None for part in (f"--{name}", value)]
+    given = {name: value for name, value in options.items() if value is not None and value is not False}
+    return [f"--{name}" if value is True else f"--{name}={value}" for name, value in given.items()]
 
 
 def onboard(*arguments, **keywords):

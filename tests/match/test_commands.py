@@ -81,7 +81,7 @@ def test_options_in_the_profile_play_a_video_to_a_teams_own_driver_from_any_fold
     for _ in range(12):
         video.write(draw(**HELD_SCENES[1]))
     video.release()
-    result = onboard("run", "--profile", options["profile"], cwd=tmp_path)
+    result = onboard("run", "--profile", options["profile"], "--wheels-up", cwd=tmp_path)
     assert result.returncode == 0, result.stderr
     *commands, last = driven(folder)
     assert (len(commands), last) == (12, STOP)
@@ -146,16 +146,7 @@ def test_only_the_emulator_accepts_a_robot_that_would_collide(text, words, waive
         assert (refused.returncode, board.command_count, words in refused.stderr) == (1, 0, True)
         assert not waiver or onboard("run", *real, *waiver).returncode == 0
     assert onboard("run", *flags(options)).returncode == 0
-    assert onboard("doctor", *flags(options | {"role": None, "attack": None})).returncode == 1
-
-
-def test_a_run_after_one_that_changed_ends_asks_before_it_moves(tmp_path):
-    options = write_robot(tmp_path, [draw(ball=(0, 0.3))] * 5)
-    (tmp_path / "robot.toml.changed-ends-from-yellow").touch()
-    with Emulator() as board:
-        result = onboard("run", *flags(options | {"port": board.start().port}))
-    assert "once to attack blue, or twice, slowly, to attack yellow" in result.stderr
-    assert set(board.commands) == {STOP}
+    assert onboard("doctor", *flags(options)).returncode == 1
 
 
 def test_bench_times_the_ticks_asked_for_and_leaves_no_log(tmp_path):
@@ -169,7 +160,7 @@ def test_bench_times_the_ticks_asked_for_and_leaves_no_log(tmp_path):
 
 def test_doctor_passes_a_sound_robot_and_names_every_fault_of_a_sick_one_without_moving_it(tmp_path):
     def examine(**changes):
-        result = onboard("doctor", "--json", *flags(options | {"role": None, "attack": None} | changes))
+        result = onboard("doctor", "--json", *flags(options | changes))
         return result.returncode, [json.loads(line) for line in result.stdout.splitlines()]
 
     options = write_robot(tmp_path, [draw()], extra="[limits]\nspeed_m_s = 0.2")

@@ -62,15 +62,6 @@ def test_a_band_so_high_that_a_near_teammate_looks_far_is_unfit(marker, unfit):
     assert ("heights.marker" in mismatch.remedy, mismatch.unfit) == (True, unfit)
 
 
-@pytest.mark.parametrize("thing", ["yellow", "blue", "marker"])
-def test_a_thing_without_a_colour_is_unfit_except_the_marker_when_alone(thing):
-    profile = make_profile()
-    profile = profile.with_here(colours=replace(profile.here.colours, **{thing: ()}))
-    (mismatch,) = mismatches(policy_of(), profile)
-    assert (thing in mismatch.found, mismatch.unfit) == (True, True)
-    assert bool(list(mismatches(policy_of(), profile, alone=True))) == (thing != "marker")
-
-
 def play(policy, limits, goal_range=1.0):
     player = Player(policy, "passer", limits)
     player.track(Situation(None, "yellow", Scene(yellow=Sighting((0, 0), 0, goal_range))))

@@ -1,58 +1,93 @@
 """Which goal the robot attacks, which changes at half-time."""
 
 import math
+from contextlib import suppress
+from pathlib import Path
+from typing import get_args
 
 from firmware_protocol.messages import Button, Status
-from onboard.match.controls.ends_note import EndsNote
 from onboard.match.controls.referees import Call
 from onboard.match.controls.switches import Pin, Presses, pin_number
 from onboard.match.settings import GoalColour
 from onboard.support.errors import InputError
+from onboard.vision.sightings import Scene
 
-ANSWER_SECONDS = 2.0
-"""How long a robot that did not know its end waits for a further press."""
+QUESTION = "Put the robot on the field, facing the goal to attack, and press its goal button."
+LOOK_SECONDS = 1.0
+"""How long after a press the robot looks for the goal that it faces. The hand may hide it at first."""
+HAND_SECONDS = 1.0
+"""How long a robot that was waiting for its end stays still after the answer, so that the hand is clear."""
+_CLEARLY_AHEAD = 0.6
 _OTHER: dict[GoalColour, GoalColour] = {"yellow": "blue", "blue": "yellow"}
 
 
-def question(attack: GoalColour) -> str:
-    return f"Press the goal button once to attack {_OTHER[attack]}, or twice, slowly, to attack {attack}."
+def faced_goal(scene: Scene) -> GoalColour | None:
+    """The goal ahead. If that one is hidden, the goal behind tells as much. None if the robot faces a side."""
+    yellow, blue = (math.cos(goal.bearing) if goal else 0.0 for goal in (scene.yellow, scene.blue))
+    if abs(yellow - blue) < _CLEARLY_AHEAD:
+        return None
+    return "yellow" if yellow > blue else "blue"
 
 
 class Ends:
-    """The board's button changes ends, except while the robot is playing to a referee.
+    """A press of the board's goal button means "attack the goal that I face now", whatever came before.
 
-    An earlier run's `note` may be of this match or the last, so the end is not `known` until the button is pressed.
+    With no `attack`, the end is not `known` until a press. The answer is kept in the file `memory`, for a restart
+    after a crash. That file must be in RAM: then it cannot delay a tick, or last until another match.
     """
 
-    def __init__(self, attack: GoalColour, note: EndsNote | None = None) -> None:
-        self._presses = Presses(Button.SWITCH_GOAL)
-        self._first, self._note = attack, note
-        self._known_at = math.inf
-        self.attack = _OTHER[attack] if note and note.same_half else attack
-        self.known = not note or note.same_half or not note.found
+    def __init__(self, attack: GoalColour | None, memory: Path | None = None) -> None:
+        self._presses, self._memory = Presses(Button.SWITCH_GOAL), memory
+        attack = attack or self._recall()
+        self.attack: GoalColour = attack or "yellow"
+        self.known = attack is not None
+        self._known_at = -math.inf if self.known else math.inf
+        self._look_until, self._pause = -math.inf, 0.0
 
-    def poll(self, status: Status | None, call: Call, now: float) -> GoalColour:
+    def poll(self, status: Status | None, call: Call, scene: Scene, now: float) -> GoalColour:
+        """In play a press is ignored, as another robot may have made it."""
         if self._presses.pressed(status, now) and (call is not Call.PLAY or not self.known):
-            self.attack, self._known_at = _OTHER[self.attack], now + ANSWER_SECONDS
-            if self._note:
-                self._note.keep(self.attack != self._first)
-        self.known = self.known or now >= self._known_at
+            self._look_until, self._pause = now + LOOK_SECONDS, 0.0 if self.known else HAND_SECONDS
+            self._known_at = math.inf  # A press that finds no goal must not leave the old end in force.
+            self.forget()
+        if now <= self._look_until and (faced := faced_goal(scene)):
+            self.attack, self._known_at, self._look_until = faced, now + self._pause, -math.inf
+            if self._memory:
+                with suppress(OSError):  # The next start then asks again.
+                    self._memory.write_text(faced)
+        self.known = now >= self._known_at
         return self.attack
 
+    def forget(self) -> None:
+        """Make the next start ask again."""
+        if self._memory:
+            with suppress(OSError):
+                self._memory.unlink()
+
     def close(self) -> None:
-        if self._note:
-            self._note.close()
+        pass
+
+    def _recall(self) -> GoalColour | None:
+        kept = self._memory.read_bytes() if self._memory and self._memory.is_file() else b""
+        return next((colour for colour in get_args(GoalColour) if colour.encode() == kept), None)
+
+
+class FixedEnds(Ends):
+    """For a robot with no goal button or switch."""
+
+    def poll(self, status: Status | None, call: Call, scene: Scene, now: float) -> GoalColour:
+        return self.attack
 
 
 class SwitchedEnds(Ends):
-    """A switch on a pin of the Pi: high attacks the other goal. Its lever shows which, and outlives a battery."""
+    """A switch on a pin of the Pi. While it is high, the robot attacks the other goal."""
 
     def __init__(self, attack: GoalColour, pin: Pin) -> None:
         super().__init__(attack)
-        self._pin = pin
-        self.poll(None, Call.STOP, 0.0)
+        self._first, self._pin = attack, pin
+        self.poll(None, Call.STOP, Scene(), 0.0)
 
-    def poll(self, status: Status | None, call: Call, now: float) -> GoalColour:
+    def poll(self, status: Status | None, call: Call, scene: Scene, now: float) -> GoalColour:
         if call is not Call.PLAY:
             self.attack = _OTHER[self._first] if self._pin.is_high() else self._first
         return self.attack
@@ -61,9 +96,12 @@ class SwitchedEnds(Ends):
         self._pin.close()
 
 
-def open_ends(source: str, attack: GoalColour, note: EndsNote | None = None) -> Ends:
-    if source.strip().lower() == "button":
-        return Ends(attack, note)
+def open_ends(source: str, attack: GoalColour) -> Ends:
+    name = source.strip().lower()
+    if name == "button":
+        return Ends(attack)
+    if name == "none":
+        return FixedEnds(attack)
     if (pin := pin_number(source)) is None:
-        raise InputError("swap_ends", f"cannot be {source!r}", "Give button, or pin:GPIO for a switch.")
+        raise InputError("swap_ends", f"cannot be {source!r}", "Give button, or pin:GPIO for a switch, or none.")
     return SwitchedEnds(attack, Pin(pin))

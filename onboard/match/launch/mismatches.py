@@ -1,20 +1,24 @@
-"""Where a robot's profile differs from the robot that its policy was trained for."""
+"""What is wrong with a policy, or differs between the robot that it was trained for and a profile."""
 
 import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from onboard.brain.policy import Policy
+from onboard.match.league import ball_radius, reach_of, stated_field
 from onboard.match.settings import Limits
-from onboard.match.trained import trained_with, with_kicker
+from onboard.match.trained import trained_field, trained_with, with_kicker
 from onboard.profile import Profile
 from onboard.vision.geometry_settings import Heights, Range
-from onboard.vision.settings import Colours
 
 _SLACK = 1.02
 _LEAST_REACH = 0.85
 """The share of its last edge that a policy can make do with. Below it, goals fall away and collisions begin."""
 _LEAST_MARKER_REACH = 0.7
+_LEAST_GOAL_RATE = 0.5
+_OTHER_FIELD = 1.15
+"""The guard steers by the trained field's size, so on one this many times larger or smaller it goes wrong."""
+_OTHER_BALL = 2.0
 
 
 class Mismatch(NamedTuple):
@@ -22,30 +26,48 @@ class Mismatch(NamedTuple):
     remedy: str
     unfit: bool = False
     """Whether the robot would collide or play wrongly, and so may not drive a real port."""
+    part: str = "policy"
+    """Or "range", if that calibration step can correct it."""
 
 
 def mismatches(policy: Policy, profile: Profile, alone: bool = False) -> Iterator[Mismatch]:
-    if colours := profile.here.colours:
-        yield from _untaught(colours, alone)
+    yield from _failed(policy)
+    yield from _other_league(policy, profile)
     if curve := profile.current_range:
-        yield from _short_curve(policy, curve, profile.heights, alone)
+        yield from _short_curve(policy, curve, reach_of(profile), profile.heights, alone)
     yield from _past_limits(policy, with_kicker(profile.limits, policy))
 
 
-def _untaught(colours: Colours, alone: bool) -> Iterator[Mismatch]:
-    teach = "Click it in `calibrate serve`"
-    for goal in ("yellow", "blue"):
-        if not colours.shades(goal):
-            yield Mismatch(f"steers by the {goal} goal, which the profile has no colour for", f"{teach}.", unfit=True)
-    if not colours.marker and not alone:
-        found = "would run into its teammate, whose marker the profile has no colour for"
-        yield Mismatch(found, f"{teach}, or add --alone if no teammate is on the field.", unfit=True)
+def _failed(policy: Policy) -> Iterator[Mismatch]:
+    """The first release stored only the goal rate, and not its verdict."""
+    rate = policy.score.get("goal_rate")
+    if policy.score.get("failed") or (rate is not None and rate < _LEAST_GOAL_RATE):
+        score = "" if rate is None else f" (it scores in {rate:.0%} of its attempts)"
+        yield Mismatch(f"failed to learn{score}", "Train again with `trainer fit`, with more --episodes.", unfit=True)
 
 
-def _short_curve(policy: Policy, curve: Range, heights: Heights, alone: bool) -> Iterator[Mismatch]:
+def _other_league(policy: Policy, profile: Profile) -> Iterator[Mismatch]:
+    trained, own = trained_field(policy), stated_field(profile)
+    ball, own_ball = trained_with(policy, "ball", "radius"), ball_radius(profile)
+    remedy = "Train a policy for this robot. If the profile is wrong, correct its `field` and `[heights]`."
+    if trained and own and max(_ratio(trained.length, own.length), _ratio(trained.width, own.width)) > _OTHER_FIELD:
+        sizes = f"{trained.length:g} × {trained.width:g} m, and the profile's is {own.length:g} × {own.width:g} m"
+        yield Mismatch(f"was trained on a field of {sizes}", remedy, unfit=True)
+    elif ball and own_ball and _ratio(ball, own_ball) > _OTHER_BALL:
+        sizes = f"{2 * ball:.3g} m across, and the profile is for one of {2 * own_ball:.3g} m"
+        yield Mismatch(f"was trained with a ball {sizes}", remedy, unfit=True)
+    elif trained and not own and not own_ball and (reach := reach_of(profile)) > 2 * trained.length:
+        found = f"was trained on a field {trained.length:g} m long, and the profile's ranges run to {reach:.3g} m"
+        yield Mismatch(found, remedy, unfit=True)
+
+
+def _ratio(one: float, other: float) -> float:
+    return max(one / other, other / one)
+
+
+def _short_curve(policy: Policy, curve: Range, reach: float, heights: Heights, alone: bool) -> Iterator[Mismatch]:
     """Beyond the curve all ranges look alike, to the table and to the guard."""
     brain, trained = policy.brain, trained_with(policy, "camera", "calibrated_range") or math.inf
-    reach = min(curve.distance_m[-1], curve.tilt.reach_m if curve.tilt else math.inf)
     to_edge = max((*brain.state.ball.ranges_m, *brain.state.goal.ranges_m, *brain.state.mate.ranges_m), default=0.0)
     to_goal = min(math.hypot(brain.guard.goal_x, brain.guard.limit_y), trained) if brain.guard else 0.0
     mate_edges = (0.0,) if alone else brain.state.mate.ranges_m or (0.0,)
@@ -56,15 +78,17 @@ def _short_curve(policy: Policy, curve: Range, heights: Heights, alone: bool) ->
     ends = f"and the profile's curve ends at {reach:.3g} m"
     remedy = f"Calibrate range farther out, or train with `camera.calibrated_range = {reach:.3g}`."
     if to_edge > _SLACK * reach:
-        yield Mismatch(f"needs ranges out to {to_edge:.3g} m, {ends}", remedy, unfit=reach < _LEAST_REACH * to_edge)
+        unfit = reach < _LEAST_REACH * to_edge
+        yield Mismatch(f"needs ranges out to {to_edge:.3g} m, {ends}", remedy, unfit, "range")
     elif reach < _LEAST_REACH * to_goal:
-        yield Mismatch(f"will creep wherever its guard has no goal in range, {ends}", remedy)
+        yield Mismatch(f"will creep wherever its guard has no goal in range, {ends}", remedy, part="range")
     if marker_reach < _LEAST_MARKER_REACH * mate_edges[-1] and reach >= _LEAST_REACH * to_edge:
         found = f"needs its teammate's range out to {mate_edges[-1]:.3g} m"
         yield Mismatch(
             f"{found}, and a band so high is far from {marker_reach:.2g} m",
             "Calibrate range farther out, or lower the band and `heights.marker`.",
             unfit=marker_reach < mate_edges[0],  # A teammate within touching distance would count as far away.
+            part="range",
         )
 
 

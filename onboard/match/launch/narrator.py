@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from firmware_protocol.messages import Fault
 from firmware_protocol.trouble import Trouble
+from onboard.match.controls.ends import QUESTION
 from onboard.match.ticks import Stop, Tick
 
 _MOST_WAITING = 100
@@ -23,7 +24,7 @@ def describe(tick: Tick) -> str:
     if stop == Stop.REFEREE:
         detail = f"waiting for play, to attack {attack}."
     elif stop == Stop.END_UNKNOWN:
-        detail = "waiting for the goal button."
+        detail = QUESTION
     return f"Stopped ({stop}): {detail}" if detail else f"Stopped ({stop})."
 
 

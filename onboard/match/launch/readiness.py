@@ -1,0 +1,96 @@
+"""Whether a robot may drive a real port. The calibration page, `onboard doctor` and `onboard run` all ask here."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from onboard.brain.policy import Policy, load_policy
+from onboard.cameras.sources import live_device
+from onboard.match.launch.mismatches import mismatches
+from onboard.match.launch.options import Launch, launch_of
+from onboard.match.league import field_of, reach_of
+from onboard.profile import Profile
+from onboard.support.errors import InputError
+from onboard.vision.mixups import mixup
+
+_BENCH_TEST = "For a bench test, lift the wheels off the floor and add --wheels-up."
+
+
+class Problem(NamedTuple):
+    part: str
+    """What to correct: a calibration step (mirror, colours, forward or range), policy, camera or referee."""
+    found: str
+    """In plain words, with no command in them."""
+    remedy: str
+    blocks: bool = True
+    """False if the robot may drive all the same."""
+
+
+class Readiness(NamedTuple):
+    problems: list[Problem]
+    """In the order in which to correct them."""
+
+    @property
+    def blocking(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.blocks]
+
+    @property
+    def may_drive(self) -> bool:
+        return not self.blocking
+
+
+def readiness(profile: Profile, path: Path, launch: Launch | None = None, policy: Policy | None = None) -> Readiness:
+    """Judge the robot as `launch` would start it, or else as the profile's [run] would.
+
+    The policy that the options name is read from its file, unless it is passed in.
+    """
+    launch = launch or launch_of(profile.run, path, {})
+    problems = [*_calibration(profile, path, launch.options.alone), *_policy(profile, launch, policy)]
+    if not launch.emulated:
+        problems += _driving_blind(launch)
+    return Readiness(problems)
+
+
+def _calibration(profile: Profile, path: Path, alone: bool) -> Iterator[Problem]:
+    for step in profile.missing_steps():
+        yield Problem(step.name, f"The {step.name} step is missing: {step.reason}", f"Run: {step.command_for(path)}")
+    if (colours := profile.here.colours) is None:
+        return
+    teach = "Click it in `calibrate serve`"
+    for goal in ("yellow", "blue"):
+        if not colours.shades(goal):
+            yield Problem("colours", f"The {goal} goal has no colour, and the robot steers by it", f"{teach}.")
+    if not colours.marker and not alone:
+        found = "The teammate's marker has no colour, so the robot would run into its teammate"
+        yield Problem("colours", found, f"{teach}, or add --alone if no teammate is on the field.")
+    if found_swapped := mixup(colours):
+        yield Problem("colours", found_swapped, "Teach them again, with `calibrate serve` or `calibrate colours`.")
+
+
+def _policy(profile: Profile, launch: Launch, policy: Policy | None) -> Iterator[Problem]:
+    if policy is None and launch.options.policy:
+        try:
+            policy = load_policy(launch.options.policy)
+        except InputError as error:
+            yield Problem("policy", f"{error.source}: {error.cause}", error.remedy)
+    if policy:
+        for found, remedy, unfit, part in mismatches(policy, profile, launch.options.alone):
+            yield Problem(part, f"The policy {found}", remedy, blocks=unfit)
+    elif 0 < (reach := reach_of(profile)) < (needed := field_of(profile).length / 2):
+        found = f"Range is measured out to {reach:.3g} m, and the robot needs half the field's length, {needed:.3g} m"
+        yield Problem("range", found, "Calibrate range farther out.")
+
+
+def _driving_blind(launch: Launch) -> Iterator[Problem]:
+    camera = launch.options.camera
+    if camera is not None and launch.options.port and not live_device(str(camera)) and not launch.wheels_up:
+        found = f"The camera is a recording ({camera}), so the robot would drive without seeing"
+        yield Problem("camera", found, f"Give a live camera, or --port emulator. {_BENCH_TEST}")
+    if launch.has_referee or launch.options.referee is None:
+        return
+    choose = 'Under [run], set `referee` to "pin:GPIO", the serial port of the referee\'s module, or "button".'
+    if launch.service_folder:
+        yield Problem("referee", "The referee is none, so the service would drive off at every boot", choose)
+    elif not launch.says("referee") and not launch.wheels_up:
+        found = 'The profile has `referee = "none"`, so the robot would drive off at every start'
+        yield Problem("referee", found, f"{choose} To play at once for one run, add --referee none.")
