@@ -100,10 +100,12 @@ class TickRecord(_Record):
     action: Annotated[int, Meta(ge=0)] | None = None
     timing_ms: TimingRecord | None = None
     detail: str = ""
+    robots: Annotated[tuple[SightingRecord, ...], Meta(max_length=100)] = ()
+    in_doubt: bool = False
 
     @classmethod
     def of(cls, tick: Tick) -> "TickRecord":
-        stop, attack, scene, status, elapsed_ms = tick.situation
+        stop, attack, scene, status, elapsed_ms, in_doubt = tick.situation
         return cls(
             number=tick.number,
             stop=str(stop or ""),
@@ -119,12 +121,16 @@ class TickRecord(_Record):
             action=tick.decision.action if tick.decision else None,
             timing_ms=TimingRecord(*[round(ms, 3) for ms in tick.timing]) if tick.timing else None,
             detail=tick.detail[-2000:].encode(errors="replace").decode(),  # A path in it may not be UTF-8.
+            robots=tuple(filter(None, map(SightingRecord.of, scene.robots))),
+            in_doubt=in_doubt,
         )
 
     def situation(self) -> Situation:
-        scene = Scene(*[seen.sighting() if seen else None for seen in (self.ball, self.yellow, self.blue, self.marker)])
+        targets = self.ball, self.yellow, self.blue, self.marker
+        ball, yellow, blue, marker = (seen.sighting() if seen else None for seen in targets)
+        scene = Scene(ball, yellow, blue, marker, tuple(robot.sighting() for robot in self.robots))
         status = Status(**msgspec.structs.asdict(self.status))
-        return Situation(self.stop or None, self.attack, scene, status, self.elapsed_ms)
+        return Situation(self.stop or None, self.attack, scene, status, self.elapsed_ms, self.in_doubt)
 
 
 class Timestamp(_Record):
@@ -155,6 +161,8 @@ def _schema(kind: inspect.Type) -> dict[str, Any]:
             return {"type": "object", "properties": {field.name: _schema(field.type) for field in kind.fields}}
         case inspect.UnionType():
             return _schema(kind.types[0])
+        case inspect.VarTupleType():
+            return {"type": "array", "items": _schema(kind.item_type)}
         case inspect.BytesType():
             return {"type": "string", "contentEncoding": "base64"}
     names: dict[type, str] = {inspect.BoolType: "boolean", inspect.IntType: "integer", inspect.FloatType: "number"}

@@ -16,10 +16,11 @@ class Player:
     def __init__(self, policy: Policy, role: str, limits: Limits) -> None:
         self._controller = Controller(policy, role)
         self._limits = with_kicker(limits, policy)
-        self._playing = False
+        self._playing = self._may_kick = False
 
     def track(self, situation: Situation) -> None:
         """Every stop wipes the memory: robot and ball may have been carried anywhere."""
+        self._may_kick = situation.may_kick
         if situation.stop:
             self._playing = False
             return
@@ -33,7 +34,10 @@ class Player:
         return self._controller.decide() if self._playing else None
 
     def guard(self, decision: Decision | None) -> Command:
-        return command_within(self._limits, self._controller.guard(decision.motion)) if decision else STOP
+        if decision is None:
+            return STOP
+        command = command_within(self._limits, self._controller.guard(decision.motion))
+        return command if self._may_kick else command._replace(kick=0, auto_kick=0)
 
 
 def command_within(limits: Limits, motion: Motion) -> Command:

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
-from firmware_protocol.messages import Command, Status
+from firmware_protocol.messages import Command, Fault, Status
 from onboard.brain.controller import Decision
 from onboard.cameras.frames import Frame
 from onboard.match.settings import GoalColour
@@ -16,6 +16,8 @@ class Stop(StrEnum):
     REFEREE = "referee_stop"
     REFEREE_LOST = "referee_lost"
     END_UNKNOWN = "end_unknown"
+    OFF_FIELD = "off_field"
+    MIRROR_MOVED = "mirror_moved"
     CAMERA_FROZEN = "camera_frozen"
     CAMERA_LOST = "camera_lost"
     STALE_FRAME = "stale_frame"
@@ -31,6 +33,12 @@ class Situation(NamedTuple):
     scene: Scene = Scene()
     status: Status = Status()
     elapsed_ms: int = 0
+    in_doubt: bool = False
+    """The robot may have just been picked up, and the next frames will tell."""
+
+    @property
+    def may_kick(self) -> bool:
+        return not (self.in_doubt or self.status.faults & Fault.KICKER)
 
 
 class Timing(NamedTuple):

@@ -6,15 +6,18 @@ import time
 from contextlib import closing
 
 import pytest
+from msgspec.structs import replace
 
 from firmware_protocol.emulator import Emulator
-from firmware_protocol.messages import STOP
+from firmware_protocol.messages import STOP, Fault
+from onboard.brain.policy import Policy
+from onboard.brain.settings import Action
 from onboard.cameras.frames import CameraFault, CameraLost
 from onboard.logs.folder import newest_log
 from onboard.logs.reader import LogReader
 from onboard.match.controls.referees import SerialReferee
 from onboard.support.errors import InputError
-from tests.match.drawn import draw, write_robot
+from tests.match.drawn import ACTIONS, draw, make_policy, write_robot
 from tests.match.rig import ONBOARD, Rig, flags, wait_until
 
 
@@ -78,6 +81,18 @@ def test_recovery_never_overrides_a_stop_called_during_the_fault(name, module):
         wait_until(lambda: rig.match.tick().situation.stop == "referee_stop")
         rig.run(10)
         assert rig.moved_at < stopped
+
+
+@pytest.mark.parametrize("kind", ["kick", "auto_kick"])
+def test_a_kicker_fault_locks_the_kicker_and_the_robot_drives_on(kind):
+    policy = make_policy()
+    kicking = replace(policy.brain, actions=(Action("shoot", forward=0.3, **{kind: 3.0}),) * len(ACTIONS))
+    with Rig(policy=Policy(kicking, policy.tables)) as rig:
+        rig.run_until_moving()
+        for faults, power in ((Fault.KICKER | Fault.LOW_BATTERY, 0), (Fault.LOW_BATTERY, 100)):
+            rig.emulator.status = rig.emulator.status._replace(faults=faults, ball_held=True)
+            commands = {tick.command for tick in rig.run(10)[1:]}
+            assert [(command.forward, getattr(command, kind)) for command in commands] == [(300, power)]
 
 
 def test_a_picture_of_another_size_ends_the_match_with_the_motors_off():
