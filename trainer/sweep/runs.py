@@ -17,6 +17,7 @@ from onboard.support.settings import Settings
 from trainer.processes import on_local_cores
 from trainer.sweep.cluster import on_cluster
 from trainer.sweep.grid import Variant
+from trainer.sweep.imports import Imports, ModuleFiles, imported
 from trainer.sweep.store import Result, Store
 
 MAX_RUNS = 100_000
@@ -49,19 +50,20 @@ def sweep(
     results = {n: kept for n, (variant, seed) in enumerate(plan) if (kept := store.load(variant.settings, seed))}
     progress(len(results), len(plan))
 
-    calls = [
-        functools.partial(_attempt, n, job, v.settings, seed) for n, (v, seed) in enumerate(plan) if n not in results
-    ]
+    attempt = functools.partial(_attempt, job, time.time())
+    calls = [functools.partial(attempt, n, v.settings, seed) for n, (v, seed) in enumerate(plan) if n not in results]
     failures = []
     if calls:
         finished = on_local_cores(calls, processes) if scheduler is None else on_cluster(calls, scheduler)
         with closing(finished):
-            for n, result in finished:
+            for n, result, imports in finished:
                 variant, seed = plan[n]
+                if scheduler is not None:
+                    _check_worker(imports, store.modules)
                 if isinstance(result, Exception):
                     failures.append(_naming(f"{variant.label}, seed {seed}", result))
                 else:
-                    store.save(variant.settings, seed, result)
+                    store.save(variant.settings, seed, result, imports)
                     results[n] = result
                     progress(len(results), len(plan))
     if failures:
@@ -95,7 +97,13 @@ def _naming(run: str, error: Exception) -> Exception:
     return error
 
 
-def _attempt(n: int, job: Job, settings: Settings, seed: int) -> tuple[int, Result | Exception]:
+def _check_worker(imports: Imports, here: ModuleFiles) -> None:
+    """A cluster's workers outlive a sweep, and keep the modules that they imported for an earlier one."""
+    for name in filter(here.has, here.changed(here.completed(imports))):
+        raise InputError("a Dask worker", f"has another version of `{name}`", "Copy yours there, and restart it.")
+
+
+def _attempt(job: Job, began: float, n: int, settings: Settings, seed: int) -> tuple[int, Result | Exception, Imports]:
     start = time.thread_time()  # a Dask worker may run several jobs in one process
     try:
         found = {name: np.asarray(values, float) for name, values in job(settings, seed).items()}
@@ -105,5 +113,5 @@ def _attempt(n: int, job: Job, settings: Settings, seed: int) -> tuple[int, Resu
             raise ValueError("a job must return columns of one length")
     except Exception as error:
         error.add_note(traceback.format_exc())  # the traceback itself does not cross between processes
-        return n, error
-    return n, Result(curves, time.thread_time() - start, figures)
+        return n, error, {}
+    return n, Result(curves, time.thread_time() - start, figures), imported(began)
