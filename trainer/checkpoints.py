@@ -1,6 +1,7 @@
 """An unfinished fit on disk. Going on from one gives the same policy as never having stopped."""
 
 import json
+import shutil
 import zipfile
 import zlib
 from importlib.metadata import version
@@ -10,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from onboard.brain.policy import MAX_POLICY_BYTES
 from onboard.support.errors import InputError
 from onboard.support.files import replacing
 from trainer.fitting import Fit
@@ -28,6 +30,8 @@ def save_checkpoint(path: Path, fit: Fit) -> None:
     arrays: dict[str, Any] = _arrays_of(fit) | {"notes": np.frombuffer(json.dumps(notes).encode(), np.uint8)}
     with replacing(path) as scratch:
         np.savez(scratch, **arrays)
+        if shutil.disk_usage(scratch).free < MAX_POLICY_BYTES:
+            raise InputError(path, "would leave too little room for the policy", "Free some space on this disk.")
 
 
 def restore_checkpoint(path: Path, fit: Fit) -> None:

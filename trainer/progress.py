@@ -1,9 +1,11 @@
 """Progress on standard error: a bar on a terminal, and a plain line now and then in a pipe."""
 
+import os
 import signal
+import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from threading import Event
 
 from rich.console import Console
@@ -12,6 +14,12 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from onboard.support.cli import say
 
 _SECONDS_BETWEEN_LINES = 3.0
+
+
+def remark(text: str) -> None:
+    """Say something in the middle of long work, which must go on even if nobody reads it any more."""
+    with suppress(OSError):  # Ctrl-C also ends a `tee` that we write to, and a log's disk can fill up.
+        say(text)
 
 
 @contextmanager
@@ -27,7 +35,7 @@ def progress(title: str, total: int) -> Iterator[Callable[[int, str], None]]:
             nonlocal last_line
             bar.update(task, completed=done, note=note)
             if bar.disable and (done == total or time.monotonic() - last_line > _SECONDS_BETWEEN_LINES):
-                say(f"{title}: {done / total:.0%}, {note}")
+                remark(f"{title}: {done / total:.0%}, {note}")
                 last_line = time.monotonic()
 
         yield update
@@ -35,7 +43,7 @@ def progress(title: str, total: int) -> Iterator[Callable[[int, str], None]]:
 
 @contextmanager
 def polite_interrupt() -> Iterator[Event]:
-    """Turn the first Ctrl-C or SIGTERM into a request to stop at the next good place. A second acts at once."""
+    """Turn Ctrl-C, SIGTERM or a closed terminal into a request to stop. A second Ctrl-C or SIGTERM acts at once."""
     asked = Event()
     previous = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
 
@@ -50,6 +58,26 @@ def polite_interrupt() -> Iterator[Event]:
     for number in previous:
         signal.signal(number, ask)
     try:
-        yield asked
+        with _on_hang_up(asked):
+            yield asked
     finally:
         restore()
+
+
+@contextmanager
+def _on_hang_up(asked: Event) -> Iterator[None]:
+    if not hasattr(signal, "SIGHUP") or signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:  # Windows, or `nohup`
+        yield
+        return
+    terminals = [stream.fileno() for stream in (sys.stdout, sys.stderr) if stream.isatty()]
+
+    def hang_up(*_: object) -> None:
+        asked.set()
+        for terminal in terminals:  # Writing to it would now fail.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), terminal)
+
+    previous = signal.signal(signal.SIGHUP, hang_up)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGHUP, previous)

@@ -18,6 +18,7 @@ def test_reinforce_learns_and_the_score_is_the_files(trainer):
     assert {"episodes", "pass_rate", "collision_rate", "foul_rate", "ticks", "seconds"} <= report.keys()
     policy = load_policy("policy.msgpack")
     assert evaluate(policy, seed=3).goal_rate == report["goal_rate"] == policy.score["goal_rate"]
+    assert policy.score["failed"] == 0
     assert sorted(path.name for path in Path().iterdir()) == ["curve.png", "policy.msgpack"]
 
 
@@ -74,6 +75,7 @@ def test_a_run_that_fails_to_learn_says_so_and_spares_a_good_file(trainer):
     assert "failed to learn" in said
     assert Path("policy.msgpack").read_bytes() == good
     assert load_policy("policy.worse.msgpack").score["goal_rate"] == 0
+    assert load_policy("policy.worse.msgpack").score["failed"] == 1
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import shlex
 import time
 from pathlib import Path
+from threading import Event
 from typing import TYPE_CHECKING
 
 import click
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 _SECONDS_BETWEEN_CHECKPOINTS = 60
 _INTERRUPTED = 130
+_ADVICE = "Try more --episodes, and see with `trainer watch` whether these starts and actions allow a goal."
 
 
 @click.command(epilog="Example: trainer fit junior --out team.msgpack --curve curve.png")
@@ -54,8 +56,9 @@ def command(
     """
     from trainer.checkpoints import checkpoint_beside, restore_checkpoint
     from trainer.fitting import Fit
-    from trainer.keeping import check_destination, keep
     from trainer.pictures.formats import check_picture
+    from trainer.progress import polite_interrupt
+    from trainer.saving import Headline, check_destination, save_trained
     from trainer.scenarios import load_scenario, parse_changes
 
     changes = parse_changes(assignments) | ({f"learners.{method}.episodes": episodes} if episodes else {})
@@ -71,14 +74,17 @@ def command(
     fit = Fit(scenario, method, seed, threads)
     if resume:
         restore_checkpoint(checkpoint, fit)
-    _learn(fit, checkpoint)
-    policy, score = fit.export()
-    written, verdict = keep(out, policy, fit)
-    if fit.finished:
-        checkpoint.unlink(missing_ok=True)
+    with polite_interrupt() as interrupted:
+        _learn(fit, checkpoint, interrupted)
+        policy, score = fit.export()
+        saved = save_trained(out, policy, Headline("goal_rate", "goals", 0.5, _ADVICE), finished=fit.finished)
+        if fit.finished:
+            checkpoint.unlink(missing_ok=True)
+    if saved.note:
+        say(saved.note)
     if as_json:
         spent = {"training_episodes": fit.episodes, "ticks": fit.ticks, "seconds": fit.seconds}
-        print_json({**policy.score, **spent, **fit.learner.notes(), "finished": fit.finished, "file": str(written)})
+        print_json({**saved.score, **spent, **fit.learner.notes(), "finished": fit.finished, "file": str(saved.path)})
     else:
         click.echo(score)
         for name, value in fit.learner.notes().items():
@@ -89,27 +95,31 @@ def command(
         draw_curve(curve, fit)
         say(f"Wrote {curve}.")
     if not fit.finished:
-        say(f"Stopped early. {verdict or f'Wrote the best policy so far to {written}.'} To go on, add --resume.")
+        go_on = " To go on, add --resume." if checkpoint.exists() else ""
+        say(f"Stopped early. {saved.problem or f'Wrote the best policy so far to {saved.path}.'}{go_on}")
         raise SystemExit(_INTERRUPTED)
-    if verdict:
-        raise click.ClickException(verdict)
-    typed = shlex.quote(str(written))
-    say(f"Wrote {written}. Next: trainer watch {typed}, then trainer rehearse {typed}")
+    if saved.problem:
+        raise click.ClickException(saved.problem)
+    typed = shlex.quote(str(saved.path))
+    say(f"Wrote {saved.path}. Next: trainer watch {typed}, then trainer rehearse {typed}")
 
 
-def _learn(fit: "Fit", checkpoint: Path) -> None:
-    """Learn until finished or interrupted."""
+def _learn(fit: "Fit", checkpoint: Path, interrupted: Event) -> None:
+    """Learn until finished or interrupted. Either way leave a checkpoint, in case scoring is cut short."""
     from trainer.checkpoints import save_checkpoint
-    from trainer.progress import polite_interrupt, progress
+    from trainer.progress import progress, remark
 
-    last_saved = time.monotonic()
-    with polite_interrupt() as interrupted, progress("Learning", fit.learner.stages) as update:
-        while not fit.finished:
+    last_saved, warned, stop = time.monotonic(), False, fit.finished
+    with progress("Learning", fit.learner.stages) as update:
+        while not stop:
             fit.advance()
             update(len(fit.curve), f"{fit.episodes:,} episodes, {fit.curve[-1][2]:.1%} goals, best {fit.best_rate:.1%}")
-            stop = interrupted.is_set()
-            if not fit.finished and (stop or time.monotonic() - last_saved > _SECONDS_BETWEEN_CHECKPOINTS):
-                save_checkpoint(checkpoint, fit)
+            stop = fit.finished or interrupted.is_set()
+            if stop or time.monotonic() - last_saved > _SECONDS_BETWEEN_CHECKPOINTS:
+                try:
+                    save_checkpoint(checkpoint, fit)
+                except InputError as error:
+                    if not warned and not fit.finished:
+                        remark(f"{checkpoint} {error.cause}. The policy will still be written.")
+                    warned = True
                 last_saved = time.monotonic()
-            if stop:
-                break
