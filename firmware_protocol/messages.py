@@ -52,3 +52,11 @@ class Status(NamedTuple):
     """Millivolts, or zero on a board that does not measure it."""
     faults: int = 0
     """`Fault` bits."""
+    turn_rate: int | None = None
+    """Milliradians a second, anticlockwise, on a board with a gyro."""
+    velocity: tuple[int, int] | None = None
+    """Millimetres a second forward and left, on a board that measures them."""
+    ir_bearing: int | None = None
+    """Milliradians anticlockwise from ahead to an infrared ball, while the board sees one."""
+    ir_strength: int = 0
+    """How bright that ball is, up to 65535 in the sensors' own unit. A nearer ball is brighter."""

@@ -15,7 +15,10 @@ _HELLO, _COMMAND, _STATUS = 1, 2, 3
 _HELLO_LAYOUT = struct.Struct("<BBH")
 _COMMAND_LAYOUT = struct.Struct("<BBHHIhhhBBB")
 _STATUS_LAYOUT = struct.Struct("<BBHHIHBhBHB")
-_NO_LINE = -0x8000
+_SENSES_LAYOUT = struct.Struct("<hhhhH")
+"""Follows a status, but only one that has any of these senses to report."""
+_NONE = -0x8000
+_NO_SENSES = _SENSES_LAYOUT.pack(_NONE, _NONE, _NONE, _NONE, 0)
 
 
 class Hello(NamedTuple):
@@ -69,8 +72,29 @@ def _pack(packet: Hello | CommandPacket | StatusPacket) -> bytes:
             raise ValueError(f"{packet.command} has a kick power over {FULL_POWER} percent")
         fields = forward, left, turn, bool(dribbler), auto_kick, kick
         return _COMMAND_LAYOUT.pack(VERSION, _COMMAND, *packet[:-1], *fields)
-    held, line, *rest = packet.status
-    return _STATUS_LAYOUT.pack(VERSION, _STATUS, *packet[:-1], bool(held), _NO_LINE if line is None else line, *rest)
+    held, line, buttons, battery, faults, turn_rate, velocity, ir_bearing, ir_strength = packet.status
+    status = _STATUS_LAYOUT.pack(VERSION, _STATUS, *packet[:-1], bool(held), _to_wire(line), buttons, battery, faults)
+    readings = map(_to_wire, (turn_rate, *(velocity or (None, None)), ir_bearing))
+    senses = _SENSES_LAYOUT.pack(*readings, 0 if ir_bearing is None else ir_strength)
+    return status if senses == _NO_SENSES else status + senses
+
+
+def _to_wire(reading: int | None) -> int:
+    """A sensor at the end of its range must not read as no sensor."""
+    return _NONE if reading is None else reading + (reading == _NONE)
+
+
+def _from_wire(number: int) -> int | None:
+    return None if number == _NONE else number
+
+
+def _unpack_status(payload: bytes) -> StatusPacket:
+    _, _, session, sequence, clock, obeyed, held, line, buttons, battery, faults = _STATUS_LAYOUT.unpack_from(payload)
+    turn_rate, forward, left, bearing, strength = _SENSES_LAYOUT.unpack(payload[_STATUS_LAYOUT.size :] or _NO_SENSES)
+    velocity = None if _NONE in (forward, left) else (forward, left)
+    senses = _from_wire(turn_rate), velocity, _from_wire(bearing), strength
+    status = Status(bool(held), _from_wire(line), buttons, battery, faults, *senses)
+    return StatusPacket(session, sequence, clock, obeyed, status)
 
 
 def decode(payload: bytes) -> Hello | CommandPacket | StatusPacket | OtherVersion | None:
@@ -84,8 +108,6 @@ def decode(payload: bytes) -> Hello | CommandPacket | StatusPacket | OtherVersio
         if dribbler > 1 or max(auto_kick, kick) > FULL_POWER:
             return None
         return CommandPacket(session, sequence, clock, Command(forward, left, turn, bool(dribbler), auto_kick, kick))
-    if len(payload) == _STATUS_LAYOUT.size and payload[1] == _STATUS:
-        _, _, session, sequence, clock, obeyed, held, line, buttons, battery, faults = _STATUS_LAYOUT.unpack(payload)
-        status = Status(bool(held), None if line == _NO_LINE else line, buttons, battery, faults)
-        return StatusPacket(session, sequence, clock, obeyed, status)
+    if len(payload) - _STATUS_LAYOUT.size in (0, _SENSES_LAYOUT.size) and payload[1] == _STATUS:
+        return _unpack_status(payload)
     return None

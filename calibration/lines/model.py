@@ -46,7 +46,14 @@ class Model:
     """A pointed mirror shows a whole circle of floor at its middle; a rounded one shows the spot below it."""
 
     def __init__(
-        self, mirror: Mirror, forward: Forward, height: float, field: Field, poses: Sequence[Pose], pointed: bool, pose_spread: tuple[float, float, float] = POSE_SPREAD
+        self,
+        mirror: Mirror,
+        forward: Forward,
+        height: float,
+        field: Field,
+        poses: Sequence[Pose],
+        pointed: bool,
+        pose_spread: tuple[float, float, float] = POSE_SPREAD,
     ) -> None:
         self.field, self.height, self.pointed = field, height, pointed
         self.radius = radius = mirror.outer_radius

@@ -9,6 +9,8 @@ import firmware_protocol
 from firmware_protocol.messages import Command
 
 LIBRARY = Path(firmware_protocol.__file__).parent / "arduino/Omnipass"
+RELEASED = Path(__file__).parents[1] / "fixtures/firmware-1/Omnipass"
+"""The library and sketch of the first release, which are on teams' boards."""
 _STRICT = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Werror"]
 _TRAP_UNDEFINED = ["-fsanitize=undefined", "-fsanitize-undefined-trap-on-error"]
 
@@ -38,9 +40,13 @@ class _Status(ctypes.Structure):
     )
 
 
-def build_library(folder):
-    sources = [*LIBRARY.glob("src/*.c"), Path(__file__).with_suffix(".c")]
-    flags = [*_STRICT, *_TRAP_UNDEFINED, "-O2", "-shared", "-fPIC", f"-I{LIBRARY / 'src'}"]
+class _Senses(ctypes.Structure):
+    _fields_ = (("present", c_bool * 3), ("readings", c_int16 * 4), ("ir_strength", c_uint16))
+
+
+def build_library(folder, source=LIBRARY):
+    sources = [*source.glob("src/*.c"), Path(__file__).with_suffix(".c")]
+    flags = [*_STRICT, *_TRAP_UNDEFINED, "-O2", "-shared", "-fPIC", f"-I{source / 'src'}"]
     subprocess.run(["gcc", *flags, *sources, "-o", folder / "omnipass.so", "-lm"], check=True)
     library = ctypes.CDLL(str(folder / "omnipass.so"))
     library.omnipass_update.restype = Outputs
@@ -66,9 +72,16 @@ class CBoard:
         self.command = Command(outputs.forward, outputs.left, outputs.turn, outputs.dribbler, outputs.auto_kick)
         return outputs.kick
 
-    def report(self, status, now):
-        held, line, buttons, battery, faults = status
+    def report(self, status, now, with_senses=True):
+        held, line, buttons, battery, faults = status[:5]
         fields = _Status(held, line is not None, line or 0, battery, buttons, faults)
-        frame = ctypes.create_string_buffer(26)
-        self._library.omnipass_report(self._board, ctypes.byref(fields), c_uint32(now), frame)
-        return frame.raw
+        frame = ctypes.create_string_buffer(36)
+        if not with_senses:
+            self._library.omnipass_report(self._board, ctypes.byref(fields), c_uint32(now), frame)
+            return frame.raw[:26]
+        turn_rate, velocity, bearing, strength = status[5:]
+        readings = (7 if reading is None else reading for reading in (turn_rate, *(velocity or (7, 7)), bearing))
+        senses = _Senses(tuple(each is not None for each in status[5:8]), tuple(readings), strength)
+        arguments = self._board, ctypes.byref(fields), ctypes.byref(senses), c_uint32(now), frame
+        length = self._library.omnipass_report_senses(*arguments) & 0xFF
+        return frame.raw[:length]

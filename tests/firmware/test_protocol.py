@@ -1,6 +1,7 @@
 """The Python and C codecs against the documented vectors, against damage, and against each other."""
 
 import ctypes
+import itertools
 import random
 import re
 from pathlib import Path
@@ -20,6 +21,7 @@ PACKETS = {
     "status": StatusPacket(0x1234, 1, 1_010_000, 1, Status(True, -1571, 2, 11_100, 1)),
     "stop": CommandPacket(0x1234, 2, 1_010_000, STOP),
     "idle": StatusPacket(0x1234, 2, 1_020_000, 2, Status()),
+    "senses": StatusPacket(0x1234, 3, 1_030_000, 2, Status(turn_rate=-900, ir_bearing=785, ir_strength=400)),
 }
 
 
@@ -45,6 +47,28 @@ def test_c_reads_and_writes_the_documented_vectors(c_library, vectors):
     assert board.receive(vectors["stop"], 1_015_000) == 1
     assert (board.update(1_015_000, True), board.command) == (0, STOP)
     assert board.report(Status(), 1_020_000) == vectors["idle"]
+    assert board.report(PACKETS["senses"].status, 1_030_000) == vectors["senses"]
+
+
+def test_any_mix_of_senses_arrives_as_it_was_measured(c_library):
+    rng, python, c = random.Random(4), BoardRules(0), CBoard(c_library, 0)
+
+    def reading():
+        return rng.choice((0, -32_767, 32_767, rng.randint(-5000, 5000)))
+
+    for turning, moving, seeing in list(itertools.product((True, False), repeat=3)) * 50:
+        senses = reading() if turning else None, (reading(), reading()) if moving else None
+        ball = (reading(), rng.randrange(65_536)) if seeing else ()
+        status = Status(True, reading(), 1, 11_000, 2, *senses, *ball)
+        sent = c.report(status, 0)
+        assert sent == python.report(status, 0)
+        assert [decode(payload).status for payload in Deframer().feed(sent)] == [status]
+
+
+def test_a_gyro_at_the_end_of_its_range_is_still_a_gyro(c_library):
+    for board in BoardRules(0), CBoard(c_library, 0):
+        [payload] = Deframer().feed(board.report(Status(turn_rate=-32_768), 0))
+        assert decode(payload).status.turn_rate == -32_767
 
 
 @pytest.mark.parametrize(

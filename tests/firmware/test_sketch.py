@@ -112,3 +112,12 @@ def test_a_differential_drive_turns_the_right_way_and_ignores_left(simulator, tm
     with closing(Uno(simulator, elf)) as uno, closing(Rig(uno)) as rig:
         rig.connect(Command(forward=600, left=900, turn=2000))
         assert uno.duties == [51, 153, 0, 0]
+
+
+def test_a_gyro_encoders_and_an_infrared_ring_reach_the_host(simulator, tmp_path):
+    readings = "gyroMilliradiansPerSecond = -900, forwardMmPerSecond = 450, leftMmPerSecond = -20"
+    declared = f"  const int {readings}, bearingMilliradians = 785, strength = 400;\n  omnipass_senses senses = {{}};"
+    elf = build_sketch(tmp_path, ("  // senses.", "  senses."), ("  omnipass_senses senses = {};", declared))
+    with closing(Uno(simulator, elf)) as uno, closing(Rig(uno)) as rig:
+        assert rig.connect().tick(count=10)[5:] == (-900, (450, -20), 785, 400)
+        assert all(isinstance(answer, Status) for answer in rig.answers[-10:])

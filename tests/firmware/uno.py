@@ -30,11 +30,11 @@ class _State(ctypes.Structure):
     )
 
 
-def build_sketch(folder, *edits):
+def build_sketch(folder, *edits, library=LIBRARY):
     """Build a copy of the example with its own Makefile, after replacing each (old, new) text in it."""
     need_tool("avr-gcc")
     need(Path("/usr/share/arduino/Arduino.mk").exists(), "needs arduino-mk")
-    example = shutil.copytree(LIBRARY, folder / "Omnipass", ignore=shutil.ignore_patterns("build")) / "examples/Robot"
+    example = shutil.copytree(library, folder / "Omnipass", ignore=shutil.ignore_patterns("build")) / "examples/Robot"
     sketch = example / "Robot.ino"
     for old, new in edits:
         assert old in sketch.read_text()

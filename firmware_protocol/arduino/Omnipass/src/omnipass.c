@@ -5,8 +5,9 @@
 
 enum { HELLO = 1, COMMAND = 2, STATUS = 3 };
 enum { HELLO_BYTES = 4, COMMAND_BYTES = 19, STATUS_BYTES = OMNIPASS_STATUS_FRAME_BYTES - OMNIPASS_FRAME_OVERHEAD };
+enum { SENSES_BYTES = OMNIPASS_SENSES_FRAME_BYTES - OMNIPASS_FRAME_OVERHEAD };
 #define NO_SESSION 0
-#define NO_LINE 0x8000u
+#define NO_READING 0x8000u
 
 static uint16_t get16(const uint8_t *at) { return (uint16_t)(at[0] | (uint16_t)at[1] << 8); }
 
@@ -15,6 +16,12 @@ static uint32_t get32(const uint8_t *at) { return get16(at) | (uint32_t)get16(at
 static void put16(uint8_t *at, uint16_t value) {
   at[0] = (uint8_t)value;
   at[1] = (uint8_t)(value >> 8);
+}
+
+/* A sensor at the end of its range must not read as no sensor. */
+static void put_reading(uint8_t *at, bool present, int16_t reading) {
+  const uint16_t bits = (uint16_t)reading;
+  put16(at, present ? (uint16_t)(bits + (bits == NO_READING)) : NO_READING);
 }
 
 static bool is_after(uint16_t sequence, uint16_t previous) {
@@ -103,19 +110,38 @@ bool omnipass_report_due(const omnipass_board *board, uint32_t now) {
   return now - board->reported_at >= OMNIPASS_STATUS_PERIOD_US;
 }
 
-void omnipass_report(omnipass_board *board, const omnipass_status *status, uint32_t now,
-                     uint8_t frame[OMNIPASS_STATUS_FRAME_BYTES]) {
-  uint8_t payload[STATUS_BYTES] = {OMNIPASS_VERSION, STATUS};
+static void put_status(omnipass_board *board, const omnipass_status *status, uint32_t now, uint8_t *payload) {
+  payload[0] = OMNIPASS_VERSION;
+  payload[1] = STATUS;
   put16(payload + 2, board->session);
   put16(payload + 4, ++board->status_sequence);
   put16(payload + 6, (uint16_t)now);
   put16(payload + 8, (uint16_t)(now >> 16));
   put16(payload + 10, board->obeyed);
   payload[12] = status->ball_held;
-  put16(payload + 13, status->on_line ? (uint16_t)status->line : NO_LINE);
+  put_reading(payload + 13, status->on_line, status->line);
   payload[15] = status->buttons;
   put16(payload + 16, status->battery);
   payload[18] = status->faults;
-  omnipass_frame(payload, STATUS_BYTES, frame);
   board->reported_at = now;
+}
+
+void omnipass_report(omnipass_board *board, const omnipass_status *status, uint32_t now,
+                     uint8_t frame[OMNIPASS_STATUS_FRAME_BYTES]) {
+  uint8_t payload[STATUS_BYTES];
+  put_status(board, status, now, payload);
+  omnipass_frame(payload, STATUS_BYTES, frame);
+}
+
+uint8_t omnipass_report_senses(omnipass_board *board, const omnipass_status *status, const omnipass_senses *senses,
+                               uint32_t now, uint8_t frame[OMNIPASS_SENSES_FRAME_BYTES]) {
+  uint8_t payload[SENSES_BYTES];
+  put_status(board, status, now, payload);
+  put_reading(payload + 19, senses->has_turn_rate, senses->turn_rate);
+  put_reading(payload + 21, senses->has_velocity, senses->forward);
+  put_reading(payload + 23, senses->has_velocity, senses->left);
+  put_reading(payload + 25, senses->sees_ir_ball, senses->ir_bearing);
+  put16(payload + 27, senses->sees_ir_ball ? senses->ir_strength : 0);
+  const bool any = senses->has_turn_rate || senses->has_velocity || senses->sees_ir_ball;
+  return omnipass_frame(payload, any ? SENSES_BYTES : STATUS_BYTES, frame);
 }

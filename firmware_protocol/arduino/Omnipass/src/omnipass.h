@@ -20,6 +20,7 @@ extern "C" {
 #define OMNIPASS_MAX_PULSE_US UINT32_C(30000)
 #define OMNIPASS_STATUS_PERIOD_US UINT32_C(10000)
 #define OMNIPASS_STATUS_FRAME_BYTES 26
+#define OMNIPASS_SENSES_FRAME_BYTES 36
 #define OMNIPASS_FULL_POWER 100
 
 enum { OMNIPASS_BUTTON_PLAY = 1, OMNIPASS_BUTTON_SWITCH_GOAL = 2 };
@@ -43,6 +44,15 @@ typedef struct {
   uint16_t battery; /* mV */
   uint8_t buttons, faults;
 } omnipass_status;
+
+/* What only some robots measure. Each reading counts only with its flag, so all zeros means none of them. */
+typedef struct {
+  bool has_turn_rate, has_velocity, sees_ir_ball;
+  int16_t turn_rate;     /* mrad/s anticlockwise, from a gyro */
+  int16_t forward, left; /* mm/s, from encoders or a floor sensor */
+  int16_t ir_bearing;    /* mrad anticlockwise from ahead */
+  uint16_t ir_strength;  /* in the sensors' own unit; a nearer ball is brighter */
+} omnipass_senses;
 
 /* Private to the library. */
 typedef struct {
@@ -68,6 +78,10 @@ bool omnipass_report_due(const omnipass_board *board, uint32_t now);
 /* Writes the status frame to send to the host. */
 void omnipass_report(omnipass_board *board, const omnipass_status *status, uint32_t now,
                      uint8_t frame[OMNIPASS_STATUS_FRAME_BYTES]);
+
+/* The same for a robot with more senses. Returns how many bytes of `frame` to send. */
+uint8_t omnipass_report_senses(omnipass_board *board, const omnipass_status *status, const omnipass_senses *senses,
+                               uint32_t now, uint8_t frame[OMNIPASS_SENSES_FRAME_BYTES]);
 
 #ifdef __cplusplus
 }

@@ -45,6 +45,15 @@ const uint8_t BATTERY_PIN = A0;
 const uint32_t BATTERY_FULL_SCALE_MV = 20000;  // 30k over 10k into a 5 V input; 0 if you have no divider
 const uint16_t LOW_BATTERY_MV = 9900;          // three lithium cells
 
+// If you have a gyro, encoders or a ring of infrared sensors, put their newest readings here, without waiting.
+omnipass_senses senseMore() {
+  omnipass_senses senses = {};
+  // senses.has_turn_rate = true, senses.turn_rate = gyroMilliradiansPerSecond;
+  // senses.has_velocity = true, senses.forward = forwardMmPerSecond, senses.left = leftMmPerSecond;
+  // senses.sees_ir_ball = strength > 0, senses.ir_bearing = bearingMilliradians, senses.ir_strength = strength;
+  return senses;
+}
+
 // ---- The board ----
 
 const uint8_t MOTOR_COUNT = sizeof MOTORS / sizeof MOTORS[0];
@@ -100,10 +109,11 @@ omnipass_status sense() {
 
 void report() {
   const omnipass_status status = sense();
-  uint8_t frame[OMNIPASS_STATUS_FRAME_BYTES];
-  omnipass_report(&board, &status, micros(), frame);
+  const omnipass_senses senses = senseMore();
+  uint8_t frame[OMNIPASS_SENSES_FRAME_BYTES];
+  const uint8_t length = omnipass_report_senses(&board, &status, &senses, micros(), frame);
   // Writing to a full buffer would wait, and the timeout with it.
-  if (Serial.availableForWrite() >= (int)sizeof frame) Serial.write(frame, sizeof frame);
+  if (Serial.availableForWrite() >= length) Serial.write(frame, length);
 }
 
 void startLow(uint8_t pin) {
