@@ -17,7 +17,7 @@ from msgspec.structs import replace
 from calibration.mirror import find_mirror
 from onboard.images import read_image
 from onboard.vision.eye import Eye
-from tests.vision.real import frame_sets, marks, taught_eye
+from tests.vision.real import cluttered_marks, frame_sets, marks, taught_eye
 from tests.vision.world import JUNIOR, MIDSIZE, ORANGE, Rig, scatter
 
 FRAMES = 120  # Each in memory of its own: over 100 MB in all, so that none stays in a cache.
@@ -117,6 +117,8 @@ def mark_real(data):
         count = Counter(mark for teach, frames in frame_sets(data) for mark in marks(teach, frames, **change))
         kinds = ("centre", "ball", "goal")
         print(f"{name:25}", ", ".join(f"{k} {count[k, True]}/{count[k, True] + count[k, False]}" for k in kinds))
+    right = [mark for teach, frames in frame_sets(data) for mark in cluttered_marks(teach, frames, tries=6)]
+    print(f"beside an obstacle, with a spare ball: ball {sum(right)}/{len(right)}")
 
 
 def mark_rendered(rng, scenes=200):

@@ -7,27 +7,41 @@ import cv2
 import numpy as np
 from msgspec.structs import replace
 
-from calibration.colours.region import Region, core, grow, widened, without_tails
+from calibration.colours.region import (
+    Region,
+    core,
+    grow,
+    is_lit,
+    least_glare,
+    lit_thing,
+    widened,
+    with_glare,
+    without_tails,
+)
+from calibration.colours.rivals import lamps, without_rivals
 from calibration.palette import floor_shades, is_green, main_shades
 from onboard.images import Image
 from onboard.support.errors import InputError
 from onboard.vision.finders.blob import Blob
-from onboard.vision.labels import CLEAR_BALL, HUE_SPREAD, Labeller
+from onboard.vision.labels import HUE_SPREAD, Labeller
 from onboard.vision.lattice import usable_pixels
 from onboard.vision.mixups import mixup
 from onboard.vision.settings import MAX_SHADES, TARGETS, BallSize, Colours, Mirror
-from onboard.vision.shades import Hsv, best_likeness, parse, separation, to_bgr, to_shade
+from onboard.vision.shades import Hsv, best_likeness, glare_likeness, parse, separation, to_bgr, to_shade
 
 Click = tuple[float, float]
 
 _MOST_PIXELS = 500_000
+_FLATTEST_BALL = 3.2  # Width over length. A ball that the robot half hides has about 2.
 _SAME = 2.5  # Shades with less `separation` than this cannot be told apart.
+_TWIN = 0.5  # Nor can these, even by giving up half of what lies between them.
 
 
 def learn_colours(image: Image, mirror: Mirror, clicks: Mapping[str, Click], known: Colours | None = None) -> Colours:
     """Learn each clicked target, and the floor and background from the rest of the photo.
 
-    Targets that `known` holds and that are not clicked stay as they are, with their background.
+    Targets that `known` holds and that are not clicked stay as they are, with their background. So do the shades
+    that were removed, or added to the floor.
     """
     ring = _ring(image, mirror)
     reach = min(mirror.outer_radius, 0.6 * min(image.shape[:2]))
@@ -35,9 +49,11 @@ def learn_colours(image: Image, mirror: Mirror, clicks: Mapping[str, Click], kno
     known = _without_wrong_goals(known) if known else None
     colours = replace(known or Colours(), floor=floor_shades(image[_ring(image, near)]), background=())
     taken = np.zeros_like(ring)
+    regions = {}
     for name, click in clicks.items():
-        region = _clicked_region(image, mirror, colours, name, click)
-        colours = replace(colours, **{name: main_shades(image[core(region)], 3, 0.1)})
+        region = regions[name] = _clicked_region(image, mirror, colours, name, click)
+        shades = _shades_of(image, region, name, 3, 0.1)
+        colours = replace(colours, **{name: shades}, removed=_apart_from(colours.removed, shades, _TWIN))
         if name == "ball":
             colours = replace(colours, ball_size=_ball_size(region, mirror), blind_spots=())
         taken |= widened(region, min(image.shape[:2]) / 100)
@@ -49,7 +65,8 @@ def learn_colours(image: Image, mirror: Mirror, clicks: Mapping[str, Click], kno
     learned = _apart_from(_background(image[ring & ~taken], colours), kept, 1.0)
     colours = replace(colours, background=(kept + learned)[:MAX_SHADES])
     if "ball" in clicks:
-        colours = replace(colours, blind_spots=_blind_spots(image, mirror, colours, ring & ~taken))
+        colours = replace(colours, blind_spots=lamps(image, mirror, colours, ring & ~taken))
+        colours = without_rivals(image, mirror, colours, regions["ball"])
     return colours
 
 
@@ -59,25 +76,42 @@ def add_colour(colours: Colours, image: Image, mirror: Mirror, name: str, click:
         shades: tuple[str, ...] = (_shade_at(image, mirror, name, click),)
     else:
         region = _clicked_region(image, mirror, colours, name, click)
-        shades = main_shades(image[core(region)], 2, 0.15)
+        shades = _shades_of(image, region, name, 2, 0.15)
         if name == "ball" and colours.ball_size is None:
             colours = replace(colours, ball_size=_ball_size(region, mirror))
     background = _apart_from(colours.background, shades, _SAME)
-    colours = replace(colours, background=background, **{name: _joined(colours.shades(name), shades)})
+    key = "added_floor" if name == "floor" else name
+    colours = replace(colours, background=background, removed=_apart_from(colours.removed, shades, _SAME))
+    colours = replace(colours, **{key: _joined(getattr(colours, key), shades)})
     _refuse_mixups(colours)
     return colours
 
 
 def remove_colour(colours: Colours, image: Image, mirror: Mirror, click: Click) -> Colours:
-    """Return `colours` with the shade under the click counted as background. A target keeps its main shade."""
-    shade = _shade_at(image, mirror, "the colour to remove", click)
-    for name in (*TARGETS, "floor"):
-        own = colours.shades(name)
-        if not _apart_from((shade,), own[:1], 1.0):
-            remedy = "Teach that colour again if it is wrong, or move the thing that shares it."
-            raise InputError("That shade", f"cannot be told from the main shade of {name}", remedy)
-        colours = replace(colours, **{name: own[:1] + _apart_from(own[1:], (shade,), _SAME)})
-    return replace(colours, background=_joined(colours.background, (shade,)))
+    """Return `colours` with the thing under the click out of the mask, or refuse. A target keeps its main shade."""
+    pixel = _pixel(image, mirror, "the colour to remove", click)
+    reach = max(min(image.shape[:2]) // 12, 30)
+    left, top = max(pixel[0] - reach, 0), max(pixel[1] - reach, 0)
+    patch = image[top : pixel[1] + reach, left : pixel[0] + reach]
+    name, thing = lit_thing(Labeller(colours)(patch), (pixel[0] - left, pixel[1] - top))
+    if name is None:
+        raise InputError("That spot", "is not in the mask", "Click on a part that the mask shows in colour.")
+    if name == "floor":
+        shades: tuple[str, ...] = (_shade_at(image, mirror, name, click),)
+    else:
+        shades = main_shades(patch[thing], 6, 0.03)
+    shades = _apart_from(shades, colours.shades(name)[:1], _TWIN)
+    kept = {other: _without(getattr(colours, other), shades) for other in (*TARGETS, "floor")}
+    added_floor = _apart_from(colours.added_floor, shades, _SAME)
+    colours = replace(colours, removed=_joined(colours.removed, shades), added_floor=added_floor, **kept)
+    if not shades or (name != "floor" and np.mean(is_lit(Labeller(colours)(patch), name)[thing]) > 0.3):
+        remedy = "Move that thing out of view, or teach that colour again if it is wrong."
+        raise InputError("That thing", f"cannot be told from the main shade of {name}", remedy)
+    return colours
+
+
+def _without(own: tuple[str, ...], shades: tuple[str, ...]) -> tuple[str, ...]:
+    return own[:1] + _apart_from(own[1:], shades, _SAME)
 
 
 def _ring(image: Image, mirror: Mirror) -> Region:
@@ -109,11 +143,13 @@ def _clicked_region(image: Image, mirror: Mirror, colours: Colours, name: str, c
     left, top = max(pixel[0] - reach, 0), max(pixel[1] - reach, 0)
     window = np.s_[top : pixel[1] + reach, left : pixel[0] + reach]
     region = _ring(image, mirror)
-    near, floor = Hsv.of(image[window]), parse(colours.floor)
+    near, floor = Hsv.of(image[window]), parse(colours.shades("floor"))
     carpet = best_likeness(near, filter(is_green, floor), HUE_SPREAD["floor"]) > 0.5
     allowed = region[window] & ~carpet & (separation(near, floor) > _SAME)
     region[:] = False
     region[window] = grow(image[window], (pixel[0] - left, pixel[1] - top), reach / 32, allowed, HUE_SPREAD[name])
+    if name == "ball" and region.any():
+        region[window] = with_glare(image[window], region[window], allowed, HUE_SPREAD[name])
     if np.count_nonzero(region) < 3:
         source = f"The click for {name} at {pixel[0]},{pixel[1]}"
         raise InputError(
@@ -122,8 +158,15 @@ def _clicked_region(image: Image, mirror: Mirror, colours: Colours, name: str, c
     return region
 
 
+def _shades_of(image: Image, region: Region, name: str, most: int, least_share: float) -> tuple[str, ...]:
+    pixels = image[core(region)]
+    return main_shades(least_glare(pixels) if name == "ball" else pixels, most, least_share)
+
+
 def _ball_size(region: Region, mirror: Mirror) -> BallSize:
     blob = Blob.of(without_tails(region).astype(np.uint8), (0, 0), 1, mirror.centre)
+    if blob.width > _FLATTEST_BALL * blob.length:
+        raise InputError("The click for the ball", "is on something long and flat, such as a goal", "Click the ball.")
     sizes = blob.width, blob.length, blob.x - mirror.centre[0], blob.y - mirror.centre[1]
     return BallSize(*(round(size, 1) for size in sizes))
 
@@ -177,7 +220,10 @@ def _background(pixels: Image, colours: Colours) -> tuple[str, ...]:
     shades: tuple[str, ...] = ()
     for name in TARGETS:
         own = parse(colours.shades(name))
-        mistaken = pixels[best_likeness(hsv, own, HUE_SPREAD[name]) > 0.25]
+        alike = best_likeness(hsv, own, HUE_SPREAD[name])
+        if name == "ball" and own:
+            alike = np.maximum(alike, glare_likeness(hsv, colours.ball[0], HUE_SPREAD[name]))
+        mistaken = pixels[alike > 0.25]
         # A target in shadow must not become background, so judge these as if lit like the target.
         apart = np.ones(len(mistaken), bool)
         for shade in own:
@@ -185,16 +231,3 @@ def _background(pixels: Image, colours: Colours) -> tuple[str, ...]:
         if np.count_nonzero(apart) > len(pixels) / 3000:
             shades += main_shades(mistaken[apart], 3, 0.1)
     return _without_targets(shades, colours)
-
-
-def _blind_spots(
-    image: Image, mirror: Mirror, colours: Colours, rest: Region
-) -> tuple[tuple[float, float, float], ...]:
-    """Return circles round the small ball-coloured things at the edge of the robot's body."""
-    lit = widened(rest & (Labeller(colours)(image) >= CLEAR_BALL), 2)
-    spots = []
-    for outline in cv2.findContours(lit.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        (x, y), reach = cv2.minEnclosingCircle(outline)
-        if math.dist((x, y), mirror.centre) + reach < 1.35 * mirror.inner_radius and reach < 0.2 * mirror.inner_radius:
-            spots.append((float(round(x)), float(round(y)), float(math.ceil(reach))))
-    return tuple(spots[:16])

@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 from scipy.ndimage import binary_fill_holes
 
 from onboard.images import Image
-from onboard.vision.shades import Hsv, hue_gap
+from onboard.vision.labels import BITS, FAINT_BALL
+from onboard.vision.settings import TARGETS
+from onboard.vision.shades import CLIPPED, Hsv, best_likeness, glare_likeness, hue_gap, to_shade
 
 Region = NDArray[np.bool_]
 
@@ -37,6 +39,51 @@ def grow(image: Image, click: tuple[int, int], aim: float, allowed: Region, hue_
             break
         region = parts == np.bincount(touched).argmax()
     return region
+
+
+def with_glare(image: Image, region: Region, allowed: Region, hue_spread: float) -> Region:
+    """Return the whole of a ball that is partly overexposed, from either its bright part or its dark part."""
+    colours = Hsv.of(image)
+    if not (colours.value[widened(region, 1)] > CLIPPED).any():
+        return region
+    depth = cv2.distanceTransform(region.astype(np.uint8), cv2.DIST_L2, 3).max()
+    near = allowed & widened(region, 2 * depth + 1)
+    # The ball's true colour lies beside its glare, and is at least as vivid.
+    vivid = colours.chroma > 0.75 * np.median(colours.chroma[region])
+    vivid &= hue_gap(colours, Hsv.of(np.median(image[region], axis=0))) < 50
+    shade = np.median(least_glare(image[region | _touching(near & vivid, region)]), axis=0)
+    glare = glare_likeness(colours, to_shade(shade), hue_spread)
+    plain = best_likeness(colours, [Hsv.of(shade)], hue_spread) * (colours.chroma > 0.5 * Hsv.of(shade).chroma)
+    if np.mean(np.maximum(glare, plain)[region] > 0.3) < 0.5:
+        return region  # That was another thing, which touches the ball.
+    return _touching(region | near & ((glare > 0.3) | (plain > 0.6)), region)
+
+
+def least_glare(pixels: Image) -> Image:
+    """Return the rows of BGR whose hue glare has moved least. Glare raises the middle channel toward the top one."""
+    ordered = np.sort(pixels, axis=1).astype(np.float32)
+    if np.mean(ordered[:, 2] > CLIPPED) < 0.1:
+        return pixels
+    middle = ordered[:, 1] / (ordered[:, 2] + 1)
+    return np.asarray(pixels[middle <= np.percentile(middle, 20) + 0.08])
+
+
+def is_lit(labels: Image, name: str) -> Region:
+    return labels >= FAINT_BALL if name == "ball" else labels & BITS[name] > 0
+
+
+def lit_thing(labels: Image, click: tuple[int, int]) -> tuple[str | None, Region]:
+    """Return what the mask calls the thing at a click, and its pixels. A target near the click beats the floor."""
+    near = cv2.circle(np.zeros(labels.shape, np.uint8), click, 3, (1,), cv2.FILLED) > 0
+    for name in (*TARGETS, "floor"):
+        if (thing := _touching(is_lit(labels, name), near)).any():
+            return name, thing
+    return None, near
+
+
+def _touching(mask: Region, region: Region) -> Region:
+    parts = cv2.connectedComponents(mask.astype(np.uint8))[1]
+    return mask & np.isin(parts, parts[region & mask])
 
 
 def core(region: Region) -> Region:

@@ -9,7 +9,18 @@ import numpy as np
 
 from onboard.images import Image
 from onboard.vision.settings import TARGETS, Colours
-from onboard.vision.shades import GREY_SATURATION, Floats, Hsv, best_likeness, hue_gap, parse, ramp, separation, to_bgr
+from onboard.vision.shades import (
+    GREY_SATURATION,
+    Floats,
+    Hsv,
+    best_likeness,
+    glare_likeness,
+    hue_gap,
+    parse,
+    ramp,
+    separation,
+    to_bgr,
+)
 
 FLOOR, YELLOW, BLUE, MARKER, SPOT_ON = 1, 2, 4, 8, 16
 BITS = {"floor": FLOOR, "yellow": YELLOW, "blue": BLUE, "marker": MARKER}
@@ -20,6 +31,7 @@ _ENOUGH = {"yellow": 0.4, "blue": 0.4, "marker": 0.4, "floor": 0.25}
 _BLENDS = ((0.8, 0.6), (0.62, 0.42))  # The ball's share of a pixel, and the likeness that such a pixel can earn.
 _SPOT_ON = 0.85
 _SHADOW = 0.5
+_REMOVED_REACH = 1.5  # In `separation`. More would take the pale colours of a far ball too.
 _BRIGHTEST_FLOOR = 3.5  # Times the taught floor. Past that it is a white thing with the same cast.
 
 
@@ -62,9 +74,25 @@ def _claim(palette: Hsv, colours: Colours, name: str) -> Floats:
     lead = separation(palette.at(wanted), rivals) - separation(palette.at(wanted), own)
     # The ball gets the benefit of the doubt, because its size and shape are judged later.
     claim[wanted] *= np.exp(0.25 * np.minimum(lead + 2, 0) if name == "ball" else 0.6 * np.minimum(lead + 0.5, 0))
+    if name == "ball" and own:
+        claim = np.maximum(claim, _glare(palette, colours, rivals, spread))
+    if colours.removed:
+        wanted = np.flatnonzero(claim > 0.03)
+        near = separation(palette.at(wanted), parse(colours.removed))
+        claim[wanted[near < np.minimum(separation(palette.at(wanted), own), _REMOVED_REACH)]] = 0
     if name == "floor" and own:
         claim[palette.value > _BRIGHTEST_FLOOR * max(shade.value for shade in own)] = 0
     return claim
+
+
+def _glare(palette: Hsv, colours: Colours, rivals: list[Hsv], spread: float) -> Floats:
+    """Return each colour's likeness to an overexposed ball, where no goal, marker or background has that colour."""
+    glare = glare_likeness(palette, colours.ball[0], spread)
+    wanted = np.flatnonzero(glare)
+    targets = parse(shade for name in TARGETS[1:] for shade in colours.shades(name))
+    glare[wanted] *= 1 - best_likeness(palette.at(wanted), targets, spread / 2)
+    glare[wanted] *= ramp(separation(palette.at(wanted), rivals), 0.5, 2.5)
+    return glare
 
 
 def _blend_likeness(palette: Hsv, blend: Hsv, ball: Hsv, spread: float) -> Floats:

@@ -49,7 +49,7 @@ class Lattice:
         self._boxes = [np.s_[self.top + by : bottom + by, self.left + by : right + by] for by in (0, self.step // 2)]
         self._open = self.usable[self._boxes[0]][:: self.step, :: self.step].copy()
         self.cells = cv2.countNonZero(self._open)
-        self.knows_floor = bool(colours.floor)
+        self.knows_floor = bool(colours.shades("floor"))
 
     def glance(self, frame: Image, shifted: bool = False) -> Glance:
         labels = self.label(frame[self._boxes[shifted]], self.step)

@@ -59,6 +59,11 @@ class Colours(Settings, frozen=True):
     blind_spots: Annotated[tuple[tuple[Pixels, Pixels, Pixels], ...], Meta(max_length=64)] = ()
     """The x, y and radius of each ball-coloured part of the robot itself, such as an LED."""
 
+    removed: Shades = ()
+    """Shades that a person marked as no target. Unlike `background`, they stay when a colour is taught again."""
+    added_floor: Shades = ()
+    """Shades that a person marked as floor. They stay too."""
+
     def shades(self, name: str) -> tuple[str, ...]:
         found: tuple[str, ...] = getattr(self, name)
-        return found
+        return found + self.added_floor if name == "floor" else found

@@ -10,6 +10,14 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float32]
 
 GREY_SATURATION = 0.16
+CLIPPED, _NEARLY_CLIPPED = 240, 220  # Compression and blur leave a clipped channel a little under 255.
+_GLARES = (
+    (1.25, 0.9),
+    (1.55, 0.8),
+    (1.9, 0.7),
+    (2.4, 0.6),
+    (3.0, 0.55),
+)  # Times too much light, and its best likeness.
 _SENSOR_NOISE = 2.5  # Levels out of 255. It blurs the hue of dark and pale colours.
 
 
@@ -72,6 +80,23 @@ def best_likeness(colours: Hsv, shades: Iterable[Hsv], hue_spread: float) -> Flo
     for shade in shades:
         np.maximum(best, likeness(colours, shade, hue_spread), out=best)
     return best
+
+
+def glare_likeness(colours: Hsv, shade: str, hue_spread: float) -> Floats:
+    """Return 0 to 1: could this be `shade` under more light than the sensor can count?
+
+    The strongest channel then stops at its limit while the others still grow, so orange turns yellow and then pale.
+    """
+    bgr, best = to_bgr(shade), np.zeros_like(colours.hue)
+    clipped = colours.value > _NEARLY_CLIPPED
+    bright = colours.at(clipped)
+    for excess, most in _GLARES:
+        glare = Hsv.of(np.minimum(bgr * excess * 255 / max(bgr.max(), 1), 255))
+        if glare.saturation > 2 * GREY_SATURATION:
+            # Pale wood and skin clip too, but they are paler than a ball at the same hue.
+            pure = ramp(bright.saturation / glare.saturation, 0.7, 0.95)
+            best[clipped] = np.maximum(best[clipped], most * pure * likeness(bright, glare, hue_spread))
+    return best * ramp(colours.value, _NEARLY_CLIPPED, CLIPPED)
 
 
 def separation(colours: Hsv, shades: Iterable[Hsv]) -> Floats:

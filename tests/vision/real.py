@@ -11,7 +11,8 @@ from calibration.colours import learn_colours
 from calibration.mirror import find_mirror
 from onboard.images import read_image
 from onboard.profile import Profile
-from onboard.vision.eye import Eye
+from onboard.vision.eye import CLASSES, Eye
+from tests.vision.clutter import beside_an_obstacle, with_a_spare_ball
 
 
 def frame_sets(data):
@@ -56,3 +57,16 @@ def marks(teach, frames, scale=1.0, gain=(1.0, 1.0, 1.0), nudge=(0, 0)):
         for name in {"yellow", "blue"} & clicks.keys():
             if box := label[f"{name}_box"]:
                 yield "goal", name in seen and bool(all(seen[name] + 10 >= box[:2]) and all(seen[name] - 10 <= box[2:]))
+
+
+def cluttered_marks(teach, frames, tries):
+    """Yield whether the ball is right with an obstacle put beside it, and a spare ball at the carpet's edge."""
+    mirror, rng = _mirror(teach["file"], 1.0), np.random.default_rng(0)
+    eye = taught_eye(_scaled(teach["file"], 1.0), teach["clicks"], mirror)
+    for label in [teach, *frames]:
+        if (ball := label["ball"]) and ball["diameter_px"] >= 15:
+            photo = _scaled(label["file"], 1.0)
+            floor = eye.classify(photo) == CLASSES.index("floor")
+            for _ in range(tries):
+                seen = eye.see(with_a_spare_ball(beside_an_obstacle(photo, ball, rng), photo, ball, mirror, floor, rng))
+                yield bool(seen.ball) and math.dist(seen.ball.pixel, ball["pixel"]) <= ball["diameter_px"] / 2

@@ -11,7 +11,7 @@ from onboard.vision.eye import CLASSES, Eye
 from onboard.vision.finders.blob import keep_one_thing
 from onboard.vision.settings import Colours, Mirror
 from onboard.vision.sightings import Scene
-from tests.vision.world import JUNIOR, MIDSIZE, ORANGE
+from tests.vision.world import BLACK, JUNIOR, MIDSIZE, ORANGE
 
 
 def assert_at(seen, place, degrees=1.0, share=0.06):
@@ -99,6 +99,16 @@ def test_the_nearer_of_two_balls_is_in_play(eye):
     photo, far = JUNIOR.photo(ball=(-0.3, -0.3)), JUNIOR.photo(ball=(0.9, 0))
     photo[:200] = far[:200]
     assert_at(eye.see(photo).ball, (-0.3, -0.3))
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_ball_that_peeps_round_a_robot_beats_a_spare_one(eye, side):
+    robot = (-0.3, -0.33, 0.09, 0, 0.18, BLACK)
+    bearing = math.atan2(robot[1], robot[0]) + side * math.radians(12.5)
+    ball = (0.55 * math.cos(bearing), 0.55 * math.sin(bearing))
+    photo = JUNIOR.photo(ball=ball, posts=[robot])
+    photo[:200] = JUNIOR.photo(ball=(0.7, 0.88))[:200]
+    assert math.dist(eye.see(photo).ball.pixel, JUNIOR.pixel(*ball, 0.021)) < 4
 
 
 def test_a_padded_read_only_frame_gives_the_same_scene(eye):

@@ -52,6 +52,23 @@ def test_a_large_shirt_above_the_wall_is_not_the_goal(eye):
     assert eye.see(JUNIOR.photo(posts=[shirt, (-0.25, 0, 0.09, 0, 0.18, BLACK)])).blue is None
 
 
+@pytest.mark.parametrize(
+    "thing",
+    [(0, 0.17, 0.012, 0, 0.05), (-0.1, -0.25, 0.02, 0, 0.3), (0.1, 0.4, 0.03, 0.02, 0.06)],
+    ids=["lamp", "arm", "cuff"],
+)
+def test_a_narrow_thing_beside_the_robot_is_not_a_goal(eye, thing):
+    keeper = (0.25, 0, 0.09, 0, 0.18, BLACK)
+    assert eye.see(JUNIOR.photo(posts=[(*thing, YELLOW), keeper])).yellow is None
+    assert eye.see(JUNIOR.photo(posts=[(*thing, YELLOW)], field=(0.9, 0))).yellow.bearing == near(0)
+
+
+def test_a_narrow_part_of_a_near_goal_is_still_the_goal(eye):
+    goal = eye.see(JUNIOR.photo(field=(-0.7, 0), posts=[(0.19, -0.02, 0.09, 0, 0.18, BLACK)])).yellow
+    assert goal.width < math.radians(10)
+    assert goal.bearing == near(math.atan(0.3 / 0.515) - goal.width / 2)
+
+
 def test_the_robots_own_plug_and_marker_are_not_seen(eye):
     photo = JUNIOR.photo(posts=[(0.25, 0, 0.09, 0, 0.18, BLACK)])
     cv2.circle(photo, (326, 236), 58, PINK, cv2.FILLED)

@@ -9,11 +9,14 @@ from msgspec.structs import replace
 
 from calibration.colours import add_colour, learn_colours, remove_colour
 from calibration.mirror import find_mirror
+from onboard.images import read_image
+from onboard.profile import Profile
 from onboard.support.errors import InputError
-from onboard.vision.eye import Eye
+from onboard.vision.eye import CLASSES, Eye
 from onboard.vision.mixups import mixup
+from onboard.vision.settings import Mirror
 from tests.needs import need_real_data
-from tests.vision.real import frame_sets, marks
+from tests.vision.real import cluttered_marks, frame_sets, marks, taught_eye
 from tests.vision.world import JUNIOR, MIDSIZE, ORANGE
 
 
@@ -76,9 +79,10 @@ def test_a_stray_click_is_refused(clicks, cause):
         ({"yellow": "blue", "blue": "yellow"}, "goals are swapped"),
         ({"yellow": "blue"}, "yellow goal was taught on something blue"),
         ({"blue": "yellow"}, "blue goal was taught on something yellow"),
-        ({"yellow": "ball", "ball": "yellow"}, "yellow goal was taught on something orange"),
+        ({"yellow": "ball"}, "yellow goal was taught on something orange"),
         ({"blue": "marker"}, "blue goal was taught on something pink"),
-        ({"ball": "marker", "marker": "ball"}, "ball and the marker are swapped"),
+        ({"ball": "yellow"}, "such as a goal"),
+        ({"ball": "marker", "marker": "ball"}, "click for the ball"),
     ],
 )
 def test_a_click_on_the_wrong_thing_is_refused(clicked, cause):
@@ -96,6 +100,7 @@ def test_the_other_goal_cannot_be_added_to_a_goal(profile):
 def test_stored_swapped_goals_are_noticed_and_can_be_taught_again_one_at_a_time(profile):
     (photo, clicks), right = JUNIOR.teaching_scene(), profile.here.colours
     colours = replace(right, yellow=right.blue, blue=right.yellow)
+    assert mixup(replace(right, ball=right.marker, marker=right.ball)) == "The ball and the marker are swapped"
     assert mixup(colours) == "The yellow and blue goals are swapped"
     for name in ("yellow", "blue"):
         colours = learn_colours(photo, JUNIOR.mirror, {name: clicks[name]}, colours)
@@ -125,6 +130,72 @@ def test_a_shade_is_added_and_removed_by_clicks_on_another_frame(profile):
         remove_colour(taught, original, JUNIOR.mirror, clicks["ball"])
 
 
+def test_removed_shades_and_added_floor_outlast_teaching_again(profile):
+    (photo, clicks), other = JUNIOR.teaching_scene(), JUNIOR.photo()
+    cv2.circle(other, (326, 130), 9, (60, 125, 235), cv2.FILLED)
+    cv2.circle(other, (326, 340), 9, (150, 150, 90), cv2.FILLED)
+    assert Eye(profile).see(other).ball
+    colours = remove_colour(profile.here.colours, other, JUNIOR.mirror, (326, 130))
+    colours = add_colour(colours, other, JUNIOR.mirror, "floor", (326, 340))
+    eye = Eye(profile.with_here(colours=learn_colours(photo, JUNIOR.mirror, clicks, colours)))
+    assert [CLASSES[index] for index in eye.classify(other)[(130, 340), 326]] == ["nothing", "floor"]
+    assert eye.see(photo).ball
+
+
+def test_a_real_orange_object_leaves_the_mask_and_the_ball_stays():
+    teach, frames = next(frame_sets(need_real_data()))
+    photo = read_image(teach["file"])
+    mirror = find_mirror(photo)
+    colours = remove_colour(learn_colours(photo, mirror, teach["clicks"]), photo, mirror, (626, 567))
+    eye = Eye(Profile(mirror=mirror).for_picture(photo.shape[1::-1], "photo").with_here(colours=colours))
+    assert np.mean(eye.classify(photo)[560:575, 619:634] == CLASSES.index("ball")) < 0.05
+    for label in [teach, *frames]:
+        if label["ball"]:
+            assert math.dist(eye.see(read_image(label["file"])).ball.pixel, label["ball"]["pixel"]) < 8
+
+
+def test_real_balls_beside_an_obstacle_beat_a_spare_one():
+    sets = [(teach, frames) for teach, frames in frame_sets(need_real_data()) if "minho" in str(teach["file"])]
+    right = [mark for teach, frames in sets for mark in cluttered_marks(teach, frames, tries=3)]
+    assert len(right) > 30
+    assert np.mean(right) >= 0.95
+
+
+def test_a_real_half_hidden_ball_that_the_robot_would_not_follow_is_refused():
+    photo = read_image(need_real_data() / "cases/half-hidden-ball.png")
+    clicks = {"ball": (331, 254), "yellow": (355, 326)}
+    with pytest.raises(InputError, match="would follow the thing at 352,178"):
+        taught_eye(photo, clicks, Mirror((339, 193), 1, 145))
+
+
+def test_an_orange_part_of_the_robot_inside_too_wide_a_ring_is_blanked_out():
+    photo, clicks = JUNIOR.teaching_scene()
+    cv2.circle(photo, (326, 236 + 45), 8, ORANGE, cv2.FILLED)
+    eye = taught_eye(photo, clicks, replace(JUNIOR.mirror, inner_radius=1))
+    assert math.dist(eye.see(photo).ball.pixel, clicks["ball"]) < 2
+
+
+def overexposed(ball):
+    """A photo whose ball gets up to 2.2 times the light that its red channel can count."""
+    photo = JUNIOR.photo(ball=ball)
+    y = JUNIOR.pixel(*ball, 0.021)[1]
+    on_ball = photo[..., 2] > 1.6 * photo[..., 1] + 30
+    rows = np.nonzero(on_ball)[0]
+    photo[on_ball] = np.clip(np.outer(1.5 + 0.7 * (y - rows) / np.ptp(rows) * 2, ORANGE), 0, 255)
+    return photo
+
+
+@pytest.mark.parametrize("down", [-5, 0, 6], ids=["on the glare", "in the middle", "on the dark side"])
+def test_one_click_learns_all_of_a_ball_whose_red_clips(profile, down):
+    taught_at, played_at = (0.27, -0.18), (-0.2, 0.3)
+    click = np.add(JUNIOR.pixel(*taught_at, 0.021), (0, down))
+    colours = learn_colours(overexposed(taught_at), JUNIOR.mirror, {"ball": click})
+    assert colours.ball_size.length_px == pytest.approx(profile.here.colours.ball_size.length_px, abs=2)
+    for photo in (overexposed(played_at), JUNIOR.photo(ball=played_at)):
+        seen = Eye(profile.with_here(colours=colours)).see(photo).ball
+        assert math.dist(seen.pixel, JUNIOR.pixel(*played_at, 0.021)) < 1.5
+
+
 def test_wood_in_the_teaching_photo_stays_background_when_another_colour_is_taught(profile):
     wood = (70, 170, 215)
     photo, clicks = JUNIOR.teaching_scene()
@@ -150,5 +221,5 @@ def test_other_teams_frames(light):
     sets = frame_sets(need_real_data())
     count = Counter(mark for teach, frames in sets for mark in marks(teach, frames, gain=(light,) * 3))
     assert count["centre", True] >= 6
-    assert count["ball", True] >= 21
+    assert count["ball", True] >= (28 if light == 1 else 25)
     assert count["goal", True] >= 10

@@ -19,14 +19,17 @@ from onboard.vision.settings import BallSize
 
 # The last pass looks between the lattice's points, for a ball too small to have covered one.
 _PASSES = ((CLEAR_BALL, False), (FAINT_BALL, False), (FAINT_BALL, True))
+_NEARLY_SURE = 6 << 5
 _LEAST_SCORE = 0.2
 _CONVINCING = 0.5
-_BEYOND_DOUBT = 0.8
+_BEYOND_DOUBT = 0.7
+_BESIDE = 0.85  # The best mark for a ball that has floor round it, but none before it.
 _MOST_HOPES = 10
 _MOST_LOOKS = 4
 _MOST_BLOBS = 50
 _FLOOD = 0.4  # With this share of the ring in the ball's colour, colour says nothing.
 _LOOK_SIDE = 48
+_LARGE = 60  # Pixels. Some of a ball this large are not mixed with the floor.
 _NEAR_FLOOR = np.ones((11, 11), np.uint8)
 
 
@@ -56,6 +59,13 @@ class BallFinder:
             self._span = taught.width_px / taught.radius_px * distance if math.isfinite(distance) else 0.0
 
     def find(self, glance: Glance) -> Ball | None:
+        best = self._search(glance)
+        if not best.score:  # It may touch something of nearly its colour, such as a hand or a glaring goal.
+            hope = max((self._hope(glance, spot) for spot in self._spots(glance, SURE_BALL)[0]), default=_NO_BALL)
+            best = self._look(glance, hope, strict=True) if hope.score > _CONVINCING else _NO_BALL
+        return best if best.score else None
+
+    def _search(self, glance: Glance) -> Ball:
         best = _NO_BALL
         looked: list[Ball] = []
         for level, shifted in _PASSES:
@@ -73,7 +83,7 @@ class BallFinder:
                     best = max(best, self._look(glance, hope))
             if best.score >= _CONVINCING or most_looks < _MOST_LOOKS or len(looked) == _MOST_LOOKS:
                 break
-        return best if best.score else None
+        return best
 
     def _spots(self, glance: Glance, level: int) -> tuple[list[Spot], int]:
         """Return the largest blobs that have floor near them, and how many close looks there is time for."""
@@ -93,7 +103,7 @@ class BallFinder:
             if cv2.countNonZero(around) or not self._lattice.knows_floor:
                 grounded.append(spot)
                 if len(grounded) == _MOST_HOPES:
-                    return grounded, 2
+                    break
         return grounded, _MOST_LOOKS
 
     def _hope(self, glance: Glance, spot: Spot) -> Ball:
@@ -112,15 +122,16 @@ class BallFinder:
             score *= min(peak / SURE_BALL + 0.25, 1)
         return self._ranked(score, x, y, side)
 
-    def _look(self, glance: Glance, hope: Ball) -> Ball:
-        """Score a blob from every pixel round it."""
+    def _look(self, glance: Glance, hope: Ball, strict: bool = False) -> Ball:
+        """Score a blob from every pixel round it. If `strict`, only the ball's very colour counts."""
         lattice = self._lattice
         reach = int(0.85 * hope.width) + 2 * lattice.step + 1
         left, top = max(int(hope.x) - reach, 0), max(int(hope.y) - reach, 0)
         window = np.s_[top : int(hope.y) + reach + 1, left : int(hope.x) + reach + 1]
         step = 2 * reach // _LOOK_SIDE + 1
         labels = lattice.label(glance.frame[window], step)
-        mask = at_least(labels, max(0.4 * cv2.minMaxLoc(labels)[1], FAINT_BALL))
+        least = _NEARLY_SURE if strict else FAINT_BALL
+        mask = at_least(labels, max(0.4 * cv2.minMaxLoc(labels)[1], least))
         if is_crowded(mask, _MOST_BLOBS):
             mask = np.asarray(cv2.medianBlur(mask, 3))
         if not keep_one_thing(mask, self._near_strut(hope)):
@@ -130,7 +141,11 @@ class BallFinder:
         if score <= _LEAST_SCORE:
             return _NO_BALL
         colour = min(cv2.mean(labels, mask)[0] / SURE_BALL + 0.1, 1)
-        apart = _ramp(blob.area / step**2 / cv2.countNonZero(at_least(labels, FAINT_BALL)), 0.25, 0.6)
+        if blob.area > _LARGE:  # Glare and skin come close to the ball's colour, but only a ball has it somewhere.
+            colour *= _ramp(cv2.minMaxLoc(labels, mask)[1] / SURE_BALL, 0.3, 1)
+        apart = _ramp(blob.area / step**2 / cv2.countNonZero(at_least(labels, least)), 0.25, 0.6) * (
+            0.5 if strict else 1
+        )
         off_robot = _ramp(cv2.mean(lattice.usable[window][::step, ::step], mask)[0], 25, 100)
         score *= colour * apart * off_robot * self._grounded(glance, blob.x, blob.y, blob.width, blob.length)
         return self._ranked(score, *self._middle(blob), blob.width) if score > _LEAST_SCORE else _NO_BALL
@@ -151,7 +166,7 @@ class BallFinder:
         return size * length * flatness * _ramp(blob.roundness + ragged, 0.6, 0.97)
 
     def _ranked(self, score: float, x: float, y: float, width: float) -> Ball:
-        nearness = width**0.2 / (math.dist((x, y), self._centre) + 1)
+        nearness = width**0.2 / (math.dist((x, y), self._centre) + 1) ** 2
         return Ball(min(score, _BEYOND_DOUBT) ** 2 * nearness, score, x, y, width)
 
     def _middle(self, blob: Blob) -> tuple[float, float]:
@@ -177,12 +192,19 @@ class BallFinder:
         return max(least, 2), 1.35 * taught.width_px * min(max(nearer**2.5, 1), 10)
 
     def _grounded(self, glance: Glance, x: float, y: float, width: float, length: float) -> float:
-        """A ball lies on the floor, so the floor shows on its near side even when a wall is behind it."""
+        """A ball lies on the floor, so the floor shows on its near side even when a wall is behind it.
+
+        A robot or its shadow may cover that floor, and then the floor shows farther round.
+        """
         dx, dy = x - self._centre[0], y - self._centre[1]
         radius = math.hypot(dx, dy) + 1e-6
         reach = 0.6 * width + 0.015 * radius + 2
         inward = (0.5 * length + 0.7 * reach) / radius
-        return _ramp(self._lattice.floor_share(glance, x - dx * inward, y - dy * inward, reach), 0.02, 0.4)
+        before = _ramp(self._lattice.floor_share(glance, x - dx * inward, y - dy * inward, reach), 0.02, 0.4)
+        if before >= _BESIDE:
+            return before
+        around = self._lattice.floor_share(glance, x - dx * inward, y - dy * inward, min(2.5 * width, 0.25 * radius))
+        return max(before, _BESIDE * _ramp(around, 0.04, 0.25))
 
 
 def _among(hope: Ball, looked: list[Ball]) -> bool:

@@ -19,6 +19,8 @@ _WIDEST_BAND = 165 * RAYS // 360
 _WIDEST_MARKER = 90 * RAYS // 360
 _NARROWEST_TOUCHING = 30 * RAYS // 360
 _MARGIN = 4 * RAYS // 360
+_WIDEST_STRAY = 16 * RAYS // 360
+_BESIDE_US, _FAR = 0.45, 0.8  # Shares of the way, in the picture, from the robot to the farthest floor.
 _MOST_PARTS = 6
 _MOST_BLOBS = 70
 
@@ -50,8 +52,10 @@ class BandFinder:
         floor, spot_on = only(rings, FLOOR), only(rings, SPOT_ON)
         bands: list[Band | None] = []
         for bit in bits:
-            if parts := self._parts(only(rings, bit), floor, spot_on, raised=bit == MARKER):
-                _, first, last, inner, outer = _joined(parts)
+            parts = sorted(self._parts(only(rings, bit), floor, spot_on, raised=bit == MARKER), reverse=True)
+            wholes = (_joined(parts[best:]) for best in range(len(parts)))
+            if whole := next((whole for whole in wholes if bit == MARKER or not _is_stray(whole, floor)), None):
+                _, first, last, inner, outer = whole
                 rays = range(first - _MARGIN, last + _MARGIN)[:RAYS]
                 depth = range(max(inner - 2, 0) * step, (outer + 1) * step)
                 bands.append(self._scanner.measure(glance.frame, bit, rays, depth, ball))
@@ -82,9 +86,23 @@ class BandFinder:
         return parts
 
 
+def _is_stray(patch: _Patch, floor: Image) -> bool:
+    """Whether a patch is a lamp or a sleeve over the field. A narrow goal is far away, or at the carpet's edge."""
+    if patch.last - patch.first > _WIDEST_STRAY:
+        return False
+    carpeted = np.flatnonzero(np.count_nonzero(floor, axis=1) > floor.shape[1] // 30)
+    way_out = patch.inner / (carpeted[-1] + 1) if carpeted.size else 1
+    if not _BESIDE_US < way_out < _FAR:
+        return bool(way_out <= _BESIDE_US)
+    first, last, side = patch.first // _COARSE, patch.last // _COARSE, _WIDEST_STRAY // _COARSE
+    farther = floor[patch.inner + len(floor) // 8 :].take(range(first - side, last + side), axis=1, mode="wrap")
+    left, behind, right = (part.sum() > part.shape[1] for part in np.split(farther, [side, -side], axis=1))
+    return bool(behind or (left and right))
+
+
 def _joined(parts: list[_Patch]) -> _Patch:
-    """Return the best part, with the others that a robot or a strut may have cut off from it."""
-    whole, *others = sorted(parts, reverse=True)
+    """Return the first part, with the others that a robot or a strut may have cut off from it."""
+    whole, *others = parts
     for part in sorted(others, key=lambda part: abs(math.remainder(part.first - whole.first, RAYS))):
         turn = RAYS * round((whole.first + whole.last - part.first - part.last) / (2 * RAYS))
         first, last = min(whole.first, part.first + turn), max(whole.last, part.last + turn)
