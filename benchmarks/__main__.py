@@ -11,6 +11,7 @@ for module, *options in (
     ["simulator"],
     ["vision", "--only", "speed", *real_frames],
     ["tick"],
+    ["radio"],
     ["commands"],
     ["geometry", "--only", "speed"],
     ["environment"],

@@ -1,0 +1,1 @@
+"""Signed messages between two teammates, over UDP or a serial radio."""
