@@ -40,6 +40,8 @@ class Shot:
     """Each one's bearing in degrees and range in metres, like `mate`."""
     mate: tuple | None = None
     light: float = 1.0
+    solids: tuple = ()
+    """More things, in POV-Ray's language."""
 
 
 def both_ways(shape):
@@ -88,6 +90,7 @@ def scene(rig, shot):
         f"sphere {{ {at(*ball, BALL_RADIUS)},{BALL_RADIUS} pigment {{ srgb <1,0.4,0> }} }}" for ball in shot.balls
     ]
     things += [f"cylinder {{ {at(a, 0.05, 0)},{at(a, 0.05, 0.18)},0.0012 no_shadow }}" for a in (60, 180, 300)]
+    things += shot.solids
     if shot.mate:
         low, high = at(*shot.mate, MARKER_HEIGHT - 0.02), at(*shot.mate, MARKER_HEIGHT + 0.02)
         things.append(f"cylinder {{ {at(*shot.mate, 0)},{at(*shot.mate, 0.11)},0.088 }}")
