@@ -1,7 +1,7 @@
 """What a board does with the bytes that reach it: the Python twin of arduino/Omnipass/src/omnipass.c."""
 
 from firmware_protocol.framing import Deframer
-from firmware_protocol.messages import STOP, Command, Status
+from firmware_protocol.messages import STOP, Command, Fault, Status
 from firmware_protocol.packets import (
     CLOCK_MASK,
     COUNTER_MASK,
@@ -35,6 +35,7 @@ class BoardRules:
         self._status_sequence = 0
         self._expires_at = now
         self._requested_kick = 0
+        self._kicker_fault = False
         # Starting uncharged keeps the rate limit even on a board that resets over and over.
         self._charged_at = now + RECHARGE_US
 
@@ -57,12 +58,13 @@ class BoardRules:
             self._stop()
         power = self._requested_kick or (self.command.auto_kick if ball_held else 0)
         self._requested_kick = 0
-        if not power or now < self._charged_at:
+        if not power or self._kicker_fault or now < self._charged_at:
             return 0
         self._charged_at = now + RECHARGE_US
         return power
 
     def report(self, status: Status, now: int) -> bytes:
+        self._kicker_fault = bool(status.faults & Fault.KICKER)
         self._status_sequence = (self._status_sequence + 1) & COUNTER_MASK
         return encode(StatusPacket(self._session, self._status_sequence, now & CLOCK_MASK, self._obeyed, status))
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from firmware_protocol.framing import frame
-from firmware_protocol.messages import STOP, Command
+from firmware_protocol.messages import STOP, Command, Fault, Status
 from firmware_protocol.packets import NO_SESSION, CommandPacket, Hello, encode
 from firmware_protocol.rules import BoardRules
 from tests.firmware.c_library import CBoard, Outputs, Wheel
@@ -64,6 +64,13 @@ def test_a_kick_while_recharging_is_dropped_not_queued(board):
     assert send(board, Command(kick=60), T + 299_999, sequence=2) == 0
     assert board.update(T + 300_000, False) == 0
     assert send(board, Command(kick=70), T + 300_000, sequence=3) == 70
+
+
+def test_no_kick_fires_while_the_board_reports_a_kicker_fault(board):
+    board.report(Status(faults=Fault.KICKER), T)
+    assert send(board, GO._replace(kick=50), T) == board.update(T, True) == 0
+    board.report(Status(faults=Fault.LOW_BATTERY), T)
+    assert board.update(T, True) == GO.auto_kick
 
 
 def test_a_board_that_has_just_started_does_not_kick(board):

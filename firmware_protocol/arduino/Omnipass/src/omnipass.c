@@ -71,7 +71,7 @@ static void run_kicker(omnipass_board *board, bool ball_held, uint32_t now) {
   uint8_t power = board->requested_kick;
   if (!power && ball_held) power = board->outputs.auto_kick;
   board->requested_kick = 0;
-  board->outputs.kick = board->charged ? power : 0;
+  board->outputs.kick = board->charged && !board->kicker_fault ? power : 0;
   if (!board->outputs.kick) return;
   board->charged = false;
   board->kicked_at = now;
@@ -123,6 +123,7 @@ static void put_status(omnipass_board *board, const omnipass_status *status, uin
   payload[15] = status->buttons;
   put16(payload + 16, status->battery);
   payload[18] = status->faults;
+  board->kicker_fault = status->faults & OMNIPASS_FAULT_KICKER;
   board->reported_at = now;
 }
 

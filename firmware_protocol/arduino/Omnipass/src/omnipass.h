@@ -61,7 +61,7 @@ typedef struct {
   uint32_t commanded_at, lifetime, kicked_at, pulse, full_pulse, reported_at;
   uint16_t session, obeyed, status_sequence;
   uint8_t requested_kick;
-  bool charged;
+  bool charged, kicker_fault;
 } omnipass_board;
 
 /* Starts with everything off. A kick at 100% lasts `full_pulse_us`, but never more than OMNIPASS_MAX_PULSE_US. */
@@ -75,7 +75,7 @@ omnipass_outputs omnipass_update(omnipass_board *board, bool ball_held, uint32_t
 
 bool omnipass_report_due(const omnipass_board *board, uint32_t now);
 
-/* Writes the status frame to send to the host. */
+/* Writes the status frame to send to the host. While it reports OMNIPASS_FAULT_KICKER, no kick fires. */
 void omnipass_report(omnipass_board *board, const omnipass_status *status, uint32_t now,
                      uint8_t frame[OMNIPASS_STATUS_FRAME_BYTES]);
 
