@@ -4,6 +4,7 @@ import re
 import warnings
 
 from firmware_protocol.messages import Button, Status
+from onboard.match.controls.header import use_header
 from onboard.support.errors import InputError
 
 BOUNCE_SECONDS = 0.1
@@ -48,9 +49,16 @@ class Pin:
             raise InputError(f"GPIO {number}", "needs gpiozero", "Run `sudo apt install python3-gpiozero`.") from None
         try:
             with warnings.catch_warnings(action="ignore"):
+                use_header()
                 self._device = gpiozero.InputDevice(number, pull_up=False)
+        except ImportError as error:
+            remedy = "A pin needs a Raspberry Pi. On one, run `sudo apt install python3-lgpio`."
+            raise InputError(f"GPIO {number}", f"cannot be read ({error})", remedy) from None
         except Exception as error:  # Each of gpiozero's pin libraries raises its own kind.
-            remedy = "Give a free GPIO number (not the header's pin number), on a Pi, as a user in the gpio group."
+            remedy = (
+                "Give a free GPIO number, not the header's pin number. "
+                "Your user must be in the group gpio, and be able to write in the working folder."
+            )
             raise InputError(f"GPIO {number}", f"cannot be read ({error})", remedy) from None
 
     def is_high(self) -> bool:
