@@ -1,4 +1,4 @@
-"""Use only the link, to drive 20 cm ahead: python examples/own_link.py /dev/ttyACM0"""
+"""Use only the link, to drive 20 cm ahead: python examples/own_link.py auto"""
 
 import sys
 import time

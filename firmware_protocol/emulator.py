@@ -1,21 +1,30 @@
-"""A board on a pseudo-terminal, for rehearsals, tests and runs with no robot."""
+"""A board in software, for rehearsals, tests and runs with no robot."""
 
+import sys
 import threading
 import time
 from collections import deque
 from typing import Self
 
+from firmware_protocol.cable import Cable, Wire
+from firmware_protocol.memory_port import MemoryPort
 from firmware_protocol.messages import STOP, Command, Status
 from firmware_protocol.rules import RECHARGE_US, STATUS_PERIOD_US, BoardRules
-from firmware_protocol.virtual_port import VirtualPort, Wire
 
 REMEMBERED_COMMANDS = 1000
+
+
+def _pseudo_terminal() -> Cable:
+    from firmware_protocol.virtual_port import VirtualPort  # Windows cannot import it.
+
+    return VirtualPort()
 
 
 class Emulator:
     """Give `port` to a `SerialLink`. Then call `step` with your own clock, or `start` to run in real time."""
 
-    def __init__(self) -> None:
+    def __init__(self, in_memory: bool = sys.platform == "win32") -> None:
+        """Any program can open `port`, a pseudo-terminal. `in_memory`, only this one can, but on every system."""
         self.status = Status(battery=12_000)
         """What the sensors say. Replace it to hold the ball, cross a line or press a button."""
         self.outputs = STOP
@@ -27,8 +36,8 @@ class Emulator:
         self.to_board: Wire = "sound"
         """Set this or `to_host` to break that direction of the wire."""
         self.to_host: Wire = "sound"
-        self._cable = VirtualPort()
-        self.port = str(self._cable.path)
+        self._cable = MemoryPort() if in_memory else _pseudo_terminal()
+        self.port = self._cable.port
         self._rules: BoardRules | None = None
         self._lock = threading.Lock()
         self._closing = threading.Event()

@@ -1,8 +1,10 @@
 """The host's end of the wire."""
 
 import random
+from collections.abc import Iterable
 from typing import Protocol, Self, runtime_checkable
 
+from firmware_protocol.discovery import BOOT_TIME
 from firmware_protocol.framing import MAX_ENCODED, Deframer
 from firmware_protocol.messages import Command, Status
 from firmware_protocol.packets import (
@@ -25,8 +27,6 @@ PATIENCE = 0.09
 """Seconds without an answer before the board is given up: just under three ticks at 30 a second."""
 GARBAGE_PATIENCE = 0.06
 """Just under two ticks, which 100 ms of garbage fills wherever in a tick it begins."""
-BOOT_TIME = 3.0
-"""Opening its port resets an Arduino, whose bootloader then runs for up to two seconds."""
 _NEWEST_BYTES = 1024
 """After a pause, older bytes than these are not worth decoding."""
 
@@ -48,8 +48,9 @@ class Board(Protocol):
 class SerialLink:
     """A `Board` on a serial port. While there is trouble it stops the board, drops commands and tries to reconnect."""
 
-    def __init__(self, port: str, baud: int = BAUD) -> None:
-        self._port = Port(port, baud)
+    def __init__(self, port: str, baud: int = BAUD, avoid: Iterable[str] = ()) -> None:
+        """`port` is a name, or `auto` to find the board among the USB ports that are not in `avoid`."""
+        self._port = Port(port, baud, avoid)
         self._deframer = Deframer()
         self._session = random.SystemRandom().randint(1, COUNTER_MASK)
         self._sequence = 0

@@ -6,6 +6,8 @@ from enum import StrEnum
 class Trouble(StrEnum):
     CONNECTING = "board_connecting"
     UNPLUGGED = "board_unplugged"
+    NOT_FOUND = "board_not_found"
+    SEVERAL = "board_several"
     BUSY = "board_busy"
     FORBIDDEN = "board_forbidden"
     SILENT = "board_silent"
@@ -25,8 +27,16 @@ class Trouble(StrEnum):
 
 _EXPLANATIONS = {
     Trouble.CONNECTING: ("the board has not answered yet", "Wait: an Arduino takes two seconds to start."),
-    Trouble.UNPLUGGED: ("there is no such serial port", "Plug the board in, and find its name in /dev/serial/by-id/."),
-    Trouble.BUSY: ("another program has the port open", "Stop that program, or the omnipass service."),
+    Trouble.UNPLUGGED: ("there is no such serial port", "Plug the board in. On USB, `--port auto` finds its name."),
+    Trouble.NOT_FOUND: (
+        "no board answers on any USB port",
+        "Check its cable and power, that it runs the omnipass firmware, and that `referee` does not name its port.",
+    ),
+    Trouble.SEVERAL: ("more than one board answers", "Unplug the others, or give the name of this board's port."),
+    Trouble.BUSY: (
+        "another program has the port open",
+        "Close that program, such as the Arduino IDE's serial monitor, or stop the omnipass service.",
+    ),
     Trouble.FORBIDDEN: (
         "this user may not open the port",
         "Run `sudo usermod -aG dialout $USER`, then log in again.",

@@ -15,12 +15,14 @@ from onboard.support.cli import PATH, say
 def command(profile_path: Path | None, port: str | None) -> None:
     """Try forward, left, spin, kick and dribbler, slowly, one confirmed step at a time.
 
-    It needs no camera, calibration or policy. Ctrl-C stops the motors.
+    It needs no camera, calibration or policy. The robot stands on the floor, so that you see where it goes.
+    Ctrl-C stops the motors.
 
     \b
     Example:
-      onboard bringup --port /dev/ttyACM0
+      onboard bringup --port auto
     """
+    from firmware_protocol.messages import Fault
     from onboard.match.launch.boards import await_board, open_board
     from onboard.match.launch.options import merge_options, require
     from onboard.match.launch.signals import on_signals
@@ -31,12 +33,16 @@ def command(profile_path: Path | None, port: str | None) -> None:
     options = merge_options(profile.run, profile_path, {"port": port})
     require(options, "port")
     results: dict[str, bool] = {}
-    with on_signals(click.get_current_context().abort), open_board(str(options.port), options.baud) as board:
-        await_board(board, str(options.port))
+    port = str(options.port)
+    with on_signals(click.get_current_context().abort), open_board(port, options.baud, options.referee) as board:
+        await_board(board, port)
         say("The board answers. Put the robot on the floor with half a metre free all round, and keep fingers clear.")
         for step in steps(profile.limits):
-            if click.confirm(f"\n{step.name}: the robot will {step.promise}. Go?", err=True):
-                perform(step, board, str(options.port))
+            if step.command.kick and await_board(board, port).faults & Fault.KICKER:
+                say("\nkick: not tried, because the board reports a kicker fault. Check the kicker and its wires.")
+                results[step.name] = False
+            elif click.confirm(f"\n{step.name}: the robot will {step.promise}. Go?", err=True):
+                perform(step, board, port)
                 results[step.name] = click.confirm("Did it do that?", err=True)
                 if not results[step.name]:
                     say(step.remedy)

@@ -28,8 +28,8 @@ FAULTS = {
 
 
 class Rig:
-    def __init__(self, board, tick=TICK):
-        self.board, self.link, self.now, self._tick = board, SerialLink(board.port), 0.0, tick
+    def __init__(self, board, tick=TICK, port=None):
+        self.board, self.link, self.now, self._tick = board, SerialLink(port or board.port), 0.0, tick
         self.moved_at = None
         self.stood_still = False
         """Whether the motors have gone off since they first turned."""

@@ -10,12 +10,12 @@ from firmware_protocol.trouble import Trouble
 from tests.firmware.rig import DRIVE, FAULTS, TICK, Rig, break_wire
 
 
-@pytest.fixture(params=["emulator", "uno"])
+@pytest.fixture(params=["emulator", "in memory", "uno"])
 def board(request):
     if request.param == "uno":
         yield request.getfixturevalue("uno")
     else:
-        with Emulator() as emulator:
+        with Emulator(in_memory=request.param == "in memory") as emulator:
             yield emulator
 
 

@@ -6,6 +6,7 @@ import re
 from enum import Enum, auto
 from typing import Protocol
 
+from firmware_protocol.discovery import REFEREE_MODEL, usb_ports
 from firmware_protocol.messages import Button, Status
 from firmware_protocol.port import Port
 from onboard.match.controls.switches import Pin, Presses, pin_number
@@ -14,6 +15,12 @@ from onboard.support.errors import InputError
 MODULE_BAUD = 115_200
 DEAF_SECONDS = 0.25
 """A press of the button could begin and end in a pause between ticks that is longer than this."""
+UNHEARD = (
+    "The module speaks only when the referee's call changes, and over USB only with firmware newer than fw-v0.97. "
+    "Before the match, check that play in the referee's app starts the robot. If it does not, update the module "
+    "or wire its OUT1 to a pin."
+)
+"""An open serial port does not show that the robot would ever hear the referee."""
 _LONGEST_LINE = 200
 _MOST_LINES = 32
 """Only so many of the newest lines are looked at closely, so that a chattering port cannot slow the tick."""
@@ -78,7 +85,7 @@ class SerialReferee:
         self._unfinished = b""
         if trouble := self._port.trouble:
             self._port.close()
-            remedy = "Give the referee module's serial port, pin:GPIO, button or none."
+            remedy = "Give pin:GPIO, usb, the referee module's serial port, button or none."
             raise InputError(f"referee {path}", trouble.cause, remedy)
 
     def poll(self, status: Status | None, now: float) -> Call:
@@ -117,4 +124,16 @@ def open_referee(source: str) -> Referee:
         return ButtonReferee()
     if (pin := pin_number(name)) is not None:
         return PinReferee(pin)
-    return SerialReferee(source.removeprefix("serial:"))
+    if name == "usb" and len(modules := module_ports(source)) != 1:
+        if not modules:
+            raise InputError("referee usb", "no referee module is plugged in", "Check its USB cable.")
+        cause = f"{' and '.join(modules)} all look like the referee module"
+        raise InputError("referee usb", cause, "Give the module's own name from /dev/serial/by-id/ instead.")
+    return SerialReferee(module_ports(source)[0])
+
+
+def module_ports(source: str) -> list[str]:
+    """The ports that a referee's name may stand for. `usb` is the module under whatever name it got at this boot."""
+    if source.strip().lower() == "usb":
+        return [port.name for port in usb_ports() if port.model == REFEREE_MODEL]
+    return [source.removeprefix("serial:")]

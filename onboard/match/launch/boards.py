@@ -8,13 +8,23 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from firmware_protocol.link import BOOT_TIME, Board, SerialLink
+from firmware_protocol.discovery import BOOT_TIME
+from firmware_protocol.emulator import Emulator
+from firmware_protocol.link import Board, SerialLink
 from firmware_protocol.messages import Status
 from firmware_protocol.trouble import Trouble
+from onboard.match.controls.referees import module_ports
 from onboard.support.errors import InputError
 
 _POLL_SECONDS = 0.005
-_NO_USE_WAITING = (Trouble.UNPLUGGED, Trouble.BUSY, Trouble.FORBIDDEN, Trouble.WRONG_VERSION)
+_NO_USE_WAITING = (
+    Trouble.UNPLUGGED,
+    Trouble.NOT_FOUND,
+    Trouble.SEVERAL,
+    Trouble.BUSY,
+    Trouble.FORBIDDEN,
+    Trouble.WRONG_VERSION,
+)
 
 
 def is_emulator(port: str) -> bool:
@@ -28,15 +38,17 @@ def driver_name(port: str) -> tuple[str, str] | None:
 
 
 @contextmanager
-def open_board(port: str, baud: int) -> Iterator[Board]:
-    """Open a serial port, the emulator or a team's own driver. Leaving the block stops the motors."""
+def open_board(port: str, baud: int, referee: str | None = None) -> Iterator[Board]:
+    """Open a serial port, the emulator or a team's own driver. Leaving the block stops the motors.
+
+    The port `auto` finds the board among the USB ports, and leaves that of the `referee` alone.
+    """
+    avoid = module_ports(referee) if referee else []
     with ExitStack() as stack:
         if is_emulator(port):
-            from firmware_protocol.emulator import Emulator  # Windows has no pseudo-terminals.
-
-            port = stack.enter_context(Emulator()).start().port
+            port = stack.enter_context(Emulator(in_memory=True)).start().port
         driver = driver_name(port)
-        yield stack.enter_context(closing(_start_driver(*driver) if driver else SerialLink(port, baud)))
+        yield stack.enter_context(closing(_start_driver(*driver) if driver else SerialLink(port, baud, avoid)))
 
 
 def await_board(board: Board, port: str) -> Status:
