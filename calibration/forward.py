@@ -25,32 +25,39 @@ def find_ball(profile: Profile, image: Image, source: object) -> Pixel:
     return ball.pixel
 
 
-def with_ahead(profile: Profile, ball: Pixel, source: object) -> Profile:
-    """A copy in which `ball` lies straight ahead. The handedness stays as it was."""
+def with_ahead(profile: Profile, ball: Pixel, source: object, left_follows: bool = False) -> Profile:
+    """A copy in which `ball` lies straight ahead. The handedness stays as it was.
+
+    With `left_follows`, a first forward step is not complete until `with_left` has checked the handedness.
+    """
+    unchecked = False if left_follows else None
     radius, angle = cmath.polar(_from_top(profile, ball, source))
     forward = Forward(
         angle_deg=round(math.degrees(angle), 2),
         flipped=bool(profile.forward and profile.forward.flipped),
         radius_px=round(radius, 1),
         mirror_centre=profile.mirror.centre if profile.mirror else None,
+        left_checked=profile.forward.left_checked if profile.forward else unchecked,
     )
     return replace(profile, forward=forward)
 
 
 def with_left(profile: Profile, ball: Pixel, source: object) -> Profile:
     """A copy in which `ball` lies on the left."""
-    profile.require("forward")
+    if profile.current_forward is None:
+        profile.require("forward")
     assert profile.forward
     turn = math.remainder(math.degrees(cmath.phase(_from_top(profile, ball, source))) - profile.forward.angle_deg, 360)
     if not LEFT_DEG[0] <= abs(turn) <= LEFT_DEG[1]:
         cause = f"has the ball {abs(turn):.0f}° from ahead, which does not tell left from right"
         raise InputError(source, cause, "Put it square to the robot's left.")
-    return replace(profile, forward=replace(profile.forward, flipped=turn < 0))
+    return replace(profile, forward=replace(profile.forward, flipped=turn < 0, left_checked=True))
 
 
 def describe_forward(forward: Forward) -> str:
     hand = "anticlockwise from there: the picture is flipped" if forward.flipped else "clockwise from there"
-    return f"Ahead is {forward.angle_deg % 360:.1f}° clockwise from the top of the picture. Left is {hand}."
+    left = "Now show the ball on the robot's left." if forward.left_checked is False else f"Left is {hand}."
+    return f"Ahead is {forward.angle_deg % 360:.1f}° clockwise from the top of the picture. {left}"
 
 
 def _from_top(profile: Profile, pixel: Pixel, source: object) -> complex:

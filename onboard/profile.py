@@ -66,6 +66,11 @@ class Profile(Settings, frozen=True):
         return self.venues.get(self.venue_name, Venue())
 
     @property
+    def current_forward(self) -> Forward | None:
+        """Where ahead lies, unless the mirror has moved since it was shown."""
+        return None if self.forward is None or self._mirror_left(self.forward.mirror_centre) else self.forward
+
+    @property
     def current_range(self) -> Range | None:
         """The range curve, unless the mirror has moved since it was measured."""
         return None if self.range is None or self._mirror_left(self.range.mirror_centre) else self.range
@@ -88,9 +93,11 @@ class Profile(Settings, frozen=True):
         if not (self.here.colours and self.here.colours.ball):
             command = "calibrate colours IMAGE --profile FILE --ball X,Y --yellow X,Y --blue X,Y --marker X,Y"
             steps.append(Step("colours", command, f"the ball is not taught for the venue {self.venue!r}"))
-        if self.forward is None or self._mirror_left(self.forward.mirror_centre):
-            step = Step("forward", "calibrate forward IMAGE --profile FILE")
+        step = Step("forward", "calibrate forward IMAGE --left IMAGE --profile FILE")
+        if self.current_forward is None:
             steps.append(step._replace(reason=moved) if self.forward else step)
+        elif self.current_forward.left_checked is False:
+            steps.append(step._replace(reason="the ball has not been shown on the robot's left"))
         if self.current_range is None:
             step = Step("range", "calibrate range TABLE --profile FILE, or calibrate lines")
             steps.append(step._replace(reason=moved) if self.range else step)

@@ -49,7 +49,7 @@ def command(photos: tuple[Path, ...], path: Path, camera: str | None, field: str
     with closing(Photos(photos) if photos else open_feed("pi" if source is None else str(source), profile)) as feed:
         shop = Workshop(path, profile, feed, markings)
         try:
-            shop.set_light(profile.here.light)
+            shop.controls.set_light(profile.here.light)
         except InputError as error:
             say(f"{error} The camera is on automatic for now.")
         server, address = listen(shop, host or LOOPBACK, port)

@@ -10,14 +10,12 @@ from calibration.forward import Pixel, describe_forward, find_ball, with_ahead, 
 from calibration.mirror import find_mirror
 from calibration.page.feed import Still
 from calibration.page.workshop import Workshop
-from onboard.cameras.settings import Light
 from onboard.profile import Profile
 from onboard.support.errors import InputError
 from onboard.support.settings import Settings
 from onboard.vision.eye import Eye
 from onboard.vision.settings import Colours, Mirror
 
-MAX_VENUES = 100
 Target = Literal["ball", "yellow", "blue", "marker"]
 
 
@@ -73,47 +71,6 @@ class SettleOffer(Action, frozen=True):
         return "The work is back. Check it, then save." if self.bring_back else "Deleted that work."
 
 
-class StartAgain(Action, frozen=True):
-    """For a new camera or picture size. Limits, heights and the match's options stay."""
-
-    def apply(self, shop: Workshop) -> str:
-        camera = replace(shop.profile.camera, resolution=None, sensor_crop=None)
-        blank = replace(shop.profile, camera=camera, mirror=None, forward=None, range=None, venues={})
-        shop.change(profile=blank, views=(), marks=())
-        return "Cleared the calibration and the venues. Undo brings them back."
-
-
-class UseVenue(Action, frozen=True):
-    name: Annotated[str, Meta(max_length=60, pattern=r"^[^\x00-\x1f\x7f]*\S[^\x00-\x1f\x7f]*\Z")]
-
-    def apply(self, shop: Workshop) -> str:
-        profile = shop.profile.at_venue(self.name)
-        if len(profile.venues) > MAX_VENUES:
-            raise InputError("The profile", f"already has {MAX_VENUES} venues", "Delete one first.")
-        shop.change(profile=profile)
-        return f"The venue is now {profile.venue}."
-
-
-class DeleteVenue(Action, frozen=True):
-    def apply(self, shop: Workshop) -> str:
-        profile = shop.profile
-        venues = {name: venue for name, venue in profile.venues.items() if name != profile.venue_name}
-        shop.change(profile=replace(profile, venue=next(iter(venues), Profile().venue), venues=venues))
-        return f"Deleted {profile.venue}. Undo brings it back."
-
-
-class SetLight(Action, frozen=True):
-    light: Light | None = None
-
-    def apply(self, shop: Workshop) -> str:
-        if not shop.feed.adjustable:
-            raise InputError("A recording", "keeps the exposure that it was taken with", "Use the live camera.")
-        if self.light == shop.profile.here.light:
-            shop.set_light(self.light)
-        shop.change(profile=shop.profile.with_here(light=self.light))
-        return "Exposure and white balance are " + ("locked." if self.light else "automatic.")
-
-
 class FindMirror(OnPicture, frozen=True):
     def apply(self, shop: Workshop) -> str:
         still, profile = self.picture(shop)
@@ -162,6 +119,14 @@ class ForgetColour(Action, frozen=True):
         return f"Forgot {self.name}."
 
 
+class SetAlone(Action, frozen=True):
+    alone: bool
+
+    def apply(self, shop: Workshop) -> str:
+        shop.change(profile=replace(shop.profile, run=replace(shop.profile.run, alone=self.alone)))
+        return "The robot plays alone." if self.alone else "The robot plays with a teammate."
+
+
 class SetTolerance(Action, frozen=True):
     tolerance: Annotated[float, Meta(ge=0.25, le=3)]
 
@@ -178,7 +143,10 @@ class PlaceBall(OnPicture, frozen=True):
         still, profile = self.picture(shop)
         colours_of(profile)
         ball = find_ball(profile, still.frame.image, still.name)
-        profile = (with_ahead if self.side == "ahead" else with_left)(profile, ball, still.name)
+        if self.side == "ahead":
+            profile = with_ahead(profile, ball, still.name, left_follows=True)
+        else:
+            profile = with_left(profile, ball, still.name)
         shop.change(profile=profile)
         assert profile.forward
         return describe_forward(profile.forward)

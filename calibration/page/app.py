@@ -9,8 +9,10 @@ import msgspec
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
-from calibration.page import actions, range_actions
+from calibration.page import actions, camera_actions, range_actions
+from calibration.page.state import state_of
 from calibration.page.viewer import Viewer
+from calibration.page.words import for_page, refused_value
 from calibration.page.workshop import Workshop
 from calibration.tape.sheet import MAX_TABLE_BYTES
 from onboard.support.errors import InputError
@@ -19,7 +21,7 @@ from onboard.support.settings import convert
 MAX_REQUEST_BYTES = 2 * MAX_TABLE_BYTES
 ACTIONS = {
     name: action
-    for module in (actions, range_actions)
+    for module in (actions, camera_actions, range_actions)
     for name, action in vars(module).items()
     if isinstance(action, type) and issubclass(action, actions.Action) and action.apply is not actions.Action.apply
 }
@@ -48,7 +50,7 @@ def make_app(shop: Workshop, token: str) -> Flask:
 
     @app.errorhandler(InputError)
     def explain(error: InputError) -> Response:
-        return _json({"error": str(error)}, 400)
+        return _json({"error": for_page(str(error))}, 400)
 
     @app.errorhandler(HTTPException)
     def refuse(error: HTTPException) -> Response:
@@ -60,7 +62,7 @@ def make_app(shop: Workshop, token: str) -> Flask:
 
     @app.get(f"/{token}/state")
     def state() -> Response:
-        return _json(shop.state())
+        return _json(state_of(shop))
 
     @app.get(f"/{token}/live")
     def live() -> Response:
@@ -87,9 +89,12 @@ def make_app(shop: Workshop, token: str) -> Flask:
             fields = msgspec.json.decode(body, type=dict[str, Any])
         except (ValueError, RecursionError) as error:
             raise InputError("The request", f"is not a JSON object ({error})", "Reload the page.") from None
-        action = convert(fields, ACTIONS[name], "That value")
+        try:
+            action = convert(fields, ACTIONS[name], "That value")
+        except InputError as error:
+            return _json({"error": refused_value(error)}, 400)
         with shop.lock:
-            return _json({"message": action.apply(shop), "state": shop.state()})
+            return _json({"message": for_page(action.apply(shop)), "state": state_of(shop)})
 
     return app
 

@@ -1,11 +1,13 @@
 """All that Undo takes back."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from calibration.forward import Pixel
 from calibration.lines.model import View
 from onboard.profile import Profile
+from onboard.support.errors import InputError
 
+T = TypeVar("T")
 Mark = tuple[Pixel, float]
 """A click along the tape, and its distance in metres."""
 
@@ -16,3 +18,14 @@ class Draft(NamedTuple):
     marks: tuple[Mark, ...] = ()
     awaits_fit: bool = False
     """Whether a photo or a mark is newer than the last fit."""
+
+
+def item_at(items: tuple[T, ...], index: int) -> T:
+    if not 0 <= index < len(items):
+        raise InputError("That one", "is no longer in the list", "Reload the page.")
+    return items[index]
+
+
+def spliced(items: tuple[T, ...], index: int, *new: T) -> tuple[T, ...]:
+    """The items with `new`, which may be nothing, in place of the one at `index`."""
+    return (*items[:index], *new, *items[index + 1 :])

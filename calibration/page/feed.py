@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from calibration.page.controls import camera_stopped
 from onboard.cameras.frames import CameraFault, EndOfFrames, Frame
-from onboard.cameras.settings import Light
+from onboard.cameras.live import LiveCamera
 from onboard.cameras.sources import live_device, open_camera
 from onboard.images import IMAGE_SUFFIXES, list_photos, read_image, size_of
 from onboard.profile import Profile
@@ -29,32 +30,28 @@ class Still(NamedTuple):
 class Feed(Protocol):
     photos: list[str]
     """The names to choose from, or none for a moving picture."""
-    adjustable: bool
+    camera: LiveCamera | None
 
     def still(self, number: int | None) -> Still:
         """The frame with this number, or with None the newest."""
-
-    def set_light(self, light: Light | None) -> None: ...
 
     def close(self) -> None: ...
 
 
 class Photos:
-    adjustable = False
+    camera: LiveCamera | None = None
 
     def __init__(self, paths: Sequence[Path]) -> None:
         self._paths = list_photos(paths)
         self.photos = [path.name for path in self._paths]
-        self._last = self._read(0)
+        # One damaged photo must not bar the others.
+        self._last = self._read(0) if len(self._paths) == 1 else None
 
     def still(self, number: int | None) -> Still:
         last = self._last
-        if number is not None and number != last.number:
-            self._last = last = self._read(number)
+        if last is None or number not in (None, last.number):
+            self._last = last = self._read(number or 0)
         return last
-
-    def set_light(self, light: Light | None) -> None:
-        """A photo keeps the light that it was taken in."""
 
     def close(self) -> None:
         """No file stays open."""
@@ -70,10 +67,10 @@ class Stream:
 
     def __init__(self, source: str, profile: Profile) -> None:
         self.photos: list[str] = []
-        self.adjustable = live_device(source) is not None
         # Opened on automatic: a stored light that the camera refuses must not bar the page that mends it.
         self._source, self._profile = source, profile.with_here(light=None)
         self._camera = open_camera(source, self._profile)
+        self.camera = self._camera if isinstance(self._camera, LiveCamera) else None
         self._recent: OrderedDict[int, Still] = OrderedDict()
         self._count = 0
         self._lock = threading.Lock()
@@ -90,11 +87,6 @@ class Stream:
             self._recent.move_to_end(number)
             return self._recent[number]
 
-    def set_light(self, light: Light | None) -> None:
-        if self.adjustable:
-            with self._lock:
-                self._camera.set_light(light)
-
     def close(self) -> None:
         self._camera.close()
 
@@ -106,7 +98,7 @@ class Stream:
             self._camera = open_camera(self._source, self._profile)
             return self._camera.read()
         except CameraFault as fault:
-            raise InputError("The camera", f"has stopped ({fault})", "Check its cable. It is being reopened.") from None
+            raise camera_stopped(fault) from None
 
 
 def open_feed(source: str, profile: Profile) -> Feed:

@@ -1,8 +1,10 @@
 """The actions of the page's Range step."""
 
+import itertools
 import math
 from typing import Annotated, Literal
 
+import numpy as np
 from msgspec import Meta
 from msgspec.structs import replace
 
@@ -13,12 +15,17 @@ from calibration.lines.fit import fit_lines
 from calibration.lines.model import Pose, View
 from calibration.lines.report import describe_lines
 from calibration.page.actions import Action, OnPicture, mirror_of
+from calibration.page.draft import item_at, spliced
 from calibration.page.workshop import Workshop
 from calibration.tape.curve import describe_tape, fit_tape
 from calibration.tape.sheet import MAX_TABLE_BYTES
 from calibration.tape.table import MAX_SAMPLES, Sample, parse_table
 from onboard.support.errors import InputError
 from onboard.vision.geometry_settings import Heights, MeasuredTo
+
+Metres = Annotated[float, Meta(ge=-50, le=50)]
+Centimetres = Annotated[float, Meta(ge=0, le=5000)]
+Degrees = Annotated[float, Meta(ge=-720, le=720)]
 
 
 class SetHeights(Action, frozen=True):
@@ -31,30 +38,56 @@ class SetHeights(Action, frozen=True):
 
 
 class AddView(OnPicture, frozen=True):
-    x: float
-    y: float
-    heading_deg: Annotated[float, Meta(ge=-720, le=720)]
+    x: Metres
+    y: Metres
+    heading_deg: Degrees
 
     def apply(self, shop: Workshop) -> str:
         (still, profile), views = self.picture(shop), shop.draft.views
         if len(views) == MAX_VIEWS:
             raise InputError("The fit", f"takes at most {MAX_VIEWS} photos", "Remove one first.")
-        name = still.name if shop.feed.photos else f"Photo at {self.x:g},{self.y:g},{self.heading_deg:g}"
+        taken = {view.name for view in views}
+        names = (f"Photo {number}" for number in itertools.count(1))
+        name = still.name if shop.feed.photos else next(name for name in names if name not in taken)
+        if any(np.array_equal(view.image, still.frame.image) for view in views):
+            raise InputError(still.name, "is kept already", "Use another photo, taken at another place.")
         view = View(name, still.frame.image, Pose(self.x, self.y, math.radians(self.heading_deg)))
         shop.change(profile=profile, views=(*views, view), awaits_fit=True)
         return "Kept the photo. Move the robot to the next place." if len(views) < 2 else "Kept the photo. Now fit."
 
 
-class AddMark(OnPicture, frozen=True):
-    pixel: Pixel
-    distance_m: Annotated[float, Meta(ge=0, le=50)]
+class EditView(Action, frozen=True):
+    index: int
+    x: Metres
+    y: Metres
+    heading_deg: Degrees
 
     def apply(self, shop: Workshop) -> str:
-        _, profile = self.picture(shop)
-        if len(shop.draft.marks) == MAX_SAMPLES:
+        view = item_at(shop.draft.views, self.index)._replace(pose=Pose(self.x, self.y, math.radians(self.heading_deg)))
+        shop.change(views=spliced(shop.draft.views, self.index, view), awaits_fit=True)
+        return f"Changed the pose of {view.name}. Now fit."
+
+
+class AddMark(OnPicture, frozen=True):
+    pixel: Pixel
+    distance_cm: Centimetres
+
+    def apply(self, shop: Workshop) -> str:
+        (_, profile), marks = self.picture(shop), shop.draft.marks
+        if len(marks) == MAX_SAMPLES:
             raise InputError("The tape", f"takes at most {MAX_SAMPLES} marks", "Fit it now.")
-        shop.change(profile=profile, marks=(*shop.draft.marks, (self.pixel, self.distance_m)), awaits_fit=True)
-        return f"Marked {self.distance_m:g} m."
+        shop.change(profile=profile, marks=(*marks, (self.pixel, self.distance_cm / 100)), awaits_fit=True)
+        return f"Marked {self.distance_cm:g} cm."
+
+
+class EditMark(Action, frozen=True):
+    index: int
+    distance_cm: Centimetres
+
+    def apply(self, shop: Workshop) -> str:
+        pixel, _ = item_at(shop.draft.marks, self.index)
+        shop.change(marks=spliced(shop.draft.marks, self.index, (pixel, self.distance_cm / 100)), awaits_fit=True)
+        return f"Changed mark {self.index + 1} to {self.distance_cm:g} cm. Now fit."
 
 
 class Drop(Action, frozen=True):
@@ -62,9 +95,10 @@ class Drop(Action, frozen=True):
     index: int
 
     def apply(self, shop: Workshop) -> str:
-        kept = tuple(item for index, item in enumerate(getattr(shop.draft, self.what)) if index != self.index)
-        shop.change(**{self.what: kept})
-        return "Removed."
+        items = getattr(shop.draft, self.what)
+        item_at(items, self.index)
+        shop.change(**{self.what: spliced(items, self.index)})
+        return "Removed. Undo brings it back."
 
 
 class FitLines(Action, frozen=True):

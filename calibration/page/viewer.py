@@ -12,6 +12,8 @@ import cv2
 import numpy as np
 
 from calibration.page.feed import Still
+from calibration.page.words import for_page
+from onboard.cameras.blur import Blur, measure_blur
 from onboard.images import Image
 from onboard.profile import Profile
 from onboard.support.errors import InputError
@@ -22,6 +24,7 @@ from onboard.vision.sightings import Sighting
 
 LONGEST_SIDE = 1280
 ABOVE_SIDE = 400
+BLUR_SECONDS = 0.5
 REACHES_M = (0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0)
 
 
@@ -33,6 +36,7 @@ class Viewer:
         self._eye = Eye(profile) if profile.mirror and profile.here.colours and profile.camera.resolution else None
         self._geometry = Geometry(profile) if profile.mirror else None
         self._times: deque[float] = deque(maxlen=30)
+        self._blur: tuple[str, float, Blur | None] = "", 0, None
         self._lock = threading.Lock()
         curve = profile.current_range
         # Half the distance that the curve ends at holds most of the pixels.
@@ -48,7 +52,9 @@ class Viewer:
         try:
             self.profile.check_picture(still.size, still.name, still.frame.crop)
         except InputError as error:
-            return shown | {"problem": str(error)}
+            return shown | {"problem": for_page(str(error))}
+        if blur := self._blur_of(still):
+            shown |= {"blur_px": blur.width_px, "blurred": blur.blurred}
         if self._geometry and self.profile.forward:
             shown["directions"] = self._directions(self._geometry)
         if above and self._maps:
@@ -62,7 +68,16 @@ class Viewer:
                 if not above:
                     shown["mask"] = _data_url(paint_mask(_shrunk(self._eye.classify(image), cv2.INTER_NEAREST)), "png")
             shown["seen"] = {name: _sighting(seen) for name, seen in scene.targets().items() if seen}
+            shown["robots"] = [_sighting(robot) for robot in scene.robots]
         return shown
+
+    def _blur_of(self, still: Still) -> Blur | None:
+        """A live picture is measured only now and then, since that takes longer than seeing it."""
+        name, when, blur = self._blur
+        if still.name != name or time.monotonic() - when > BLUR_SECONDS:
+            blur = measure_blur(still.frame.image, self.profile.mirror)
+            self._blur = still.name, time.monotonic(), blur
+        return blur
 
     def _directions(self, geometry: Geometry) -> dict[str, list[float]]:
         """The pixels near the rim that lie ahead and on the left."""

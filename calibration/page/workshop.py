@@ -1,6 +1,5 @@
 """The profile while it is being worked on: undo, redo and saving."""
 
-import math
 import threading
 from collections import deque
 from collections.abc import Iterable
@@ -9,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from calibration.lines.field import Field
+from calibration.page.controls import Controls
 from calibration.page.draft import Draft
 from calibration.page.feed import Feed
 from calibration.page.rescue import Rescue
-from onboard.cameras.settings import Light
 from onboard.profile import Profile, load_profile, previous_path, save_profile
 from onboard.profile_merge import with_changes
 from onboard.support.errors import InputError
@@ -26,8 +25,7 @@ class Workshop:
         self.draft = Draft(profile)
         self.past: deque[Draft] = deque(maxlen=UNDO_STEPS)
         self.future: list[Draft] = []
-        self.light: Light | None = None
-        """What the camera is locked to."""
+        self.controls = Controls(feed.camera, profile.camera)
         self.offers = Rescue.left_beside(path)
         """The work that earlier runs left unsaved."""
         self.rescue: Rescue | None = None
@@ -38,29 +36,6 @@ class Workshop:
     @property
     def profile(self) -> Profile:
         return self.draft.profile
-
-    def state(self) -> dict[str, Any]:
-        """All that the page shows, but for the picture."""
-        profile, field = self.profile, self.field
-        return {
-            "revision": self.revision,
-            "file": self.path.name,
-            "profile": profile,
-            "venue": profile.venue_name,
-            "here": profile.here,
-            "missing": {step.name: step.reason for step in profile.missing_steps()},
-            "unsaved": profile != self.saved,
-            "offers": [offer.file.name for offer in self.offers],
-            "rescue_problem": self.rescue_problem,
-            "can_undo": bool(self.past),
-            "can_redo": bool(self.future),
-            "photos": self.feed.photos,
-            "adjustable": self.feed.adjustable,
-            "locked": self.light is not None,
-            "views": [[x, y, round(math.degrees(heading), 1)] for _, _, (x, y, heading) in self.draft.views],
-            "marks": self.draft.marks,
-            "field": [[round(place.real, 3), round(place.imag, 3)] for place in field.places.tolist()],
-        }
 
     def change(self, **parts: Any) -> None:
         """Replace parts of the draft, as one step that can be undone."""
@@ -77,10 +52,6 @@ class Workshop:
         if self.future:
             self.past.append(self._show(self.future[-1]))
             self.future.pop()
-
-    def set_light(self, light: Light | None) -> None:
-        self.feed.set_light(light)
-        self.light = light
 
     def save(self) -> str:
         """Write the keys that changed here, and take over what was edited in the file meanwhile."""
@@ -109,11 +80,12 @@ class Workshop:
         light = draft.profile.here.light
         if light != self.profile.here.light:
             try:
-                self.set_light(light)
+                self.controls.set_light(light)
             except InputError:
                 if draft.profile.venue == self.profile.venue and not whatever_the_light:
                     raise
-                self.set_light(None)  # A stored light may not suit this camera, and is corrected on the page.
+                self.controls.set_light(None)  # A stored light may not suit this camera, and can be set again.
+        self.controls.set_focus(draft.profile.camera)
         before, self.draft = self.draft, draft
         self._keep_a_copy()
         self.revision += 1

@@ -1,20 +1,29 @@
 """`calibrate serve` in a process of its own, and a person's way through its page."""
 
+import re
 import shutil
 import signal
 import subprocess
 import sys
-from contextlib import contextmanager
+import threading
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import expect, sync_playwright
 
+from calibration.lines.field import load_field
+from calibration.page.feed import open_feed
+from calibration.page.server import listen
+from calibration.page.workshop import Workshop
 from onboard.images import read_image
+from onboard.profile import Profile, save_profile
 from tests.calibration.renders import Rig, Shot, render_all
 from tests.calibration.trial import AHEAD, POSES, orange_blobs
 
-PATIENCE_MS = 60_000
+PATIENCE_MS = 20_000
+DOUBLE_TAP_MS = 310
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 GAME = Shot((0.3, -0.15, 20), balls=((35, 0.5),), mate=(110, 0.55))
 SHOTS = {"1 game.png": GAME, "2 ahead.png": AHEAD, "3 left.png": Shot(balls=((90, 0.4),))}
 SHOTS |= {f"{number} field.png": Shot(pose) for number, pose in enumerate(POSES, 4)}
@@ -43,22 +52,60 @@ def serving(*words, stop=signal.SIGTERM):
 
 
 @contextmanager
-def browsing(address, **options):
-    """Fails on any script error, and on any request that leaves the server."""
+def hosting(path, profile, source):
+    """A server in this process, so that a test can look at its work. An empty profile has no file."""
+    if profile != Profile():
+        save_profile(path, profile)
+    with closing(open_feed(str(source), profile)) as feed:
+        shop = Workshop(path, profile, feed, load_field("junior"))
+        shop.controls.set_light(profile.here.light)
+        server, address = listen(shop, "127.0.0.1", 0)
+        threading.Thread(target=server.serve_forever, args=(0.02,)).start()
+        try:
+            yield shop, address
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def launching():
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(**options)
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@contextmanager
+def browsing(chromium, address, **options):
+    """Fails on any script error, and on any request that leaves the server."""
+    with closing(chromium.new_page(**options)) as page:
         page.set_default_timeout(PATIENCE_MS)
         faults = []
         page.on("pageerror", faults.append)
         page.on("request", lambda request: request.url.startswith((address, "data:")) or faults.append(request.url))
-        page.goto(address)
-        expect(page.locator("#readings")).to_contain_text("Ball")
-        yield page
-    assert not faults
+        try:
+            page.goto(address)
+            expect(page.locator("#picture")).to_have_attribute("data-frame", re.compile(r"\d"))
+            yield page
+        finally:
+            assert not faults
+
+
+def click_picture(page, pixel, answer):
+    page.wait_for_timeout(DOUBLE_TAP_MS)
+    page.mouse.click(*on_screen(page, pixel))
+    hear(page, answer)
+
+
+def swipe(page, start, by):
+    touch = page.context.new_cdp_session(page)
+    for step in range(9):
+        point = {"x": start[0] + by[0] * step / 8, "y": start[1] + by[1] * step / 8}
+        touch.send("Input.dispatchTouchEvent", {"type": "touchMove" if step else "touchStart", "touchPoints": [point]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
 def press(page, name, answer):
+    page.wait_for_timeout(DOUBLE_TAP_MS)
     page.get_by_role("button", name=name, exact=True).click()
     hear(page, answer)
 
@@ -76,6 +123,7 @@ def go_to(page, step):
 def choose_photo(page, number):
     page.locator("#photo").select_option(index=number)
     expect(page.locator("#picture")).to_have_attribute("data-frame", str(number))
+    expect(page.locator("#picture")).to_be_visible()
 
 
 def on_screen(page, pixel):
@@ -105,8 +153,7 @@ def walk_through(page, photos, after=lambda step: None):
     go_to(page, "Colours")
     for name, pixel in things_in(photos / "1 game.png").items():
         expect(page.locator(f"#targets [value={name}]")).to_be_checked()
-        page.mouse.click(*on_screen(page, pixel))
-        hear(page, f"Learned {name}")
+        click_picture(page, pixel, f"Learned {name}")
     expect(page.locator("#mask")).to_be_visible()
     after("colours")
 
@@ -120,7 +167,7 @@ def walk_through(page, photos, after=lambda step: None):
     go_to(page, "Range")
     for number, (x, y, heading) in enumerate(POSES, 3):
         choose_photo(page, number)
-        for name, value in {"x": x + 0.02, "y": y - 0.02, "heading": heading + 4}.items():
+        for name, value in {"x": x + 0.02, "y": y - 0.02, "heading_deg": heading + 4}.items():
             page.locator(f"#pose [name={name}]").fill(f"{value:.2f}")
         press(page, "Keep this photo", "Kept the photo")
     page.locator("#fit-lines").click()

@@ -2,27 +2,19 @@
 
 import json
 import subprocess
-import threading
-import time
-from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
 
-from calibration.lines.field import load_field
-from calibration.page.feed import open_feed
-from calibration.page.server import listen
-from calibration.page.workshop import Workshop
-from onboard.cameras import sources
-from onboard.cameras.frames import Frame
-from onboard.cameras.settings import Light
 from onboard.images import read_image
 from onboard.profile import Profile, load_profile, previous_path
 from tests.calibration.browser import (
+    PHONE,
     browsing,
-    copy_photos,
+    click_picture,
     go_to,
     hear,
+    hosting,
     on_screen,
     press,
     program,
@@ -30,20 +22,12 @@ from tests.calibration.browser import (
     things_in,
     walk_through,
 )
-from tests.needs import need_tool
-
-AUTOMATIC = Light(8000, 2.0, (1.8, 1.5))
+from tests.calibration.camera import AUTOMATIC, Hall
 
 
-@pytest.fixture
-def photos(renders, tmp_path):
-    need_tool("chromium")
-    return copy_photos(renders, tmp_path / "photos")
-
-
-def test_from_no_profile_to_one_that_see_uses(photos, tmp_path):
+def test_from_no_profile_to_one_that_see_uses(chromium, photos, tmp_path):
     path = tmp_path / "robot.toml"
-    with serving(photos, "--profile", path) as address, browsing(address) as page:
+    with serving(photos, "--profile", path) as address, browsing(chromium, address) as page:
         assert address.startswith("http://127.0.0.1:")
         walk_through(page, photos)
         expect(page.locator("#readings .time")).to_contain_text("ms")
@@ -56,38 +40,16 @@ def test_from_no_profile_to_one_that_see_uses(photos, tmp_path):
     assert seen["yellow"] and seen["blue"]
 
 
-@pytest.fixture
-def live(photos, tmp_path, monkeypatch):
-    """A server whose camera's driver shows one photo, and takes any light."""
-    image = read_image(photos / "1 game.png")
-
-    class Device:
-        def __init__(self, number, settings, light):
-            self.set_light(light)
-
-        def set_light(self, light):
-            self.light = light or AUTOMATIC
-
-        def grab(self):
-            time.sleep(0.03)
-            now = time.monotonic()
-            return Frame(image, now, now, now, self.light, (0, 0, 3280, 2464))
-
-        def close(self):
-            pass
-
-    monkeypatch.setitem(sources.DEVICES, "pi", Device)
-    with closing(open_feed("pi", Profile())) as feed:
-        shop = Workshop(tmp_path / "robot.toml", Profile(), feed, load_field("junior"))
-        server, address = listen(shop, "127.0.0.1", 0)
-        threading.Thread(target=server.serve_forever).start()
-        yield shop, address
-        server.shutdown()
-
-
-def test_on_a_phone_with_a_live_camera(live, photos, tmp_path):
-    shop, address = live
-    with browsing(address, viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True) as page:
+def test_on_a_phone_with_a_live_camera(chromium, use_camera, photos, tmp_path):
+    use_camera(Hall(read_image(photos / "1 game.png"), sharp_at=3))
+    with (
+        hosting(tmp_path / "robot.toml", Profile(), "pi") as (shop, address),
+        browsing(chromium, address, **PHONE) as page,
+    ):
+        go_to(page, "Camera")
+        expect(page.locator("#problem")).to_contain_text("blurred")
+        press(page, "Find the focus", "Found the focus")
+        expect(page.locator("#focus-state")).to_contain_text("Sharp")
         press(page, "Lock as it is now", "locked")
         page.get_by_role("slider", name="Exposure").fill("4000")
         hear(page, "locked")
@@ -111,9 +73,6 @@ def test_on_a_phone_with_a_live_camera(live, photos, tmp_path):
         page.touchscreen.tap(*on_screen(page, things["ball"]))
         hear(page, "Learned ball")
         expect(page.locator("#readings .ball")).to_contain_text("°")
-        page.get_by_label("Remove").check()
-        page.touchscreen.tap(*on_screen(page, things["marker"]))
-        hear(page, "background")
         press(page, "Save", "Saved")
         first = load_profile(shop.path)
         assert first.camera.sensor_crop == (0, 0, 3280, 2464)
@@ -121,8 +80,7 @@ def test_on_a_phone_with_a_live_camera(live, photos, tmp_path):
         go_to(page, "Range")
         page.get_by_label("Tape").check()
         for radius in (105, 125, 137, 144):
-            page.touchscreen.tap(*on_screen(page, (x, y - radius)))
-            hear(page, "Marked")
+            click_picture(page, (x, y - radius), "Marked")
         page.locator("#fit-marks").click()
         hear(page, "Fitted 4 rows from 0.2 to 0.5 m")
         page.get_by_label("Table", exact=True).check()

@@ -1,11 +1,15 @@
 """The page's server, without a browser."""
 
+import ast
+import base64
 import os
 import random
+import re
 import socket
 import sys
 from contextlib import closing
 from importlib.resources import files
+from pathlib import Path
 
 import cv2
 import msgspec
@@ -17,7 +21,10 @@ from calibration.commands import main
 from calibration.page.app import ACTIONS, MAX_REQUEST_BYTES, make_app
 from calibration.page.feed import KEPT_FRAMES, Photos, open_feed
 from calibration.page.server import qr_code
+from calibration.page.words import for_page
 from onboard.profile import load_profile
+
+TABLE_WITH_NO_UNIT = base64.b64encode(b"px,real\n100,20\n125,30\n137,40\n144,50").decode()
 
 
 @pytest.mark.parametrize("path", ["", "main.js", "state", "live", "photo.png", "do/Save"])
@@ -57,6 +64,36 @@ def test_a_bad_request_gets_a_message_and_changes_nothing(client, shop, action, 
     assert shop.profile == shop.saved
 
 
+@pytest.mark.parametrize(
+    ("action", "body", "words"),
+    [
+        ("SetHeights", {"heights": {"mirror": 16}}, "The mirror's height must be at most 3 m. Type metres"),
+        ("SetHeights", {"heights": {"marker": 0.5}}, "The ball and the marker must be lower than the mirror."),
+        ("UseVenue", {"name": "   "}, "Type a name"),
+        ("AddMark", {"frame": 0, "pixel": [1, 1], "distance_cm": -2}, "The distance must be at least 0 cm."),
+        ("AddView", {"frame": 0, "x": None, "y": 0, "heading_deg": 0}, "x must be a number."),
+        ("FindMirror", {"frame": 0}, "in the Mirror step"),
+        ("FitTable", {"name": "t", "data": TABLE_WITH_NO_UNIT, "measured_to": "floor"}, "Choose the Unit"),
+    ],
+)
+def test_a_refusal_names_the_unit_and_the_control_on_the_page(client, action, body, words):
+    assert words in client.post(f"/secret/do/{action}", json=body).json["error"]
+
+
+def test_no_message_of_the_library_sends_the_page_to_the_command_line():
+    root = Path(__file__).parents[2]
+    sources = [file for file in (root / "calibration").rglob("*.py") if file.parent.name not in ("commands", "page")]
+    texts = []
+    for file in [*sources, *(root / "onboard" / "vision").rglob("*.py")]:
+        nodes = list(ast.walk(ast.parse(file.read_text(encoding="utf-8"))))
+        docstrings = [node.value for node in nodes if isinstance(node, ast.Expr)]
+        texts += [str(node.value) for node in nodes if isinstance(node, ast.Constant) and node not in docstrings]
+    commands = [text for text in texts if re.search(r"`calibrate|--[a-z]", text)]
+    assert commands
+    # The field is chosen before the page opens.
+    assert [text for text in map(for_page, commands) if re.search(r"`calibrate|--(?!field)[a-z]", text)] == []
+
+
 GOOD_FIELDS = {
     "frame": [0],
     "name": ["ball", "floor", "marker", "Hall"],
@@ -71,7 +108,8 @@ GOOD_FIELDS = {
     "x": [0, 0.5],
     "y": [0.2],
     "heading_deg": [90],
-    "distance_m": [0.2, 0.5, 1],
+    "distance_cm": [20, 50, 100],
+    "alone": [True, False],
     "what": ["views", "marks"],
     "index": [0],
     "measured_to": ["ball"],

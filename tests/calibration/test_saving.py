@@ -46,7 +46,7 @@ def test_work_after_a_save_outlives_the_server_and_is_offered(shop, tmp_path, st
         ("UseVenue", {"name": "Final"}),
         ("Save", {}),
         ("SetTolerance", {"tolerance": 2}),
-        ("AddMark", {"frame": 0, "pixel": [300, 100], "distance_m": 0.3}),
+        ("AddMark", {"frame": 0, "pixel": [300, 100], "distance_cm": 30}),
         ("AddView", {"frame": 0, "x": 0.5, "y": 0, "heading_deg": 0}),
     ]
     with serving(tmp_path / "a.png", "--profile", shop.path, stop=getattr(signal, stop)) as address:

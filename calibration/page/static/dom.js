@@ -28,11 +28,23 @@ export function pointIn(drawing, event) {
   return [x, y];
 }
 
-/** Set a form's fields, sparing the one that is being typed in. */
+addEventListener("input", ({ target }) => target.classList.add("typing"), true);
+for (const kind of ["change", "focusout"]) addEventListener(kind, ({ target }) => target.classList?.remove("typing"), true);
+
+/** Set a form's fields, but spare one that holds typing which is not finished. */
 export function fill(form, values) {
   for (const [name, value] of Object.entries(values)) {
-    if (form.elements[name] !== document.activeElement) form.elements[name].value = value;
+    const field = form.elements[name];
+    if (!field.classList.contains("typing") && field.value !== `${value}`) field.value = value;
   }
 }
 
-export const numbers = (form) => Object.fromEntries([...new FormData(form)].map(([name, text]) => [name, +text]));
+/** An empty field gives NaN, which the robot refuses in words. */
+export const numbers = (form) => Object.fromEntries([...new FormData(form)].map(([name, text]) => [name, parseFloat(text)]));
+
+/** Rebuild an element's children only if `key` has changed, so that a press or typing on one of them is not lost. */
+export function rebuild(element, key, children) {
+  if (element.dataset.key === JSON.stringify(key)) return;
+  element.dataset.key = JSON.stringify(key);
+  element.replaceChildren(...children());
+}

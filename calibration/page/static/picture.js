@@ -1,11 +1,11 @@
 // The picture with its ring and sightings, the mask, the view from above and the readings.
 
-import { byId, circle, html, label, line, pointIn, show, svg } from "./dom.js";
-import { actOnPicture, changes, fromAbove, hurry, now } from "./robot.js";
+import { byId, circle, html, label, line, show, svg } from "./dom.js";
+import { changes, fromAbove, hurry, now, showPicture } from "./robot.js";
 
 const TARGETS = { ball: "Ball", yellow: "Yellow", blue: "Blue", marker: "Marker" };
 const overlay = byId("overlay");
-let drag = null;
+let draggedRing = null;
 let zoom = 1;
 
 function drawRing(mirror, unit) {
@@ -17,15 +17,20 @@ function drawRing(mirror, unit) {
   if (now.step !== "mirror") return [circle(centre, inner, "faint"), circle(centre, outer, "faint")];
   return [
     ...mirror.struts.map(([degrees]) => line(at(degrees, inner), at(degrees, outer), "faint")),
-    ...[inner, outer].flatMap((radius) => [circle(centre, radius), circle(centre, radius, "grip")]),
+    ...[inner, outer].map((radius) => circle(centre, radius)),
     ...[centre, at(0, inner), at(180, outer)].map((place) => circle(place, 7 * unit, "handle")),
-    circle(centre, 7 * unit, "grip"),
   ];
 }
 
+/** Draw this ring in place of the profile's, until it is called with null. */
+export function showRing(mirror) {
+  draggedRing = mirror;
+  if (now.live) drawOverlay();
+}
+
 function drawOverlay() {
-  const { size, seen = {}, directions = {} } = now.live;
-  const mirror = drag?.mirror ?? now.state.profile.mirror;
+  const { size, seen = {}, robots = [], directions = {} } = now.live;
+  const mirror = draggedRing ?? now.state.profile.mirror;
   const unit = size[0] / (overlay.clientWidth || size[0]);
   const shapes = mirror ? drawRing(mirror, unit) : [];
   const named = ([x, y], name) => label([x, y - 17 * unit], 13 * unit, name);
@@ -38,11 +43,14 @@ function drawOverlay() {
     const inTheWay = now.step === "mirror" || (now.step === "forward" && name !== "ball");
     if (!inTheWay) shapes.push(circle(pixel, 12 * unit), named(pixel, name));
   }
-  if (now.step === "range") shapes.push(...now.state.marks.map(([pixel]) => circle(pixel, 3 * unit, "handle")));
+  if (now.step === "check") shapes.push(...robots.flatMap(({ pixel }) => [circle(pixel, 12 * unit, "faint"), named(pixel, "robot")]));
+  if (now.step === "range") {
+    for (const [index, [[x, y]]] of now.state.marks.entries()) {
+      shapes.push(circle([x, y], 3 * unit, "handle"), label([x + (index % 2 ? 12 : -12) * unit, y + 4 * unit], 11 * unit, index + 1));
+    }
+  }
   // A pixel's coordinates are those of its middle.
   overlay.setAttribute("viewBox", `-0.5 -0.5 ${size[0]} ${size[1]}`);
-  overlay.classList.toggle("draggable", now.step === "mirror");
-  overlay.classList.toggle("clickable", ["colours", "range"].includes(now.step));
   overlay.replaceChildren(...shapes);
 }
 
@@ -52,7 +60,7 @@ byId("above").append(floor, sightings);
 byId("above").setAttribute("viewBox", "-104 -104 208 208");
 
 function drawFromAbove() {
-  const { above, seen = {}, reach_m: reach } = now.live;
+  const { above, seen = {}, robots = [], reach_m: reach } = now.live;
   const at = (bearing, out) => [-out * Math.sin(bearing), -out * Math.cos(bearing)];
   const shapes = [circle([0, 0], 50, "faint"), circle([0, 0], 100, "faint")];
   if (above) {
@@ -70,20 +78,28 @@ function drawFromAbove() {
     if (thing.width) shapes.push(arc(thing.bearing, thing.width, ""), arc(thing.open_bearing, thing.open_width, "thick"));
     else shapes.push(circle(at(thing.bearing, out), 3.5, `${name} solid`));
   }
+  for (const { bearing, range } of robots) shapes.push(circle(at(bearing, Math.min((100 * (range ?? reach)) / reach, 100)), 7));
   sightings.replaceChildren(...shapes);
 }
 
 function drawReadings() {
-  const { seen = {}, vision_ms: ms } = now.live;
+  const { seen = {}, robots, vision_ms: ms } = now.live ?? {};
   const reading = (className, name, value) => html("div", { class: className }, html("dt", {}, name), html("dd", {}, value));
-  const absent = (name) => (now.state.here.colours?.[name].length ? "not seen" : "not taught");
+  const absent = (name) => (!now.live ? "–" : now.state.here.colours?.[name].length ? "not seen" : "not taught");
   byId("readings").replaceChildren(
     ...Object.entries(TARGETS).map(([name, title]) => reading(name, title, seen[name]?.words ?? absent(name))),
+    reading("robots", "Robots", robots ? `${robots.length} seen` : "–"),
     reading("time", "Per frame", ms === undefined ? "–" : `${ms.toFixed(2)} ms`),
   );
 }
 
 changes.addEventListener("live", () => {
+  for (const id of ["picture", "overlay", "download"]) show(byId(id), now.live);
+  drawReadings();
+  if (!now.live) {
+    for (const id of ["mask", "no-mask", "above"]) show(byId(id), false);
+    return;
+  }
   const { picture, mask, size, frame } = now.live;
   const above = fromAbove();
   document.body.style.setProperty("--shape", size.join(" / "));
@@ -97,7 +113,6 @@ changes.addEventListener("live", () => {
   show(byId("above"), above);
   if (above) drawFromAbove();
   drawOverlay();
-  drawReadings();
 });
 
 changes.addEventListener("state", () => {
@@ -116,7 +131,13 @@ function hold(frame) {
   hurry();
 }
 
-byId("photo").onchange = (event) => hold(+event.target.value);
+export function choosePhoto(number) {
+  byId("photo").value = number;
+  showPicture(null);
+  hold(number);
+}
+
+byId("photo").onchange = (event) => choosePhoto(+event.target.value);
 byId("freeze").onclick = () => hold(now.held === null ? (now.live?.frame ?? null) : null);
 byId("zoom").onclick = () => {
   const view = byId("window");
@@ -127,43 +148,3 @@ byId("zoom").onclick = () => {
   view.scrollTo((view.scrollWidth - view.clientWidth) / 2, (view.scrollHeight - view.clientHeight) / 2);
   hurry();
 };
-
-const tenths = (value) => Math.max(0, Math.round(10 * value) / 10);
-const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
-
-overlay.onpointerdown = (event) => {
-  const mirror = now.state?.profile.mirror;
-  if (now.step !== "mirror" || !mirror) return;
-  const start = pointIn(overlay, event);
-  const radii = { centre: 0, inner_radius: mirror.inner_radius, outer_radius: mirror.outer_radius };
-  const gap = (part) => Math.abs(apart(start, mirror.centre) - radii[part]);
-  const [part] = Object.keys(radii).sort((a, b) => gap(a) - gap(b));
-  if (gap(part) * overlay.getScreenCTM().a > 22) return;
-  drag = { part, start, from: mirror, mirror };
-  overlay.setPointerCapture(event.pointerId);
-};
-
-overlay.onpointermove = (event) => {
-  if (!drag) return;
-  const { part, start, from } = drag;
-  const point = pointIn(overlay, event);
-  const moved = part === "centre"
-    ? from.centre.map((value, axis) => tenths(value + point[axis] - start[axis]))
-    : tenths(from[part] + apart(point, from.centre) - apart(start, from.centre));
-  drag.mirror = { ...from, [part]: moved };
-  drawOverlay();
-};
-
-overlay.onpointerup = async () => {
-  const done = drag;
-  drag = null;
-  if (done && done.mirror !== done.from) await actOnPicture("SetRing", { mirror: done.mirror });
-};
-overlay.onpointercancel = () => (drag = null);
-
-// The shapes are redrawn with every frame, which would swallow a `click` that began on one of them.
-export function onPictureClick(step, handle) {
-  overlay.addEventListener("pointerup", (event) => {
-    if (now.step === step && event.button === 0) handle(pointIn(overlay, event).map(tenths));
-  });
-}

@@ -1,8 +1,10 @@
 // The controls of the Range step.
 
-import { all, byId, circle, fill, html, line, numbers, pointIn, show, svg } from "./dom.js";
-import { onPictureClick } from "./picture.js";
-import { act, actOnPicture, changes, now, tell } from "./robot.js";
+import { all, byId, circle, fill, line, numbers, pointIn, show, svg } from "./dom.js";
+import { showList } from "./lists.js";
+import { tell } from "./message.js";
+import { onPictureTap } from "./pointer.js";
+import { act, actOnPicture, changes, now, press } from "./robot.js";
 
 const MAX_TABLE_BYTES = 2e6;
 const [map, pose, tape] = ["map", "pose", "tape"].map(byId);
@@ -15,27 +17,27 @@ function suggestPose() {
   const [length, width] = halfSize();
   const [x, y] = [snap(0.6 * length), snap(0.5 * width)];
   const choices = [[0, 0, 0], [x, y, 90], [-x, -y, 180], [x, -y, 270]];
-  const free = choices.find((choice) => !now.state.views.some((view) => Math.hypot(view[0] - choice[0], view[1] - choice[1]) < length / 5));
+  const free = choices.find((choice) => !now.state.views.some((view) => Math.hypot(view.x - choice[0], view.y - choice[1]) < length / 5));
   const [nextX, nextY, heading] = free ?? choices[0];
-  fill(pose, { x: nextX, y: nextY, heading });
+  fill(pose, { x: nextX, y: nextY, heading_deg: heading });
 }
 
 function drawMap() {
   const [length, width] = halfSize();
-  const robot = ([x, y, heading], className) => {
+  const robot = ({ x, y, heading_deg: heading }, className) => {
     const [angle, size] = [(heading * Math.PI) / 180, length / 16];
     const tip = [x + 3 * size * Math.cos(angle), -y - 3 * size * Math.sin(angle)];
     return [line([x, -y], tip, `${className} tinted thick`), circle([x, -y], size, `${className} solid`)];
   };
   const goal = (side, name) => line(...[-1, 1].map((end) => [1.04 * side * length, 0.38 * end * width]), `${name} tinted thick`);
-  const { x, y, heading } = numbers(pose);
+  const chosen = numbers(pose);
   map.setAttribute("viewBox", [-length, -width, 2 * length, 2 * width].map((value) => 1.1 * value).join(" "));
   map.replaceChildren(
     svg("path", { d: now.state.field.map((place) => `M${place}h0`).join("") }),
     goal(1, "yellow"),
     goal(-1, "blue"),
     ...now.state.views.flatMap((view) => robot(view, "kept")),
-    ...robot([x, y, heading], "chosen"),
+    ...(Object.values(chosen).some(Number.isNaN) ? [] : robot(chosen, "chosen")),
   );
 }
 
@@ -43,11 +45,9 @@ function showMethod() {
   for (const part of all("[data-method]")) show(part, part.dataset.method.includes(method()));
 }
 
-function list(what, words) {
-  const item = (entry, index) =>
-    html("li", {}, html("button", { title: "Remove", onclick: () => act("Drop", { what, index }) }, `${words(entry)} ✕`));
-  byId(what).replaceChildren(...now.state[what].map(item));
-}
+const viewRows = () => now.state.views.map(({ name, ...values }) => ({ name, values }));
+const centimetres = (metres) => +(100 * metres).toFixed(1);
+const markRows = () => now.state.marks.map(([, metres], index) => ({ name: `Mark ${index + 1}`, values: { distance_cm: centimetres(metres) } }));
 
 let viewCount = null;
 changes.addEventListener("state", () => {
@@ -55,8 +55,8 @@ changes.addEventListener("state", () => {
   if (views.length !== viewCount) suggestPose();
   viewCount = views.length;
   drawMap();
-  list("views", ([x, y, heading]) => `${x}, ${y}, ${heading}°`);
-  list("marks", ([, metres]) => `${+(100 * metres).toFixed(1)} cm`);
+  showList("views", viewRows, { x: "x", y: "y", heading_deg: "°" }, "EditView");
+  showList("marks", markRows, { distance_cm: "cm" }, "EditMark");
   byId("fit-lines").disabled = views.length < 2;
   byId("fit-marks").disabled = marks.length < 4;
   fill(byId("heights"), profile.heights);
@@ -73,21 +73,20 @@ map.onclick = (event) => {
 };
 pose.oninput = drawMap;
 pose.onsubmit = () => {
-  const { x, y, heading } = numbers(pose);
   document.activeElement.blur();
-  actOnPicture("AddView", { x, y, heading_deg: heading });
+  actOnPicture("AddView", numbers(pose));
 };
 
-onPictureClick("range", async (pixel) => {
+onPictureTap("range", async (pixel) => {
   if (method() !== "tape" || !tape.reportValidity()) return;
   const cm = +tape.elements.cm.value;
   const last = now.state.marks.at(-1);
-  if (await actOnPicture("AddMark", { pixel, distance_m: cm / 100 })) {
+  if (await actOnPicture("AddMark", { pixel, distance_cm: cm })) {
     const step = last && cm > 100 * last[1] ? cm - 100 * last[1] : 10;
     tape.elements.cm.value = +(cm + step).toFixed(1);
   }
 });
-byId("fit-marks").onclick = () => act("FitMarks", { measured_to: tape.elements.to.value });
+byId("fit-marks").onclick = () => press("FitMarks", { measured_to: tape.elements.to.value });
 
 byId("table").onchange = ({ target }) => {
   const [file] = target.files;
@@ -96,12 +95,13 @@ byId("table").onchange = ({ target }) => {
     const data = reader.result.split("base64,")[1] ?? "";
     act("FitTable", { name: file.name, data, unit: tape.elements.unit.value || null, measured_to: tape.elements.to.value });
   };
-  if (file?.size > MAX_TABLE_BYTES) tell(`${file.name} is over the limit of 2 MB. Check that it is the right file.`, true);
+  if (file?.size > MAX_TABLE_BYTES) tell(`${file.name} is over the limit of 2 MB. Check that it is the right file.`, "bad");
   else if (file) reader.readAsDataURL(file);
   target.value = "";
 };
 
-byId("heights").onchange = () => {
-  if (byId("heights").reportValidity()) act("SetHeights", { heights: numbers(byId("heights")) });
+byId("heights").onchange = ({ target }) => {
+  const typed = numbers(byId("heights"))[target.name];
+  act("SetHeights", () => ({ heights: { ...now.state.profile.heights, [target.name]: typed } }));
 };
-for (const button of all("[data-robot]")) button.onclick = () => act("SetHeights", { robot: button.dataset.robot });
+for (const button of all("[data-robot]")) button.onclick = () => press("SetHeights", { robot: button.dataset.robot });

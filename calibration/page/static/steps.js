@@ -1,82 +1,47 @@
-// The controls of the Camera, Mirror, Colours and Forward steps.
+// The controls of the Mirror, Colours and Forward steps.
 
-import { all, byId, fill, html, numbers, show } from "./dom.js";
-import { onPictureClick } from "./picture.js";
-import { act, actOnPicture, changes, now, tell } from "./robot.js";
+import { all, byId, fill, html, numbers } from "./dom.js";
+import { tell } from "./message.js";
+import { onPictureTap } from "./pointer.js";
+import { act, actOnPicture, changes, now, press } from "./robot.js";
 
-/** Each slider's title, ends and step, and how it reads and writes a light. */
-function lightSliders(light) {
-  const plain = (key) => [(from) => from[key], (to, value) => (to[key] = value)];
-  const gain = (index) => [(from) => from.colour_gains[index], (to, value) => (to.colour_gains[index] = value)];
-  return [
-    ["Exposure, µs", 100, Math.floor(1e6 / now.state.profile.camera.fps) - 500, 100, ...plain("exposure_us")],
-    ["Gain", ...(light.colour_gains ? [1, 16, 0.05] : [0, 255, 1]), ...plain("gain")],
-    ...(light.colour_gains ? [["Red", 0.3, 5, 0.02, ...gain(0)], ["Blue", 0.3, 5, 0.02, ...gain(1)]] : []),
-    ...(light.white_balance_k ? [["White balance, K", 2800, 6500, 50, ...plain("white_balance_k")]] : []),
-  ];
-}
-
-const currentLight = () => (now.state.locked ? now.state.here.light : now.live?.light);
-let sliders = null;
-let sliding = null;
-
-function makeSlider([title, min, max, step, read, write]) {
-  const [input, output] = [html("input", { type: "range", min, max, step }), html("span")];
-  input.oninput = () => {
-    sliding = input;
-    output.textContent = input.value;
-  };
-  input.onchange = async () => {
-    const light = structuredClone(currentLight());
-    write(light, +input.value);
-    await act("SetLight", { light });
-    sliding = null;
-  };
-  byId("sliders").append(html("label", { class: "slider" }, title, output, input));
-  return (light) => {
-    if (sliding !== input) input.value = output.textContent = +read(light).toFixed(2);
-  };
-}
-
-changes.addEventListener("live", () => {
-  const { adjustable, locked } = now.state;
-  const light = currentLight();
-  const glare = now.live.glare > 0.1 ? ` ${Math.round(100 * now.live.glare)}% of the picture is burnt out.` : "";
-  let words = locked ? "Locked." : "Automatic: colours will drift.";
-  if (!light) words = "This camera does not report its exposure.";
-  if (!adjustable) words = "A recording keeps the light that it was taken in.";
-  byId("light-state").textContent = `${now.live.size.join(" × ")}. ${words}${glare}`;
-  show(byId("light-controls"), adjustable && light);
-  if (!adjustable || !light) return;
-  sliders ??= lightSliders(light).map(makeSlider);
-  for (const update of sliders) update(light);
-});
-
-byId("lock").onclick = () => act("SetLight", { light: now.live.light });
-byId("venue").onchange = (event) => act("UseVenue", { name: event.target.value });
-byId("new-venue").onsubmit = async ({ target }) => {
-  if (await act("UseVenue", { name: target.elements.venue.value })) target.reset();
-};
+const ringFields = ({ centre: [x, y], inner_radius, outer_radius }) => ({ x, y, inner_radius, outer_radius });
 
 byId("find-mirror").onclick = () => actOnPicture("FindMirror");
-byId("ring").onchange = () => {
-  if (!byId("ring").checkValidity()) return;
-  const { x, y, inner, outer } = numbers(byId("ring"));
-  const mirror = { ...now.state.profile.mirror, centre: [x, y], inner_radius: inner, outer_radius: outer };
-  actOnPicture("SetRing", { mirror });
+byId("ring").onchange = ({ target }) => {
+  const typed = numbers(byId("ring"));
+  if (!now.state.profile.mirror && Object.values(typed).some(Number.isNaN)) return;
+  actOnPicture("SetRing", () => {
+    const { mirror } = now.state.profile;
+    const { x, y, ...radii } = mirror ? { ...ringFields(mirror), [target.name]: typed[target.name] } : typed;
+    return { mirror: { ...mirror, centre: [x, y], ...radii } };
+  }, act);
 };
 
-const brush = byId("brush").elements;
-const AFTER = { ball: "yellow", yellow: "blue", blue: "marker" };
-onPictureClick("colours", async (pixel) => {
+export const brush = byId("brush").elements;
+const TARGETS = ["ball", "yellow", "blue", "marker"];
+const after = (name) => TARGETS[TARGETS.indexOf(name) + 1] ?? name;
+
+onPictureTap("colours", async (pixel) => {
   const [name, mode] = [brush.target.value, brush.mode.value];
   const worked = await actOnPicture("ClickColour", { pixel, name, mode });
-  if (worked && mode === "teach" && AFTER[name] && brush.target.value === name) brush.target.value = AFTER[name];
+  if (worked && mode === "teach" && name !== "floor" && brush.target.value === name) brush.target.value = after(name);
 });
+
+/** Undo or Redo. If that takes back a colour, the next tap teaches that colour. */
+export async function travel(action) {
+  const shades = () => TARGETS.map((name) => `${now.state.here.colours?.[name] ?? ""}`);
+  let before;
+  await act(action, () => (before = shades()) && {});
+  const changed = TARGETS.find((_, index) => shades()[index] !== before[index]);
+  if (changed) brush.target.value = action === "Redo" && brush.mode.value === "teach" ? after(changed) : changed;
+}
+
 byId("forget").onclick = () => {
-  if (brush.target.value === "floor") tell("The floor is learned afresh whenever a colour is taught.");
-  else act("ForgetColour", { name: brush.target.value });
+  if (brush.target.value === "floor") tell("The floor is learned again whenever a colour is taught.");
+  else press("ForgetColour", { name: brush.target.value });
 };
+byId("alone").onchange = (event) => act("SetAlone", { alone: event.target.checked });
 byId("tolerance").oninput = (event) => (byId("tolerance-value").textContent = event.target.value);
 byId("tolerance").onchange = (event) => act("SetTolerance", { tolerance: +event.target.value });
 
@@ -89,17 +54,12 @@ function swatch(shade) {
 }
 
 changes.addEventListener("state", () => {
-  const { profile, here, venue } = now.state;
-  const names = new Set([...Object.keys(profile.venues), venue]);
-  byId("venue").replaceChildren(...[...names].map((value) => html("option", { value }, value)));
-  byId("venue").value = venue;
-  if (profile.mirror) {
-    const { centre: [x, y], inner_radius: inner, outer_radius: outer } = profile.mirror;
-    fill(byId("ring"), { x, y, inner, outer });
-  }
+  const { profile, here } = now.state;
+  if (profile.mirror) fill(byId("ring"), ringFields(profile.mirror));
   for (const input of all("#targets input")) {
     input.nextElementSibling.replaceChildren(...(here.colours?.[input.value] ?? []).map(swatch));
   }
+  byId("alone").checked = profile.run.alone;
   byId("tolerance").value = byId("tolerance-value").textContent = here.colours?.tolerance ?? 1;
   byId("tolerance").disabled = byId("forget").disabled = byId("ahead").disabled = !here.colours;
   byId("left").disabled = !profile.forward;

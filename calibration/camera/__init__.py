@@ -1,0 +1,1 @@
+"""Finding the focus and the exposure of a live camera."""

@@ -1,0 +1,57 @@
+"""Keeping a live camera's light and focus as the draft has them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from onboard.cameras.frames import CameraFault
+from onboard.cameras.live import LiveCamera
+from onboard.cameras.settings import DEFAULT_FOCUS_M, CameraSettings, Light
+from onboard.support.errors import InputError
+
+
+def camera_stopped(fault: CameraFault) -> InputError:
+    return InputError("The camera", f"has stopped ({fault})", "Check its cable. It is being reopened.")
+
+
+class Controls:
+    """For a recording there is no camera, and setting a control does nothing."""
+
+    def __init__(self, camera: LiveCamera | None, settings: CameraSettings) -> None:
+        self.camera = camera
+        self.light: Light | None = None
+        """What the camera is locked to."""
+        self.focus = self._position(settings)
+
+    def set_light(self, light: Light | None) -> None:
+        if self.camera:
+            self.camera.set_light(light)
+        self.light = light
+
+    def set_focus(self, settings: CameraSettings) -> None:
+        position = self._position(settings)
+        if self.camera and position is not None and position != self.focus:
+            self.camera.set_focus(position)
+        self.focus = position
+
+    def require_camera(self) -> LiveCamera:
+        if self.camera is None:
+            raise InputError("A recording", "keeps the light and focus that it was taken with", "Use the live camera.")
+        return self.camera
+
+    @contextmanager
+    def trying(self) -> Iterator[LiveCamera]:
+        """Lend the camera to a search, and afterwards put its controls back."""
+        camera = self.require_camera()
+        try:
+            yield camera
+        except CameraFault as fault:
+            raise camera_stopped(fault) from None
+        finally:
+            camera.set_light(self.light)
+            if self.focus is not None:
+                camera.set_focus(self.focus)
+
+    def _position(self, settings: CameraSettings) -> float | None:
+        if self.camera is None or self.camera.limits.focus is None:
+            return None
+        return 1 / (settings.focus_m or DEFAULT_FOCUS_M) if self.camera.limits.focus_in_dioptres else settings.usb_focus
