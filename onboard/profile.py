@@ -12,6 +12,7 @@ from onboard.cameras.settings import CameraSettings, Light
 from onboard.field import Field, FieldName
 from onboard.match.settings import Limits, RunOptions
 from onboard.profile_merge import with_changes
+from onboard.radio.settings import RadioSettings
 from onboard.support.errors import InputError
 from onboard.support.files import check_writable, read_text, write_bytes
 from onboard.support.settings import MAX_SETTINGS_BYTES, Settings, convert, parse_toml, read_toml
@@ -53,6 +54,7 @@ class Profile(Settings, frozen=True):
     heights: Heights = Heights()
     limits: Limits = Limits()
     run: RunOptions = RunOptions()
+    radio: RadioSettings | None = None
     venues: dict[str, Venue] = msgspec.field(default_factory=dict)
 
     @property
