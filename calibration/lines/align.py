@@ -45,13 +45,13 @@ class Alignment(NamedTuple):
 
 
 def align(models: Sequence[Model], views: Sequence[Ridges]) -> Alignment:
-    few = [_thinned(view.take(~view.dark), COARSE_POINTS) for view in views]
-    many = [_thinned(view, FINE_POINTS) for view in views]
+    few = [thinned(view.take(~view.dark), COARSE_POINTS) for view in views]
+    many = [thinned(view, FINE_POINTS) for view in views]
     finalists = []
     for model in models:
-        rough = [_refine(model, guess, few, COARSE) for guess in _starts(model, few)]
+        rough = [refine(model, guess, few, COARSE) for guess in _starts(model, few)]
         finalists += sorted(rough, key=lambda found: found.cost)[: FINALISTS // len(models)]
-    return min((_refine(found.model, found.guess, many, FINE) for found in finalists), key=lambda found: found.cost)
+    return min((refine(found.model, found.guess, many, FINE) for found in finalists), key=lambda found: found.cost)
 
 
 def match(model: Model, guess: Floats, views: Sequence[Ridges], tolerance: float) -> Matches:
@@ -79,7 +79,7 @@ def _features(pixels: Points, normals: Points, dark: NDArray[np.bool_], turn: fl
     return np.column_stack([pixels.real, pixels.imag, way.real, way.imag, 1e5 * dark])
 
 
-def _thinned(view: Ridges, count: int) -> Ridges:
+def thinned(view: Ridges, count: int) -> Ridges:
     return view.take(slice(None, None, max(1, math.ceil(len(view.pixels) / count))))
 
 
@@ -97,10 +97,10 @@ def _starts(model: Model, views: Sequence[Ridges]) -> list[Floats]:
         for lean in product((-3, 0, 3), repeat=2):
             values = model.expected.copy()
             values[LEAN], values[SIZE], values[FLARE], values[APEX] = lean, 1, flare, math.radians(apex)
-            unit = model.pixels((values - model.expected) / model.spread, floors.ravel()).reshape(floors.shape) - centre
+            unit = model.pixels(model.guess(values), floors.ravel()).reshape(floors.shape) - centre
             costs = sum(_misses(lines, view.pixels - centre, sizes) for lines, view in zip(unit, views, strict=True))
             values[SIZE] = sizes[np.argmin(costs)]
-            tried.append((np.min(costs), (values - model.expected) / model.spread))
+            tried.append((np.min(costs), model.guess(values)))
         starts += [guess for _, guess in sorted(tried, key=lambda pair: pair[0])[:2]]
     return starts
 
@@ -113,7 +113,7 @@ def _misses(lines: Points, ridges: Points, sizes: Floats) -> Floats:
     return np.asarray(np.minimum(gaps, 0.12).mean(axis=1))
 
 
-def _refine(model: Model, guess: Floats, views: Sequence[Ridges], tolerances: Sequence[float]) -> Alignment:
+def refine(model: Model, guess: Floats, views: Sequence[Ridges], tolerances: Sequence[float]) -> Alignment:
     evidence = INDEPENDENT_POINTS * max(1, len(views) / 3)
     for tolerance in tolerances:
         guess = _step(model, guess, match(model, guess, views, tolerance), tolerance * model.radius, evidence)
@@ -122,7 +122,16 @@ def _refine(model: Model, guess: Floats, views: Sequence[Ridges], tolerances: Se
 
 
 def _step(model: Model, guess: Floats, matches: Matches, tolerance: float, evidence: float) -> Floats:
-    """One Gauss-Newton step on the Geman-McClure loss, under which a far ridge hardly pulls."""
+    """One Gauss-Newton step."""
+    now, slopes = linearised(model, guess, matches, tolerance, evidence)
+    step = np.linalg.solve(slopes.T @ slopes + np.eye(len(guess)), -slopes.T @ now - guess)
+    return np.asarray(np.clip(guess + step, -6, 6))
+
+
+def linearised(
+    model: Model, guess: Floats, matches: Matches, tolerance: float, evidence: float
+) -> tuple[Floats, Floats]:
+    """Each ridge's residual, and its slopes. Under the Geman-McClure loss, a far ridge hardly pulls."""
     weight = math.sqrt(evidence / len(matches.miss)) / tolerance / (1 + (matches.miss / tolerance) ** 2)
 
     def residuals(trial: Floats) -> Floats:
@@ -136,5 +145,4 @@ def _step(model: Model, guess: Floats, matches: Matches, tolerance: float, evide
         trial = guess.copy()
         trial[entries] += NUDGE
         slopes[np.arange(len(now)), entries] = (residuals(trial) - now) / NUDGE
-    step = np.linalg.solve(slopes.T @ slopes + np.eye(len(guess)), -slopes.T @ now - guess)
-    return np.asarray(np.clip(guess + step, -6, 6))
+    return now, slopes

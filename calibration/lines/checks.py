@@ -32,11 +32,7 @@ def check_views(profile: Profile, field: Field, views: Sequence[View]) -> None:
         if not (abs(view.pose.x) < 1.2 * length and abs(view.pose.y) < 1.2 * width):
             remedy = f"Give metres from the centre spot: x within ±{length:g} and y within ±{width:g}."
             raise InputError(view.name, f"the pose {view.pose.x:g}, {view.pose.y:g} is off the field", remedy)
-    check_apart([view.pose for view in views])
-
-
-def check_apart(poses: Sequence[Pose]) -> None:
-    if all(math.dist(pose[:2], poses[0][:2]) < MIN_APART_M for pose in poses):
+    if all(math.dist(view.pose[:2], views[0].pose[:2]) < MIN_APART_M for view in views):
         raise InputError("The photos", "were all taken at one place", "Move the robot between them.")
 
 
@@ -44,9 +40,7 @@ def check_different(views: Sequence[View], ridges: Sequence[Ridges], mirror: Mir
     """One view cannot belong to two poses, and photos that all show one view cannot check each other."""
     remedy = "Check the file names, and move the robot between the photos."
     for (one, first), (other, second) in combinations(zip(views, ridges, strict=True), 2):
-        x, y, heading = other.pose
-        # The field's lines look the same from the opposite pose.
-        alike = _near(one.pose, other.pose) or _near(one.pose, Pose(-x, -y, heading + math.pi))
+        alike = _near(one.pose, other.pose) or _near(one.pose, other.pose.opposite)
         if not alike and first.same_view(second, mirror):
             raise InputError(other.name, f"shows the same view as {one.name}, but has another pose", remedy)
     if all(ridges[0].same_view(found, mirror) for found in ridges[1:]):
@@ -63,14 +57,18 @@ def check_fit(views: Sequence[View], matched: list[float], poses: Floats) -> Non
         "Check its pose (metres, +x toward the yellow goal, +y to the left of that, degrees anticlockwise), "
         "and check the handedness with `calibrate forward --left`. The profile is unchanged."
     )
-    worst = int(np.argmin(matched))
-    if matched[worst] < max(MIN_MATCHED, MIN_OF_BEST * max(matched)):
-        cause = f"poor fit: only {matched[worst]:.0%} of the white in it lies on the field's lines"
-        raise InputError(views[worst].name, cause, remedy)
+    check_matched([view.name for view in views], matched, remedy)
     for view, (x, y, heading) in zip(views, poses, strict=True):
         if not _near(Pose(x, y, heading), view.pose):
             cause = f"poor fit: it matches the lines only at {x:.2f},{y:.2f},{math.degrees(heading):.0f}"
             raise InputError(view.name, f"{cause}, far from the pose given", remedy)
+
+
+def check_matched(names: Sequence[str], matched: list[float], remedy: str) -> None:
+    worst = int(np.argmin(matched))
+    if matched[worst] < max(MIN_MATCHED, MIN_OF_BEST * max(matched)):
+        cause = f"poor fit: only {matched[worst]:.0%} of the white in it lies on the field's lines"
+        raise InputError(names[worst], cause, remedy)
 
 
 def check_all_round(floor: Points) -> None:

@@ -60,6 +60,10 @@ class Field:
     """What a profile calls this field. A file of lines does not describe a whole field."""
 
     @property
+    def dimensions(self) -> Dimensions | None:
+        return FIELDS[self.described] if isinstance(self.described, str) else self.described
+
+    @property
     def half_size(self) -> tuple[float, float]:
         return float(self.places.real.max()), float(self.places.imag.max())
 

@@ -8,10 +8,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from calibration.lines.align import Matches, align, match
+from calibration.lines.carpet import Mask
 from calibration.lines.checks import check_all_round, check_different, check_fit, check_forward, check_views
 from calibration.lines.field import Field
 from calibration.lines.model import Model, Pose, View
-from calibration.lines.ridges import Mask, Ridges, find_ridges
+from calibration.lines.ridges import Ridges, find_ridges
+from onboard.images import Image
 from onboard.profile import Profile
 from onboard.support.errors import InputError
 from onboard.vision.geometry import Geometry
@@ -40,27 +42,45 @@ def fit_lines(profile: Profile, field: Field, views: Sequence[View]) -> LinesFit
     profile.require("mirror", "forward")
     assert profile.mirror and profile.forward
     check_views(profile, field, views)
-    ridges = [find_ridges(view.image, profile.mirror) for view in views]
-    for view, found in zip(views, ridges, strict=True):
-        if np.count_nonzero(~found.dark) < MIN_RIDGES:
-            raise InputError(view.name, "shows too few white lines on green", "Check the exposure and the ring.")
+    ridges = [enough_ridges(view.image, profile.mirror, view.name) for view in views]
     check_different(views, ridges, profile.mirror)
 
-    given, height = [view.pose for view in views], profile.heights.mirror
-    # The ring may be drawn far outside the floor, so take the scale of things from the lines themselves.
-    extent = np.percentile(
-        np.abs(np.concatenate([found.pixels for found in ridges]) - complex(*profile.mirror.centre)), 90
-    )
-    mirror = replace(profile.mirror, inner_radius=0.0, outer_radius=max(1.1 * float(extent), 10.0))
-    models = [Model(mirror, profile.forward, height, field, given, pointed) for pointed in (False, True)]
+    mirror, given = ring_of_lines(profile.mirror, ridges), [view.pose for view in views]
+    models = [
+        Model(mirror, profile.forward, profile.heights.mirror, field, given, pointed) for pointed in (False, True)
+    ]
     _, model, guess = align(models, ridges)
+    matches, matched = on_lines(model, guess, ridges, profile.mirror)
+    check_fit(views, matched, model.poses(guess))
+    fit = as_profile(profile, model, guess, matches, matched)
+    check_forward(views, fit.poses)
+    return fit
+
+
+def enough_ridges(image: Image, mirror: Mirror, source: object) -> Ridges:
+    ridges = find_ridges(image, mirror)
+    if np.count_nonzero(~ridges.dark) < MIN_RIDGES:
+        raise InputError(source, "shows too few white lines on green", "Check the exposure and the ring.")
+    return ridges
+
+
+def ring_of_lines(mirror: Mirror, ridges: Sequence[Ridges]) -> Mirror:
+    """The ring may be drawn far outside the floor, so take the scale of things from the lines themselves."""
+    radii = np.abs(np.concatenate([found.pixels for found in ridges]) - complex(*mirror.centre))
+    return replace(mirror, inner_radius=0.0, outer_radius=max(1.1 * float(np.percentile(radii, 90)), 10.0))
+
+
+def on_lines(model: Model, guess: Floats, ridges: Sequence[Ridges], mirror: Mirror) -> tuple[Matches, list[float]]:
+    """The ridges that lie on a line, and their share of each view's white ones."""
     matches = match(model, guess, ridges, ON_A_LINE)
     good = matches.miss < max(ON_A_LINE * model.radius, 1.0)
-    white = ~np.concatenate([found.dark for found in ridges]) & (good | ~_on_the_robot(ridges, profile.mirror))
-    matched = [float(good[view].sum() / max(view.sum(), 1)) for view in white & (matches.view == np.c_[: len(views)])]
-    check_fit(views, matched, model.poses(guess))
+    white = ~np.concatenate([found.dark for found in ridges]) & (good | ~_on_the_robot(ridges, mirror))
+    shares = [float(good[view].sum() / max(view.sum(), 1)) for view in white & (matches.view == np.c_[: len(ridges)])]
+    return matches.take(good), shares
 
-    matches = matches.take(good)
+
+def as_profile(profile: Profile, model: Model, guess: Floats, matches: Matches, matched: list[float]) -> LinesFit:
+    assert profile.mirror
     floor = model.floor(guess, matches.view, matches.point)
     check_all_round(floor)
     nearest, farthest = np.percentile(np.abs(floor), (0.5, 99.5))
@@ -71,14 +91,15 @@ def fit_lines(profile: Profile, field: Field, views: Sequence[View]) -> LinesFit
     (ahead,) = model.pixels(guess, np.array([np.median(np.abs(floor)) + 0j]))
     turn = geometry.locate(ahead.real, ahead.imag)[0]
     poses = [Pose(x, y, heading - turn) for x, y, heading in model.poses(guess).tolist()]
-    check_forward(views, poses)
-    error = _floor_error(geometry, field, poses, matches)
+    error = _floor_error(geometry, model.field, poses, matches)
     fitted = replace(profile, range=replace(curve, error_m=round(error, 4)))
     return LinesFit(fitted, error, poses, matched, (float(nearest), float(farthest)))
 
 
 def _on_the_robot(ridges: Sequence[Ridges], mirror: Mirror) -> Mask:
-    """Cables, struts and scratches lie at the same pixels in every photo."""
+    """Cables, struts and scratches lie at the same pixels in every photo. One view alone cannot tell."""
+    if len(ridges) == 1:
+        return np.zeros_like(ridges[0].dark)
     return np.concatenate([np.all([one.also_in(other, mirror) for other in ridges], axis=0) for one in ridges])
 
 

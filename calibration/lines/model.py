@@ -35,6 +35,11 @@ class Pose(NamedTuple):
     y: float
     heading: float
 
+    @property
+    def opposite(self) -> "Pose":
+        """The field's lines look the same from there."""
+        return Pose(-self.x, -self.y, self.heading + math.pi)
+
 
 class View(NamedTuple):
     name: str
@@ -78,6 +83,9 @@ class Model:
 
     def values(self, guess: Floats) -> Floats:
         return np.asarray(self.expected + guess * self.spread)
+
+    def guess(self, values: Floats) -> Floats:
+        return np.asarray((values - self.expected) / self.spread)
 
     def poses(self, guess: Floats) -> Floats:
         return self.values(guess)[self._slack.stop :].reshape(-1, 3)

@@ -7,15 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
+from calibration.lines.carpet import WORKING_RADIUS, Mask, Plane, in_photo, survey
 from calibration.lines.field import Points
 from onboard.images import Image
 from onboard.vision.settings import Mirror
 
-Plane = NDArray[np.float32]
-Mask = NDArray[np.bool_]
-
-WORKING_RADIUS = 320
-"""A larger mirror is shrunk to this many pixels."""
 WHITE_SCALES, DARK_SCALES = (1.0, 1.8, 3.2, 5.5), (1.0, 1.8)
 MIN_CONTRAST = 0.07
 """How far a line stands out from the floor on both its sides, as a share of the floor's brightness."""
@@ -45,12 +41,7 @@ class Ridges(NamedTuple):
 
 
 def find_ridges(image: Image, mirror: Mirror) -> Ridges:
-    shrink = min(1.0, WORKING_RADIUS / mirror.outer_radius)
-    colour = cv2.resize(image, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA).astype(np.float32)
-    rows, columns = np.indices(colour.shape[:2])
-    radius = np.abs(_in_photo(columns + 1j * rows, shrink) - complex(*mirror.centre))
-    ring = (radius > mirror.inner_radius) & (radius < mirror.outer_radius)
-    floor = _floor(colour, ring, radius < mirror.inner_radius + 0.75 * (mirror.outer_radius - mirror.inner_radius))
+    colour, shrink, _, ring, floor = survey(image, mirror)
     if not floor.any():
         return Ridges(np.empty(0, complex), np.empty(0, complex), np.empty(0, bool))
     brightest = colour.max(axis=2)
@@ -60,25 +51,7 @@ def find_ridges(image: Image, mirror: Mirror) -> Ridges:
     white = _ridges(colour.min(axis=2), grey, WHITE_SCALES, floor, ring, floor_sides=1)
     dark = _ridges(-grey, -grey, DARK_SCALES, floor, ring, floor_sides=2)
     pixels, normals = np.concatenate([white, dark], axis=1)
-    return Ridges(_in_photo(pixels, shrink), normals, np.arange(len(pixels)) >= white.shape[1])
-
-
-def _in_photo(pixels: Points, shrink: float) -> Points:
-    return (pixels + (0.5 + 0.5j)) / shrink - (0.5 + 0.5j)
-
-
-def _floor(colour: Plane, ring: Mask, near: Mask) -> Mask:
-    """The carpet has the commonest hue between yellow and blue near the robot, and is all of a piece with that."""
-    hue, saturation, value = cv2.split(cv2.cvtColor(cv2.blur(colour, (3, 3)), cv2.COLOR_BGR2HSV))
-    coloured = ring & (saturation > 0.12) & (saturation * value > 8)
-    counts, edges = np.histogram(hue[near & coloured], bins=24, range=(75, 195))
-    floor = coloured & (np.abs(hue - edges[np.convolve(counts, [1, 2, 1], "same").argmax()] - 2.5) < 30)
-    if not (floor & near).any():
-        return np.zeros_like(ring)
-    floor &= saturation > 0.5 * np.median(saturation[floor & near])
-    across_lines = cv2.morphologyEx(floor.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))
-    piece = cv2.connectedComponents(across_lines)[1].astype(int)
-    return np.asarray(floor & (np.bincount(piece[floor & near], minlength=piece.max() + 1) > 0.01 * floor.sum())[piece])
+    return Ridges(in_photo(pixels, shrink), normals, np.arange(len(pixels)) >= white.shape[1])
 
 
 def _ridges(plane: Plane, grey: Plane, scales: tuple[float, ...], floor: Mask, ring: Mask, floor_sides: int) -> Points:

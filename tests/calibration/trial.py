@@ -6,6 +6,7 @@ from dataclasses import replace as changed
 import cv2
 import numpy as np
 
+from calibration.auto import Photo
 from calibration.colours import learn_colours
 from calibration.forward import find_ball, with_ahead
 from calibration.lines.field import load_field
@@ -67,6 +68,10 @@ def misplaced(pose, rng, metres=0.03, degrees=5):
 
 def photos(folder, rig, shots):
     return [read_image(path) for path in render_all(folder, rig, shots)]
+
+
+def named(pictures):
+    return [Photo(f"photo {number}", picture) for number, picture in enumerate(pictures, 1)]
 
 
 def calibrated(folder, rig, rng, poses=POSES, **wrong):

@@ -1,0 +1,134 @@
+"""A whole calibration from two or three photos, with no click and no typed pose."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from calibration.auto.colours import Place, the_ball, with_colours
+from calibration.auto.doubt import reach_of
+from calibration.auto.geometry import place_photos
+from calibration.auto.photos import Photo, check_sharp, common_mirror, for_photos
+from calibration.auto.things import GOALS, Thing, Things, find_things
+from calibration.forward import Pixel, describe_forward, find_ball, with_ahead, with_left
+from calibration.heights import describe_heights, with_field_heights, with_heights
+from calibration.lines.field import Field
+from calibration.lines.fit import LinesFit, as_profile
+from calibration.lines.model import View
+from calibration.lines.report import describe_lines
+from onboard.profile import Profile
+from onboard.support.errors import InputError
+from onboard.vision.settings import Mirror
+
+__all__ = ["AutoFit", "Photo", "calibrate_auto", "describe_auto", "describe_colours"]
+
+SAME_RING = 0.015
+"""A ring that was corrected by hand stays, if its centre is within this share of its radius of the one found."""
+HEIGHT_DOUBT = 0.02
+"""Lines cannot show the mirror's height. Two centimetres of error in a junior's move the ball by this share."""
+
+
+class AutoFit(NamedTuple):
+    profile: Profile
+    lines: LinesFit
+    views: list[View]
+    places: dict[str, Place]
+    """Where each colour was learned."""
+    range_error: float
+    """The share of its range by which a ball within `reach_m` may be misplaced, for nine balls in ten."""
+    bearing_error: float
+    reach_m: float
+
+
+def calibrate_auto(
+    profile: Profile,
+    field: Field,
+    photos: Sequence[Photo],
+    robot: str | None = None,
+    mirror_height: float | None = None,
+) -> AutoFit:
+    """The first photo has the ball straight ahead, and the second has it on the robot's left.
+
+    The heights are the usual ones for the field's size, unless the profile, `robot` or `mirror_height` gives others.
+    """
+    profile = for_photos(profile, photos, least=2)
+    profile = with_heights(with_field_heights(profile, field), robot, mirror=mirror_height)
+    mirror, own = common_mirror(photos), profile.mirror
+    if own and math.dist(own.centre, mirror.centre) < SAME_RING * mirror.outer_radius:
+        mirror = own
+    check_sharp(photos, mirror)
+    profile = replace(profile, mirror=mirror, field=field.described or profile.field)
+    things = [find_things(photo.image, mirror) for photo in photos]
+    balls = _moved_balls(photos, things, mirror)
+    profile = _with_forward(profile, photos, [ball.pixel for ball in balls])
+
+    placed = place_photos(profile, field, photos, things)
+    found = [goals | {"ball": balls[index : index + 1]} for index, goals in enumerate(placed.goals)]
+    profile, places = with_colours(profile, photos, found)
+    # Take ahead from the ball finder that will play, so that any lean in where it puts the ball's middle cancels.
+    profile = _with_forward(profile, photos, [_as_seen(profile, *pair) for pair in zip(photos, balls, strict=False)])
+
+    fit = as_profile(profile, *placed.alignment[1:], placed.matches, placed.matched)
+    poses = [pose.opposite if turned else pose for pose, turned in zip(fit.poses, placed.opposite, strict=True)]
+    poses = [pose._replace(heading=math.remainder(pose.heading, math.tau)) for pose in poses]
+    views = [View(*photos[index], pose) for index, pose in zip(placed.views, poses, strict=True)]
+    in_range, in_bearing = math.hypot(placed.doubt.range, HEIGHT_DOUBT), placed.doubt.bearing
+    return AutoFit(fit.profile, fit._replace(poses=poses), views, places, in_range, in_bearing, reach_of(field))
+
+
+def describe_auto(fit: AutoFit) -> str:
+    assert fit.profile.forward
+    lines = [describe_colours(fit.profile, fit.places), describe_forward(fit.profile.forward)]
+    if fit.profile.forward.flipped:
+        lines.append("If your camera does not flip its picture, check the order of the first two photos.")
+    lines += [describe_lines(fit.lines, fit.views), describe_heights(fit.profile.heights)]
+    errors = f"{math.degrees(fit.bearing_error):.1f}° and {fit.range_error:.0%}"
+    lines.append(f"Out to {fit.reach_m:g} m, expect the ball's place to be right to within about {errors}.")
+    if len(fit.views) == 1:
+        lines.append("All the photos were taken at one place. One from another place would make this more exact.")
+    return "\n".join(lines)
+
+
+def describe_colours(profile: Profile, places: dict[str, Place]) -> str:
+    where = "Learned the {} at {:.0f},{:.0f} in photo {}."
+    lines = [
+        where.format(f"{name} goal" if name in GOALS else name, *pixel, index + 1)
+        for name, (index, pixel) in places.items()
+    ]
+    for name in (name for name in GOALS if name not in places):
+        kept = (
+            "Its colour stays as it was"
+            if profile.here.colours and profile.here.colours.shades(name)
+            else "Its colour is not taught"
+        )
+        lines.append(f"No photo shows the {name} goal clearly. {kept}: add a photo from nearer to it, or click it.")
+    return "\n".join(lines)
+
+
+def _moved_balls(photos: Sequence[Photo], things: Sequence[Things], mirror: Mirror) -> list[Thing]:
+    """The ball in each of the first two photos. A lamp or a cable on the robot is at the same pixels in both."""
+    balls = []
+    for index in (0, 1):
+        own, others = things[index]["ball"], things[1 - index]["ball"]
+        moved = [ball for ball in own if not any(ball.covers(other.pixel, mirror) for other in others)]
+        if own and not moved and len(own) == len(others):
+            cause = f"has the ball at the same place as {photos[0].name}, or shows no ball"
+            raise InputError(
+                photos[1].name, cause, "Put the ball ahead for the first photo, and on the left for the second."
+            )
+        balls.append(the_ball(moved, photos[index].name))
+    return balls
+
+
+def _with_forward(profile: Profile, photos: Sequence[Photo], balls: Sequence[Pixel]) -> Profile:
+    return with_left(with_ahead(profile, balls[0], photos[0].name), balls[1], photos[1].name)
+
+
+def _as_seen(profile: Profile, photo: Photo, ball: Thing) -> Pixel:
+    assert profile.mirror
+    seen = find_ball(profile, photo.image, photo.name)
+    if not ball.covers(seen, profile.mirror):
+        cause = "has something at {:.0f},{:.0f} that the robot would take for the ball".format(*seen)
+        raise InputError(photo.name, cause, "Take it off the field, or cover it if it is on the robot.")
+    return seen

@@ -1,0 +1,47 @@
+"""Photos taken from anywhere on the field, and what they must have in common."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from calibration.mirror import find_mirror
+from onboard.cameras.blur import measure_blur
+from onboard.images import Image, size_of
+from onboard.profile import Profile
+from onboard.support.errors import InputError
+from onboard.vision.settings import Mirror
+
+MAX_PHOTOS = 8
+
+
+class Photo(NamedTuple):
+    name: str
+    image: Image
+
+
+def check_count(count: int, least: int) -> None:
+    if not least <= count <= MAX_PHOTOS:
+        raise InputError("The calibration", f"takes {least} to {MAX_PHOTOS} photos, not {count}", "Three is best.")
+
+
+def for_photos(profile: Profile, photos: Sequence[Photo], least: int) -> Profile:
+    """A copy that records the photos' size."""
+    check_count(len(photos), least)
+    for photo in photos[1:]:
+        if size_of(photo.image) != size_of(photos[0].image):
+            cause = "is {}×{}, but {} is {}×{}".format(*size_of(photo.image), photos[0].name, *size_of(photos[0].image))
+            raise InputError(photo.name, cause, "Take all the photos with the same camera settings.")
+    return profile.for_picture(size_of(photos[0].image), photos[0].name)
+
+
+def common_mirror(photos: Sequence[Photo]) -> Mirror:
+    """In a blend of the photos the field fades, while the rim, the robot and the struts stay sharp."""
+    blend = sum(photo.image.astype(np.uint16) for photo in photos) // len(photos)
+    return find_mirror(np.asarray(blend, np.uint8), source=photos[0].name)
+
+
+def check_sharp(photos: Sequence[Photo], mirror: Mirror) -> None:
+    for photo in photos:
+        if (blur := measure_blur(photo.image, mirror)) and blur.blurred:
+            raise InputError(photo.name, "is blurred", "Focus the camera on the mirror, and keep the robot still.")

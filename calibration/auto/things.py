@@ -1,0 +1,150 @@
+"""The orange ball and the yellow and blue goals in a photo, found by what the rules say of them."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import find_objects, maximum_filter1d
+
+from calibration.forward import Pixel
+from calibration.lines.carpet import Mask, Survey, survey
+from calibration.lines.field import Points
+from onboard.images import Image
+from onboard.vision.geometry_warp import Floats
+from onboard.vision.settings import Mirror
+from onboard.vision.shades import Hsv, hue_gap
+
+GOALS = ("yellow", "blue")
+HUES = {"ball": (18, 40), "yellow": (57, 22), "blue": (218, 36)}
+"""Each thing's usual hue, and how far from that a camera may put it, in degrees."""
+VIVIDNESS = (0.2, 0.4, 0.7, 1.2)
+"""Chromas at which a thing may part from its surroundings, as shares of the carpet's brightness."""
+LEAST_SCORE = {"ball": 0.1, "yellow": 0.03, "blue": 0.03}
+MOST_PATCHES = 40
+RAYS = 180
+
+
+class Thing(NamedTuple):
+    score: float
+    pixel: Pixel
+    """Deep inside it: the place to click."""
+    direction: float
+    """Of its middle from the mirror's centre, in radians from the picture's x toward its y."""
+    width: float
+    """The angle that it spans."""
+
+    def covers(self, pixel: Pixel, mirror: Mirror) -> bool:
+        return math.dist(self.pixel, pixel) < 0.7 * self.width * math.dist(self.pixel, mirror.centre) + 2
+
+
+Things = dict[str, list[Thing]]
+"""For the ball and each goal, whatever could be it, likeliest first."""
+
+
+class _Patch(NamedTuple):
+    window: tuple[slice, slice]
+    inside: Mask
+    vividness: float
+
+
+def find_things(image: Image, mirror: Mirror) -> Things:
+    photo = survey(image, mirror)
+    if np.count_nonzero(photo.carpet) < 100:
+        return {name: [] for name in HUES}
+    colours = Hsv.of(cv2.GaussianBlur(photo.colour, (0, 0), 0.7))
+    # Under a blue cast, the walls and the blue goal come close to the carpet's hue.
+    usual = Hsv.of(np.median(photo.colour[photo.carpet], axis=0))
+    alike = (hue_gap(colours, usual) < 18) | ((hue_gap(colours, usual) < 30) & (colours.hue < 170))
+    photo = photo._replace(carpet=photo.carpet & alike & (colours.value < 1.8 * usual.value))
+    edge = _carpet_edge(photo)
+    found: Things = {}
+    for name in HUES:
+        rate = _as_ball if name == "ball" else _as_goal
+        things = [_thing(photo, mirror, patch, rate(photo, patch, edge)) for patch in _patches(photo, colours, name)]
+        found[name] = _distinct([thing for thing in things if thing.score > LEAST_SCORE[name]], mirror)
+    return found
+
+
+def _carpet_edge(photo: Survey) -> Floats:
+    """For each ray, the radius at which the carpet ends. Green things farther out do not move it."""
+    offsets = photo.offsets[photo.ring]
+    rings = (np.abs(offsets) * photo.shrink / 2).astype(int)
+    cells, size = _ray(offsets) * (rings.max() + 1) + rings, RAYS * (rings.max() + 1)
+    votes = np.bincount(cells, photo.carpet[photo.ring] - 0.3, size) / np.maximum(np.bincount(cells, None, size), 1)
+    return np.asarray((np.cumsum(votes.reshape(RAYS, -1), axis=1).argmax(axis=1) + 1) * 2 / photo.shrink)
+
+
+def _ray(offsets: Points) -> NDArray[np.intp]:
+    return np.asarray(np.floor(np.angle(offsets) * RAYS / math.tau).astype(int) % RAYS)
+
+
+def _patches(photo: Survey, colours: Hsv, name: str) -> Iterator[_Patch]:
+    hue, reach = HUES[name]
+    off_hue = np.abs((colours.hue - hue + 180) % 360 - 180) / reach
+    possible = photo.ring & ~photo.carpet & (off_hue < 1) & (colours.saturation > 0.3)
+    vividness = colours.chroma / np.median(colours.value[photo.carpet])
+    for level in VIVIDNESS:
+        _, parts, stats, _ = cv2.connectedComponentsWithStats((possible & (vividness > level)).astype(np.uint8))
+        boxes = find_objects(np.asarray(parts, np.int32))
+        for part in 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA])[:MOST_PATCHES]:
+            if stats[part, cv2.CC_STAT_AREA] < 8:
+                break
+            margin = 4 + round(0.3 * math.sqrt(stats[part, cv2.CC_STAT_AREA]))
+            rows, columns = (slice(max(side.start - margin, 0), side.stop + margin) for side in boxes[part - 1])
+            inside = parts[rows, columns] == part
+            strength = math.tanh(np.percentile(vividness[rows, columns][inside], 75))
+            strength *= np.median(colours.saturation[rows, columns][inside])
+            yield _Patch((rows, columns), inside, strength * (1 - 0.7 * np.median(off_hue[rows, columns][inside]) ** 2))
+
+
+def _as_ball(photo: Survey, patch: _Patch, edge: Floats) -> float:
+    """A ball is a filled oval with carpet round it. A cone draws it long, but no mirror draws it much wider."""
+    outline = max(cv2.findContours(patch.inside.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)
+    whole = np.zeros(patch.inside.shape, np.uint8)
+    cv2.fillConvexPoly(whole, cv2.convexHull(outline), (1,))
+    offsets = photo.offsets[patch.window][whole > 0]
+    middle = offsets.mean()
+    turned = (offsets - middle) * np.exp(-1j * np.angle(middle)) * photo.shrink
+    spread = np.cov(turned.real, turned.imag) + np.eye(2) / 12
+    length, width = np.sqrt(np.diag(spread))
+    upright = math.sqrt(np.linalg.det(spread)) / (length * width)
+    oval = min(1, 1.6 * length / width, 4 * width / length) * upright * min(1, 1.15 * patch.inside.sum() / whole.sum())
+    rim = (cv2.dilate(whole, np.ones((9, 9), np.uint8)) > 0) & ~(cv2.dilate(whole, np.ones((5, 5), np.uint8)) > 0)
+    beyond = np.abs(offsets).min() - maximum_filter1d(edge, RAYS // 6, mode="wrap")[_ray(np.array(middle))]
+    on_carpet = np.clip(1 - beyond / (0.08 * edge.max()), 0, 1) * min(
+        1, 0.55 + photo.carpet[patch.window][rim].sum() / max(rim.sum(), 1)
+    )
+    angle = 4 * width / photo.shrink / max(abs(middle), 1)
+    size = min(1, angle / 0.1, 0.7 / angle) ** 0.5 * min(1, width / 2) ** 0.5
+    return float(patch.vividness * oval**3 * on_carpet * size)
+
+
+def _as_goal(photo: Survey, patch: _Patch, edge: Floats) -> float:
+    """A goal is wide, and stands where the carpet ends."""
+    offsets = photo.offsets[patch.window][patch.inside]
+    foot = np.full(RAYS, np.inf)
+    np.minimum.at(foot, _ray(offsets), np.abs(offsets))
+    standing = np.exp(-(((foot - edge) / (0.08 * edge.max())) ** 2))
+    return float(patch.vividness * min(1, standing.sum() * 360 / RAYS / 30) * standing.sum() / np.isfinite(foot).sum())
+
+
+def _thing(photo: Survey, mirror: Mirror, patch: _Patch, score: float) -> Thing:
+    offsets = photo.offsets[patch.window]
+    depth = cv2.distanceTransform(np.pad(patch.inside, 1).astype(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
+    middle, deep = offsets[patch.inside].mean(), offsets[depth > 0.8 * depth.max()]
+    click = deep[np.argmin(np.abs(deep - middle))] + complex(*mirror.centre)
+    turns = np.angle(offsets[patch.inside] * middle.conjugate())
+    direction = np.angle(middle) + (turns.min() + turns.max()) / 2
+    return Thing(score, (round(click.real, 1), round(click.imag, 1)), float(direction), float(np.ptp(turns)))
+
+
+def _distinct(things: list[Thing], mirror: Mirror) -> list[Thing]:
+    """One thing is found at several levels of vividness. Keep the best of each."""
+    kept: list[Thing] = []
+    for thing in sorted(things, reverse=True):
+        if not any(other.covers(thing.pixel, mirror) or thing.covers(other.pixel, mirror) for other in kept):
+            kept.append(thing)
+    return kept
