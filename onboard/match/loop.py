@@ -14,9 +14,12 @@ from onboard.cameras.frames import Camera, CameraFault, CameraLost, EndOfFrames,
 from onboard.images import Image
 from onboard.match.controls.ends import Ends
 from onboard.match.controls.referees import Call, Referee
+from onboard.match.field_checks.watch import FieldWatch, Verdict
+from onboard.match.league import field_of
 from onboard.match.player import Player
 from onboard.match.ticks import Log, Situation, Stop, Tick, Timing
 from onboard.match.timings import Timings
+from onboard.match.trained import trained_field
 from onboard.profile import Profile
 from onboard.support.errors import InputError
 from onboard.vision.sightings import Scene
@@ -38,7 +41,10 @@ class _View(NamedTuple):
 
 
 class Match:
-    """One robot's loop. `see` is usually `Eye(profile).see`. A match closes nothing that it was given."""
+    """One robot's loop. `see` is usually `Eye(profile).see`. A match closes nothing that it was given.
+
+    Turn `check_field` off only while the wheels cannot touch the floor.
+    """
 
     def __init__(
         self,
@@ -53,11 +59,13 @@ class Match:
         referee: Referee,
         log: Log,
         clock: Callable[[], float] = time.monotonic,
+        check_field: bool = True,
     ) -> None:
         self.timings = Timings()
         self._profile, self._find_scene, self._player = profile, see, Player(policy, role, profile.limits)
         self._ends, self._camera, self._board, self._referee = ends, camera, board, referee
         self._log, self._clock = log, clock
+        self._watch = FieldWatch(profile, field_of(profile, trained_field(policy))) if check_field else None
         self._number = 0
         self._timeline_ms: int | None = None
         self._shutting_down = False
@@ -80,7 +88,7 @@ class Match:
     def _play(self) -> Tick:
         view = self._see()
         seen = self._clock()
-        situation = self._listen(view, seen)
+        situation, detail = self._listen(view, seen)
         heard = self._clock()
         self._player.track(situation)
         decision = self._player.decide()
@@ -89,7 +97,6 @@ class Match:
         self._board.send(command, decided)
         sent = self._clock()
         timing = view.frame and _timing(view.frame, seen, heard, decided, sent)
-        detail = view.detail if situation.stop is view.stop else ""
         return self._record(Tick(self._number, sent, situation, decision, command, timing, view.frame, detail))
 
     def _see(self) -> _View:
@@ -107,15 +114,24 @@ class Match:
             return _View(frame, scene, elapsed_ms, Stop.STALE_FRAME, f"the frame is {age * 1000:.0f} ms old")
         return _View(frame, scene, elapsed_ms)
 
-    def _listen(self, view: _View, now: float) -> Situation:
-        """Hear board and referee in every tick, faulty ones too, and name the first reason to stand still."""
+    def _listen(self, view: _View, now: float) -> tuple[Situation, str]:
+        """Hear board and referee in every tick, faulty ones too. Name the first reason to stand still, in detail."""
         report = self._board.poll(now)
         trouble, status = (report, None) if isinstance(report, Trouble) else (None, report)
         call = self._referee.poll(status, now)
         attack = self._ends.poll(status, call, view.scene, now)
         waiting = _REFEREE_STOPS.get(call) if self._ends.known else Stop.END_UNKNOWN
-        stop = Stop.SHUTDOWN if self._shutting_down else trouble or view.stop or waiting
-        return Situation(stop, attack, view.scene, status or Status(), view.elapsed_ms)
+        fault = Stop.SHUTDOWN if self._shutting_down else trouble or view.stop
+        field = self._check_field(view, wants_to_play=not (fault or waiting))
+        # Robots are carried about at every stop of play, but a team must hear of its mirror before the kick-off.
+        stop = fault or (field.stop if field.stop is Stop.MIRROR_MOVED else waiting or field.stop)
+        detail = view.detail if stop is view.stop else field.detail if stop is field.stop else ""
+        return Situation(stop, attack, view.scene, status or Status(), view.elapsed_ms, field.in_doubt), detail
+
+    def _check_field(self, view: _View, wants_to_play: bool) -> Verdict:
+        if self._watch is None or view.frame is None:
+            return Verdict()
+        return self._watch.look(view.frame.image, view.scene, view.frame.timeline, wants_to_play)
 
     def _halt(self, stop: Stop, detail: str) -> Tick:
         with suppress(Exception):  # A team's own driver may be what raised.

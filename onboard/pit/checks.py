@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,10 @@ from firmware_protocol.messages import Status
 from onboard.brain.policy import load_policy
 from onboard.cameras.frames import CameraFault, EndOfFrames
 from onboard.cameras.sources import live_device, open_camera
+from onboard.images import Image
 from onboard.match.controls.ends import QUESTION, open_ends
 from onboard.match.controls.referees import Call, open_referee
+from onboard.match.field_checks.view import Sign
 from onboard.match.launch.boards import await_board, is_emulator, open_board
 from onboard.match.launch.narrator import fault_names
 from onboard.match.launch.options import Launch, launch_of
@@ -39,22 +42,53 @@ def check_robot(profile_path: Path | None, given: dict[str, Any]) -> Iterator[Fi
     except InputError as error:
         yield _failure("profile", error)
     launch = launch_of((profile or Profile()).run, profile_path, given)
-    problems = readiness(profile, profile_path, launch).problems if profile and profile_path else []
-    found = [_finding(problem) for problem in problems]
-    for name, check in _CHECKS.items():
-        own = [finding for finding in found if finding.check == name]
-        yield from own
-        if name != "profile" and getattr(launch.options, name) is None:
-            yield Finding(name, "skip", "not given", f"Add --{name}, or `{name}` under [run] in the profile.")
-        elif all(finding.result != "fail" for finding in own) and (profile or name != "profile"):
-            try:
-                yield from check(profile or Profile(), launch)
-            except InputError as error:
-                yield _failure(name, error)
+    pictures: list[Image] = []
+    camera = list(_run("camera", partial(_check_camera, pictures=pictures), profile or Profile(), launch))
+    if profile and profile_path:
+        yield from _check_readiness(profile, profile_path, launch, pictures)
+    else:
+        yield from _run("policy", _check_policy, Profile(), launch)
+    yield from camera
+    for name, check in (("port", _check_port), ("referee", _check_referee), ("logs", _check_logs)):
+        yield from _run(name, check, profile or Profile(), launch)
+
+
+def _run(
+    name: str, check: Callable[[Profile, Launch], Iterator[Finding]], profile: Profile, launch: Launch
+) -> Iterator[Finding]:
+    if getattr(launch.options, name) is None:
+        yield Finding(name, "skip", "not given", f"Add --{name}, or `{name}` under [run] in the profile.")
+        return
+    try:
+        yield from check(profile, launch)
+    except InputError as error:
+        yield _failure(name, error)
+
+
+def _check_readiness(profile: Profile, path: Path, launch: Launch, pictures: list[Image]) -> Iterator[Finding]:
+    try:
+        ready = readiness(profile, path, launch, pictures=pictures)
+    except InputError as error:
+        yield _failure("profile", error)
+        return
+    findings = [_finding(problem) for problem in ready.problems]
+    failed = {finding.check for finding in findings if finding.result == "fail"}
+    if "profile" not in failed:
+        yield from _check_profile(profile, path)
+    if "policy" not in failed:
+        yield from _run("policy", _check_policy, profile, launch)
+    yield from findings
+    if ready.sign is Sign.LEVEL:
+        yield Finding("field", "ok", "the calibration fits the field's walls")
+    elif ready.sign is Sign.ON_FIELD:
+        yield Finding("field", "ok", "the goals are the right distance apart; too few walls show to check more")
+    elif pictures and "profile" not in failed:
+        remedy = "Put the robot near the centre spot of an empty field, and run this again."
+        yield Finding("field", "skip", "too little of the field shows to check the calibration against it", remedy)
 
 
 def _finding(problem: Problem) -> Finding:
-    check = problem.part if problem.part in _CHECKS else "profile"
+    check = problem.part if problem.part in ("policy", "camera", "referee") else "profile"
     return Finding(check, "fail" if problem.blocks else "warn", problem.found, problem.remedy)
 
 
@@ -62,9 +96,13 @@ def _failure(check: str, error: InputError) -> Finding:
     return Finding(check, "fail", f"{error.source}: {error.cause}", error.remedy)
 
 
-def _check_profile(profile: Profile, launch: Launch) -> Iterator[Finding]:
-    Eye(profile)
-    yield Finding("profile", "ok", f"calibrated for the venue {profile.venue!r}")
+def _check_profile(profile: Profile, path: Path) -> Iterator[Finding]:
+    try:
+        Eye(profile, path)
+    except InputError as error:
+        yield _failure("profile", error)
+    else:
+        yield Finding("profile", "ok", f"calibrated for the venue {profile.venue!r}")
 
 
 def _check_policy(profile: Profile, launch: Launch) -> Iterator[Finding]:
@@ -74,7 +112,8 @@ def _check_policy(profile: Profile, launch: Launch) -> Iterator[Finding]:
     yield Finding("policy", "ok", f"{policy.brain.state.size:,} states, {len(policy.brain.actions)} actions{score}")
 
 
-def _check_camera(profile: Profile, launch: Launch) -> Iterator[Finding]:
+def _check_camera(profile: Profile, launch: Launch, pictures: list[Image]) -> Iterator[Finding]:
+    """Also add the frames that were read to `pictures`."""
     source, frames = str(launch.options.camera), []
     with closing(open_camera(source, profile)) as camera, suppress(EndOfFrames):
         try:
@@ -82,6 +121,7 @@ def _check_camera(profile: Profile, launch: Launch) -> Iterator[Finding]:
                 frame = camera.read()
                 height, width = frame.image.shape[:2]
                 profile.check_picture((width, height), source, frame.crop)
+                pictures.append(frame.image)
                 frames.append((frame.taken, frame.received - frame.taken))
         except CameraFault as fault:
             raise InputError(source, f"stopped: {fault}", "Switch off, and push both ends of its cable home.") from None
@@ -134,13 +174,3 @@ def _check_logs(profile: Profile, launch: Launch) -> Iterator[Finding]:
     free = shutil.disk_usage(nearest).free
     remedy = "A match may not fit. Free some space." if free < _ONE_MATCH_BYTES else ""
     yield Finding("logs", "warn" if remedy else "ok", f"{free / 1e6:,.0f} MB free for {folder}", remedy)
-
-
-_CHECKS: dict[str, Callable[[Profile, Launch], Iterator[Finding]]] = {
-    "profile": _check_profile,
-    "policy": _check_policy,
-    "camera": _check_camera,
-    "port": _check_port,
-    "referee": _check_referee,
-    "logs": _check_logs,
-}

@@ -166,7 +166,7 @@ def test_doctor_passes_a_sound_robot_and_names_every_fault_of_a_sick_one_without
     options = write_robot(tmp_path, [draw()], extra="[limits]\nspeed_m_s = 0.2")
     code, findings = examine(referee="button")
     assert code == 0
-    assert [finding["check"] for finding in findings if finding["result"] != "ok"] == ["policy"]
+    assert [finding["check"] for finding in findings if finding["result"] != "ok"] == ["policy", "field"]
 
     options["profile"].write_text("[camera]\nresolution = [320, 240]")
     with Emulator() as board:

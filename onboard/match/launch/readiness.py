@@ -1,18 +1,26 @@
 """Whether a robot may drive a real port. The calibration page, `onboard doctor` and `onboard run` all ask here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from onboard.brain.policy import Policy, load_policy
 from onboard.cameras.sources import live_device
+from onboard.images import Image
+from onboard.match.field_checks.view import REDO_RANGE, Evidence, Sign
 from onboard.match.launch.mismatches import mismatches
 from onboard.match.launch.options import Launch, launch_of
+from onboard.match.launch.pictures import are_blurred, field_evidence
 from onboard.match.league import field_of, reach_of
+from onboard.match.trained import trained_field
 from onboard.profile import Profile
 from onboard.support.errors import InputError
 from onboard.vision.mixups import mixup
 
+_FOCUS = (
+    "Wipe the mirror. Set the focus in `calibrate serve`, or turn the lens if it has no motor. "
+    "Then redo the mirror and range steps."
+)
 _BENCH_TEST = "For a bench test, lift the wheels off the floor and add --wheels-up."
 
 
@@ -29,6 +37,8 @@ class Problem(NamedTuple):
 class Readiness(NamedTuple):
     problems: list[Problem]
     """In the order in which to correct them."""
+    sign: Sign = Sign.UNSURE
+    """What the pictures showed. Only LEVEL proves that the calibration fits the field."""
 
     @property
     def blocking(self) -> list[Problem]:
@@ -39,16 +49,40 @@ class Readiness(NamedTuple):
         return not self.blocking
 
 
-def readiness(profile: Profile, path: Path, launch: Launch | None = None, policy: Policy | None = None) -> Readiness:
+def readiness(
+    profile: Profile,
+    path: Path,
+    launch: Launch | None = None,
+    policy: Policy | None = None,
+    pictures: Sequence[Image] = (),
+) -> Readiness:
     """Judge the robot as `launch` would start it, or else as the profile's [run] would.
 
-    The policy that the options name is read from its file, unless it is passed in.
+    The policy that the options name is read from its file, unless it is passed in. `pictures` come from the robot's
+    camera as it is now, and must have the profile's size. A match checks its own, frame by frame.
     """
     launch = launch or launch_of(profile.run, path, {})
-    problems = [*_calibration(profile, path, launch.options.alone), *_policy(profile, launch, policy)]
+    problems = list(_calibration(profile, path, launch.options.alone))
+    if policy is None and launch.options.policy:
+        try:
+            policy = load_policy(launch.options.policy)
+        except InputError as error:
+            problems.append(Problem("policy", f"{error.source}: {error.cause}", error.remedy))
+    if are_blurred(pictures, profile):
+        problems.insert(0, Problem("camera", "The picture is blurred", _FOCUS))
+    evidence = field_evidence(pictures, profile, field_of(profile, trained_field(policy) if policy else None))
+    problems += [*_against_field(evidence), *_policy(profile, launch, policy)]
     if not launch.emulated:
         problems += _driving_blind(launch)
-    return Readiness(problems)
+    return Readiness(problems, evidence.sign)
+
+
+def _against_field(evidence: Evidence) -> Iterator[Problem]:
+    if evidence.sign is Sign.MISCALIBRATED:
+        yield Problem("range", evidence.found, REDO_RANGE)
+    elif evidence.sign is Sign.TOO_SMALL:
+        remedy = "Put the robot on the field. If it is there, check `field` in the profile, or redo the range step."
+        yield Problem("range", evidence.found, remedy)
 
 
 def _calibration(profile: Profile, path: Path, alone: bool) -> Iterator[Problem]:
@@ -68,11 +102,6 @@ def _calibration(profile: Profile, path: Path, alone: bool) -> Iterator[Problem]
 
 
 def _policy(profile: Profile, launch: Launch, policy: Policy | None) -> Iterator[Problem]:
-    if policy is None and launch.options.policy:
-        try:
-            policy = load_policy(launch.options.policy)
-        except InputError as error:
-            yield Problem("policy", f"{error.source}: {error.cause}", error.remedy)
     if policy:
         for found, remedy, unfit, part in mismatches(policy, profile, launch.options.alone):
             yield Problem(part, f"The policy {found}", remedy, blocks=unfit)

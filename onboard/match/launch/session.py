@@ -49,7 +49,8 @@ def run_match(profile: Profile, profile_path: Path, launch: Launch) -> Outcome:
         ends = parts.enter_context(closing(_open_ends(launch)))
         board = motors.enter_context(open_board(options.port, options.baud))
         camera = parts.enter_context(closing(open_camera(str(options.camera), profile)))
-        if live_device(str(options.camera)) and profile.here.light is None:
+        live = live_device(str(options.camera)) is not None
+        if live and profile.here.light is None:
             narrator.say("Exposure is automatic, so colours will drift. Lock it in `calibrate serve`.")
         if not ready.may_drive:
             narrator.say("This robot may drive only the emulator.")
@@ -58,8 +59,18 @@ def run_match(profile: Profile, profile_path: Path, launch: Launch) -> Outcome:
         log = MatchLog(Path(options.logs), policy, profile, options.role, options.logs_mb, narrator.say)
         parts.enter_context(closing(log))
         see = _vision(profile, profile_path, narrator)
+        on_a_stand = launch.wheels_up and live
         match = Match(
-            policy, profile, options.role, see=see, ends=ends, camera=camera, board=board, referee=referee, log=log
+            policy,
+            profile,
+            options.role,
+            see=see,
+            ends=ends,
+            camera=camera,
+            board=board,
+            referee=referee,
+            log=log,
+            check_field=not on_a_stand,
         )
         gc.freeze()  # A full collection over all that was imported would take many milliseconds out of one tick.
         await_board(board, options.port)
