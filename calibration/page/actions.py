@@ -10,6 +10,7 @@ from calibration.forward import Pixel, describe_forward, find_ball, with_ahead, 
 from calibration.mirror import find_mirror
 from calibration.page.feed import Still
 from calibration.page.workshop import Workshop
+from onboard.match.launch.readiness import readiness
 from onboard.profile import Profile
 from onboard.support.errors import InputError
 from onboard.support.settings import Settings
@@ -59,7 +60,8 @@ class Redo(Action, frozen=True):
 
 class Save(Action, frozen=True):
     def apply(self, shop: Workshop) -> str:
-        return shop.save()
+        said, ready = shop.save(), readiness(shop.saved, shop.path)
+        return f"{said} The robot may {'drive' if ready.may_drive else 'not drive yet: see Check'}."
 
 
 class SettleOffer(Action, frozen=True):

@@ -9,7 +9,7 @@ import msgspec
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
-from calibration.page import actions, camera_actions, range_actions
+from calibration.page import actions, camera_actions, range_actions, start_actions
 from calibration.page.state import state_of
 from calibration.page.viewer import Viewer
 from calibration.page.words import for_page, refused_value
@@ -21,7 +21,7 @@ from onboard.support.settings import convert
 MAX_REQUEST_BYTES = 2 * MAX_TABLE_BYTES
 ACTIONS = {
     name: action
-    for module in (actions, camera_actions, range_actions)
+    for module in (actions, camera_actions, range_actions, start_actions)
     for name, action in vars(module).items()
     if isinstance(action, type) and issubclass(action, actions.Action) and action.apply is not actions.Action.apply
 }

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from calibration.camera.focus import find_focus
 from calibration.page.actions import Action
 from calibration.page.workshop import Workshop
+from onboard.cameras.live import LiveCamera
 from onboard.cameras.settings import Light
 from onboard.profile import Profile
 from onboard.support.errors import InputError
@@ -33,8 +34,9 @@ class UseVenue(Action, frozen=True):
     def apply(self, shop: Workshop) -> str:
         left, was = shop.profile.venue_name, shop.profile.here
         shop.change(profile=at_venue(shop, self.name))
-        moved = f" It has your changes, and {left} is as it was saved." * (shop.profile.venues.get(left, was) != was)
-        return f"The venue is now {shop.profile.venue}.{moved}"
+        if shop.profile.venues.get(left, was) != was:
+            return f"The venue is now {shop.profile.venue}. It has your changes, and {left} is as it was saved."
+        return f"The venue is now {shop.profile.venue}."
 
 
 class DeleteVenue(Action, frozen=True):
@@ -55,7 +57,7 @@ class StartAgain(Action, frozen=True):
     def apply(self, shop: Workshop) -> str:
         camera = replace(shop.profile.camera, resolution=None, sensor_crop=None)
         blank = replace(shop.profile, camera=camera, mirror=None, forward=None, range=None, venues={})
-        shop.change(profile=blank, views=(), marks=())
+        shop.change(profile=blank, views=(), marks=(), shots=())
         return "Cleared the calibration and the venues. Undo brings them back."
 
 
@@ -70,17 +72,24 @@ class SetLight(Action, frozen=True):
         return "Exposure and white balance are " + ("locked." if self.light else "automatic.")
 
 
+def refocused(profile: Profile, camera: LiveCamera) -> Profile:
+    """Focus the camera. A range belongs to the focus that it was measured with, and is dropped if that was wrong."""
+    if (travel := camera.limits.focus) is None:
+        raise InputError("This camera", "has no focus motor", "Turn its lens by hand until the blur is least.")
+    before, position = camera.read().focus, find_focus(camera)
+    if profile.range and before is not None and abs(position - before) < SAME_FOCUS * (travel[1] - travel[0]):
+        camera.set_focus(before)
+        return profile
+    return replace(profile, camera=profile.camera.with_focus(position, camera.limits), range=None)
+
+
 class FindFocus(Action, frozen=True):
     def apply(self, shop: Workshop) -> str:
+        before = shop.profile
         with shop.controls.trying() as camera:
-            if (travel := camera.limits.focus) is None:
-                raise InputError("This camera", "has no focus motor", "Turn its lens by hand until the blur is least.")
-            before, position = camera.read().focus, find_focus(camera)
-        profile = replace(shop.profile, camera=shop.profile.camera.with_focus(position, camera.limits))
-        if profile.range is None:
-            shop.change(profile=profile)
-            return "Found the focus."
-        if before is not None and abs(position - before) < SAME_FOCUS * (travel[1] - travel[0]):
+            profile = refocused(before, camera)
+        if profile == before:
             return "The focus is already right."
-        shop.change(profile=replace(profile, range=None))
-        return "Found the focus. It changes the picture's scale, so do the Range step again."
+        shop.change(profile=profile)
+        redo = " It changes the picture's scale, so do the Range step again." if before.range else ""
+        return f"Found the focus.{redo}"

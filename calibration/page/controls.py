@@ -20,6 +20,7 @@ class Controls:
         self.camera = camera
         self.light: Light | None = None
         """What the camera is locked to."""
+        self._first_focus = camera.read().focus if camera else None
         self.focus = self._position(settings)
 
     def set_light(self, light: Light | None) -> None:
@@ -54,4 +55,6 @@ class Controls:
     def _position(self, settings: CameraSettings) -> float | None:
         if self.camera is None or self.camera.limits.focus is None:
             return None
-        return 1 / (settings.focus_m or DEFAULT_FOCUS_M) if self.camera.limits.focus_in_dioptres else settings.usb_focus
+        if self.camera.limits.focus_in_dioptres:
+            return 1 / (settings.focus_m or DEFAULT_FOCUS_M)
+        return self._first_focus if settings.usb_focus is None else settings.usb_focus

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple, TypeVar
 
+from calibration.auto import Photo
 from calibration.forward import Pixel
 from calibration.lines.model import View
 from onboard.profile import Profile
@@ -18,6 +19,13 @@ class Draft(NamedTuple):
     marks: tuple[Mark, ...] = ()
     awaits_fit: bool = False
     """Whether a photo or a mark is newer than the last fit."""
+    shots: tuple[Photo, ...] = ()
+    """The Start step's photos, which have no poses."""
+
+    @property
+    def has_measurements(self) -> bool:
+        """Whether it holds work that is not in its profile yet."""
+        return bool(self.shots or (self.awaits_fit and (self.views or self.marks)))
 
 
 def item_at(items: tuple[T, ...], index: int) -> T:

@@ -12,9 +12,10 @@ from pathlib import Path
 
 import msgspec
 
+from calibration.auto import Photo
 from calibration.lines.model import Pose, View
 from calibration.page.draft import Draft, Mark
-from onboard.images import read_image, write_image
+from onboard.images import Image, read_image, write_image
 from onboard.profile import Profile, load_profile
 from onboard.profile_merge import with_changes
 from onboard.profile_text import edited
@@ -29,6 +30,7 @@ class Measurements(msgspec.Struct):
     marks: tuple[Mark, ...]
     views: list[tuple[str, str, tuple[float, float, float]]]
     """Each photo's name, file and pose."""
+    shots: list[tuple[str, str]] = []
 
 
 class Rescue:
@@ -53,8 +55,9 @@ class Rescue:
         if saved != self._before or not self._folder.exists():
             _write_profile(self._folder / BEFORE, saved)
             self._before = saved
-        views = [(view.name, self._kept_photo(view), view.pose) for view in draft.views]
-        write_bytes(self._folder / MEASUREMENTS, msgspec.json.encode(Measurements(draft.marks, list(views))))
+        views = [(view.name, self._kept_photo(view.image), view.pose) for view in draft.views]
+        shots = [(shot.name, self._kept_photo(shot.image)) for shot in draft.shots]
+        write_bytes(self._folder / MEASUREMENTS, msgspec.json.encode(Measurements(draft.marks, list(views), shots)))
         _write_profile(self.file, draft.profile)
 
     def laid_over(self, draft: Draft) -> Draft:
@@ -68,6 +71,8 @@ class Rescue:
         except msgspec.DecodeError:
             raise InputError(file, "is damaged", "Delete it, and try again.") from None
         views = tuple(View(name, read_image(self._folder / photo), Pose(*pose)) for name, photo, pose in kept.views)
+        shots = tuple(Photo(name, read_image(self._folder / photo)) for name, photo in kept.shots)
+        draft = draft._replace(shots=shots or draft.shots)
         if not views and not kept.marks:
             return draft
         return draft._replace(views=views or draft.views, marks=kept.marks or draft.marks, awaits_fit=True)
@@ -79,11 +84,11 @@ class Rescue:
             raise InputError(self.file, f"cannot be deleted ({error.strerror})", "Check its folder.") from None
         shutil.rmtree(self._folder, ignore_errors=True)
 
-    def _kept_photo(self, view: View) -> str:
+    def _kept_photo(self, image: Image) -> str:
         """Named by its pixels, so that it is written only once."""
-        file = self._folder / f"{hashlib.sha1(view.image[::4].tobytes()).hexdigest()[:12]}.png"
+        file = self._folder / f"{hashlib.sha1(image[::4].tobytes()).hexdigest()[:12]}.png"
         if not file.exists():
-            write_image(file, view.image)
+            write_image(file, image)
         return file.name
 
 

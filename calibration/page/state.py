@@ -36,6 +36,7 @@ def state_of(shop: Workshop) -> dict[str, Any]:
             {"name": name, "x": x, "y": y, "heading_deg": round(math.degrees(heading), 1)}
             for name, _, (x, y, heading) in draft.views
         ],
+        "shots": [shot.name for shot in draft.shots],
         "marks": draft.marks,
         "field": [[round(place.real, 3), round(place.imag, 3)] for place in shop.field.places.tolist()],
     }

@@ -94,7 +94,7 @@ class Workshop:
     def _keep_a_copy(self) -> None:
         self.rescue_problem = None
         try:
-            if self.profile != self.saved or (self.draft.awaits_fit and (self.draft.views or self.draft.marks)):
+            if self.profile != self.saved or self.draft.has_measurements:
                 self.rescue = self.rescue or Rescue.new(self.path)
                 self.rescue.write(self.saved, self.draft)
             elif self.rescue:

@@ -31,7 +31,7 @@ def test_from_no_profile_to_one_that_see_uses(chromium, photos, tmp_path):
         assert address.startswith("http://127.0.0.1:")
         walk_through(page, photos)
         expect(page.locator("#readings .time")).to_contain_text("ms")
-        expect(page.locator("nav .done")).to_have_count(6)
+        expect(page.locator("nav .done")).to_have_count(7)
     command = [program("onboard"), "see", "--profile", path, "--json", photos / "1 game.png"]
     seen = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     for name, bearing, distance in (("ball", 35, 0.5), ("marker", 110, 0.55)):
@@ -94,6 +94,6 @@ def test_on_a_phone_with_a_live_camera(chromium, use_camera, photos, tmp_path):
         press(page, "Save", "robot.previous.toml")
         assert load_profile(shop.path).venues == {"default": first.here, "<img src=x> Hall": first.here}
         assert load_profile(previous_path(shop.path)) == first
-        for step in ("Camera", "Mirror", "Colours", "Forward", "Range", "Check"):
+        for step in ("Start", "Camera", "Mirror", "Colours", "Forward", "Range", "Check"):
             go_to(page, step)
             assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -129,7 +129,9 @@ def test_seeded_random_requests_never_fail_the_server_or_spoil_the_profile(clien
         return chance.choice(ODD_VALUES)
 
     chance, accepted = random.Random(0), 0
-    for name in chance.choices(sorted(set(ACTIONS) - {"FindMirror", "StartAgain"}), k=250):
+    for name in chance.choices(
+        sorted(set(ACTIONS) - {"FindMirror", "StartAgain", "Calibrate", "CalibrateVenue"}), k=250
+    ):
         body = {field.name: chance.choice(GOOD_FIELDS[field.name]) for field in msgspec.structs.fields(ACTIONS[name])}
         answer = client.post(f"/secret/do/{name}", json=spoiled(body) if chance.random() < 0.7 else body)
         assert answer.status_code in (200, 400), (name, body)

@@ -10,13 +10,14 @@ function blamed(name) {
 
 /**
  * Show one of the state's lists. `rows()` gives each row's name and values, `units` labels the values that can be
- * edited, and `edit` is the action that takes them.
+ * edited, and `edit` is the action that takes them. `button` is a title and what to do with the row's index.
  */
-export function showList(what, rows, units = {}, edit = null) {
+export function showList(what, rows, { units = {}, edit, button }) {
+  const [title, handle] = button ?? ["Remove", (index) => press("Drop", { what, index })];
   const row = ({ name }, index) => {
     const field = ([key, unit]) => html("label", {}, html("input", { name: key, type: "number", step: "any", "aria-label": `${name}, ${unit}` }), unit);
-    const remove = html("button", { type: "button", "aria-label": `Remove ${name}`, onclick: () => press("Drop", { what, index }) }, "✕");
-    const form = html("form", { novalidate: "" }, html("b", {}, name), ...Object.entries(units).map(field), remove);
+    const last = html("button", { type: "button", "aria-label": `${title} ${name}`, onclick: () => handle(index) }, button ? title : "✕");
+    const form = html("form", { novalidate: "" }, html("b", {}, name), ...Object.entries(units).map(field), last);
     form.onchange = ({ target }) => {
       const typed = numbers(form)[target.name];
       act(edit, () => ({ index, ...rows()[index]?.values, [target.name]: typed }));

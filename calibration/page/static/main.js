@@ -5,6 +5,7 @@ import { changes, hurry, now, press, watch } from "./robot.js";
 import { travel } from "./steps.js";
 import "./camera.js";
 import "./range.js";
+import "./start.js";
 import "./verdict.js";
 
 const links = all("nav a");
@@ -19,7 +20,7 @@ function openStep() {
   }
   const next = links[index + 1];
   show(byId("next"), next);
-  if (next) Object.assign(byId("next"), { href: next.hash, textContent: `Next: ${next.textContent} →` });
+  if (next) Object.assign(byId("next"), { href: next.hash, textContent: index ? `Next: ${next.textContent} →` : "Or go step by step →" });
   hurry();
 }
 

@@ -55,8 +55,8 @@ changes.addEventListener("state", () => {
   if (views.length !== viewCount) suggestPose();
   viewCount = views.length;
   drawMap();
-  showList("views", viewRows, { x: "x", y: "y", heading_deg: "°" }, "EditView");
-  showList("marks", markRows, { distance_cm: "cm" }, "EditMark");
+  showList("views", viewRows, { units: { x: "x", y: "y", heading_deg: "°" }, edit: "EditView" });
+  showList("marks", markRows, { units: { distance_cm: "cm" }, edit: "EditMark" });
   byId("fit-lines").disabled = views.length < 2;
   byId("fit-marks").disabled = marks.length < 4;
   fill(byId("heights"), profile.heights);

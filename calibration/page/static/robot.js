@@ -13,7 +13,7 @@ const BLURRED = "The picture is blurred. Set the focus in the Camera step.";
  * `live` is the picture on show, or null. `held` is the number of the photo or frozen frame, or null for the live picture.
  * `blame` is the text of the last refusal, and names the marks or photos at fault.
  */
-export const now = { state: null, live: null, held: null, step: "camera", blame: "" };
+export const now = { state: null, live: null, held: null, step: "start", blame: "" };
 export const changes = new EventTarget();
 const announce = (kind) => changes.dispatchEvent(new Event(kind));
 
@@ -34,7 +34,7 @@ const waiting = new Set();
 export const busy = () => waiting.size > 0;
 
 /**
- * Run one action after any that are under way, and resolve to whether it worked.
+ * Run one action after any that are under way, and resolve to its message, or to false if it was refused.
  * `fields` may be a function, which is called in its turn and so builds on the earlier answers.
  */
 export function act(name, fields = {}) {
@@ -61,7 +61,7 @@ async function send({ name, fields }) {
     now.blame = message.match(/^Left out .*/gm)?.join(" ") ?? "";
     if (refusal) tell(`${refusal}\n${message}`, "bad");
     else tell(message);
-    return true;
+    return message;
   } catch (error) {
     now.blame = error.message;
     tell(error.message, "bad");

@@ -1,6 +1,7 @@
 // Whether the robot may drive, what is missing, and the tick of each step.
 
 import { all, byId, html, rebuild } from "./dom.js";
+import { tell } from "./message.js";
 import { changes, now, press } from "./robot.js";
 import { brush } from "./steps.js";
 
@@ -33,6 +34,7 @@ function teachMarker() {
   brush.mode.value = "teach";
   location.hash = "colours";
   scrollTo(0, 0);
+  tell("Put the teammate near the robot, and tap its marker in the picture.");
 }
 
 function verdict(found, mayDrive, needsMarker) {
@@ -40,7 +42,7 @@ function verdict(found, mayDrive, needsMarker) {
     html("li", { class: blocks ? "blocks" : "warns" }, ...(part in STEPS ? [html("a", { href: `#${part}` }, STEPS[part]), ": "] : []), words);
   const button = (name, onclick) => html("button", { class: "main", onclick }, name);
   const { unsaved } = now.state;
-  const heading = !mayDrive ? "The robot may not drive yet" : unsaved ? "Save, and then the robot can play" : "The robot may drive";
+  const heading = !mayDrive ? "The robot may not drive yet" : unsaved ? "Everything is ready. Save it." : "The robot may drive";
   const buttons = needsMarker
     ? [button("Teach the marker", teachMarker), button("It plays alone", () => press("SetAlone", { alone: true }))]
     : unsaved ? [button("Save the profile", () => press("Save"))] : [];
