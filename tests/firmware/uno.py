@@ -30,7 +30,7 @@ class _State(ctypes.Structure):
     )
 
 
-def build_sketch(folder, *edits, library=LIBRARY):
+def build_sketch(folder, *edits, library=LIBRARY, board="uno"):
     """Build a copy of the example with its own Makefile, after replacing each (old, new) text in it."""
     need_tool("avr-gcc")
     need(Path("/usr/share/arduino/Arduino.mk").exists(), "needs arduino-mk")
@@ -39,7 +39,7 @@ def build_sketch(folder, *edits, library=LIBRARY):
     for old, new in edits:
         assert old in sketch.read_text()
         sketch.write_text(sketch.read_text().replace(old, new))
-    subprocess.run(["make", "-C", example], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(["make", "-C", example, f"BOARD_TAG={board}"], check=True, stdout=subprocess.DEVNULL)
     return example / "build/Robot.elf"
 
 

@@ -1,4 +1,5 @@
-# For Debian's arduino-mk: `make` builds, and `make upload MONITOR_PORT=/dev/ttyACM0` flashes. The Arduino IDE ignores it.
+# For Debian's arduino-mk: `make` builds, and `make upload MONITOR_PORT=DEVICE` flashes. The Arduino IDE ignores it.
+# For a Leonardo, add BOARD_TAG=leonardo.
 TARGET = Robot
 BOARD_TAG ?= uno
 ARDUINO_DIR = /usr/share/arduino

@@ -1,10 +1,9 @@
-// A whole motor board for omnipass, with the pins of an Uno or Nano. Describe your robot in the first part.
+// A whole motor board for omnipass. Describe your robot in the first part. Your board's pins are in board.h.
 // Never call delay() or print to Serial: the loop ends the kick's pulse, and the port carries the protocol.
 #include <omnipass.h>
 #include <omnipass_drive.h>
-#ifdef __AVR__
-#include <avr/wdt.h>
-#endif
+
+#include "board.h"
 
 // ---- Your robot ----
 
@@ -18,32 +17,28 @@ struct Motor {
 
 const Motor MOTORS[] = {
 #ifdef DIFFERENTIAL_DRIVE
-    {5, 4, 0, 150, 0},   // left
-    {6, 7, 0, -150, 0},  // right
+    {PWM_PINS[0], DIRECTION_PINS[0], 0, 150, 0},   // left
+    {PWM_PINS[1], DIRECTION_PINS[1], 0, -150, 0},  // right
 #else
-    {5, 4, 43, 61, 145},     // front left
-    {6, 7, -53, 53, 225},    // back left
-    {9, 8, -53, -53, 315},   // back right
-    {10, 12, 43, -61, 35},   // front right
+    {PWM_PINS[0], DIRECTION_PINS[0], 43, 61, 145},    // front left
+    {PWM_PINS[1], DIRECTION_PINS[1], -53, 53, 225},   // back left
+    {PWM_PINS[2], DIRECTION_PINS[2], -53, -53, 315},  // back right
+    {PWM_PINS[3], DIRECTION_PINS[3], 43, -61, 35},    // front right
 #endif
 };
 const float TOP_SPEED_MM_S = 1500;  // of a wheel's rim at full duty
 
-const uint8_t KICKER_PIN = 2;  // not 13, which the bootloader blinks
 const uint32_t FULL_KICK_US = 10000;
-const uint8_t DRIBBLER_PIN = 3;
 const uint8_t DRIBBLER_DUTY = 200;
 
-// Each of these inputs is active when pulled to ground, so one that is not fitted reports nothing.
-const uint8_t BALL_PIN = 11, PLAY_PIN = A1, SWITCH_GOAL_PIN = A2;
+// Sensors and buttons are active when pulled to ground, so one that is not fitted reports nothing.
 const struct LineSensor {
   uint8_t pin;
   float ahead, left;  // its direction from the robot's centre, of length 1
-} LINE_SENSORS[] = {{A3, 1, 0}, {A4, -0.5, 0.866}, {A5, -0.5, -0.866}};
+} LINE_SENSORS[] = {{LINE_PINS[0], 1, 0}, {LINE_PINS[1], -0.5, 0.866}, {LINE_PINS[2], -0.5, -0.866}};
 
-const uint8_t BATTERY_PIN = A0;
-const uint32_t BATTERY_FULL_SCALE_MV = 20000;  // 30k over 10k into a 5 V input; 0 if you have no divider
-const uint16_t LOW_BATTERY_MV = 9900;          // three lithium cells
+const uint32_t FULL_BATTERY_MV = 16800;  // the most that your battery ever has; 0 if you fit no divider
+const uint16_t LOW_BATTERY_MV = 9900;    // three lithium cells
 
 // If you have a gyro, encoders or a ring of infrared sensors, put their newest readings here, without waiting.
 omnipass_senses senseMore() {
@@ -61,6 +56,11 @@ omnipass_board board;
 omnipass_wheel wheels[MOTOR_COUNT];
 omnipass_outputs driven;
 float batteryMv;
+uint8_t frame[OMNIPASS_SENSES_FRAME_BYTES], frameLength, frameSent;
+
+const uint32_t DIVIDER_KOHM = DIVIDER_TOP_KOHM + DIVIDER_BOTTOM_KOHM;
+static_assert(FULL_BATTERY_MV * DIVIDER_BOTTOM_KOHM / DIVIDER_KOHM <= PIN_MV,
+              "This battery would destroy the pin. Fit a larger top resistor, and set DIVIDER_TOP_KOHM in board.h.");
 
 // Open loop. With encoders, make share * TOP_SPEED_MM_S the target of your speed controller instead.
 void driveMotor(const Motor &motor, float share) {
@@ -83,7 +83,7 @@ bool isDriven(const omnipass_outputs &outputs) {
 
 bool isActive(uint8_t pin) { return digitalRead(pin) == LOW; }
 
-uint32_t readBatteryMv() { return analogRead(BATTERY_PIN) * BATTERY_FULL_SCALE_MV / 1023; }
+uint32_t readBatteryMv() { return FULL_BATTERY_MV ? readPinMv(BATTERY_PIN) * DIVIDER_KOHM / DIVIDER_BOTTOM_KOHM : 0; }
 
 omnipass_status sense() {
   omnipass_status status = {};
@@ -103,22 +103,25 @@ omnipass_status sense() {
   // Averaged over a second, so that the dip of a kick is not a flat battery.
   batteryMv += (readBatteryMv() - batteryMv) * 0.01;
   status.battery = (uint16_t)batteryMv;
-  if (BATTERY_FULL_SCALE_MV && status.battery < LOW_BATTERY_MV) status.faults |= OMNIPASS_FAULT_LOW_BATTERY;
+  if (FULL_BATTERY_MV && status.battery < LOW_BATTERY_MV) status.faults |= OMNIPASS_FAULT_LOW_BATTERY;
   return status;
 }
 
 void report() {
   const omnipass_status status = sense();
   const omnipass_senses senses = senseMore();
-  uint8_t frame[OMNIPASS_SENSES_FRAME_BYTES];
-  const uint8_t length = omnipass_report_senses(&board, &status, &senses, micros(), frame);
-  // Writing to a full buffer would wait, and the timeout with it.
-  if (Serial.availableForWrite() >= length) Serial.write(frame, length);
+  frameLength = omnipass_report_senses(&board, &status, &senses, micros(), frame);
+  frameSent = 0;
 }
 
 void startLow(uint8_t pin) {
-  digitalWrite(pin, LOW);
   pinMode(pin, OUTPUT);
+  digitalWrite(pin, LOW);
+}
+
+void switchOff() {
+  digitalWrite(KICKER_PIN, LOW);
+  drive(omnipass_outputs{});
 }
 
 void setup() {
@@ -129,10 +132,7 @@ void setup() {
     startLow(MOTORS[i].directionPin);
     wheels[i] = omnipass_wheel_at(MOTORS[i].aheadMm, MOTORS[i].leftMm, MOTORS[i].pushDegrees);
   }
-#ifdef __AVR__
-  // If the loop ever hangs, a reset lets go of every pin. On another chip, turn its own watchdog on here.
-  wdt_enable(WDTO_30MS);
-#endif
+  switchOff();
   pinMode(BALL_PIN, INPUT_PULLUP);
   pinMode(PLAY_PIN, INPUT_PULLUP);
   pinMode(SWITCH_GOAL_PIN, INPUT_PULLUP);
@@ -140,12 +140,11 @@ void setup() {
   batteryMv = readBatteryMv();
   Serial.begin(OMNIPASS_BAUD);
   omnipass_init(&board, FULL_KICK_US, micros());
+  startWatchdog();  // Last, because starting a sensor, or a Teensy's port, can take seconds.
 }
 
 void loop() {
-#ifdef __AVR__
-  wdt_reset();
-#endif
+  feedWatchdog();
   // One byte a pass would fall behind; all that ever comes would let a flood hold the timeout up.
   for (uint8_t i = 0; i < OMNIPASS_MAX_ENCODED && Serial.available(); i++) {
     omnipass_receive(&board, Serial.read(), micros());
@@ -157,4 +156,5 @@ void loop() {
   } else if (omnipass_report_due(&board, micros())) {
     report();
   }
+  if (frameSent < frameLength) frameSent += sendWithoutWaiting(frame + frameSent, frameLength - frameSent);
 }
