@@ -38,6 +38,7 @@ def command(
     """
     import msgspec
 
+    from calibration.knocks import with_mirror
     from calibration.mirror import find_mirror
     from onboard.images import read_image, size_of, write_image
     from onboard.profile import load_or_new_profile
@@ -53,12 +54,14 @@ def command(
     fields = msgspec.to_builtins(find_mirror(photo, centre, image))
     fields |= {key: radius for key, radius in (("inner_radius", inner), ("outer_radius", outer)) if radius is not None}
     mirror = convert(fields, Mirror, "--inner and --outer")
-    profile = msgspec.structs.replace(profile, mirror=mirror)
+    profile, knocked = with_mirror(profile, mirror, photo)
     if overlay:
         write_image(overlay, draw_overlay(photo, Scene(), profile))
         say(f"Wrote {overlay}.")
     ring = f"from {mirror.inner_radius:.0f} to {mirror.outer_radius:.0f} pixels"
     say(f"The centre is {mirror.centre[0]:g},{mirror.centre[1]:g}. The ring runs {ring}. Struts: {len(mirror.struts)}.")
+    if knocked:
+        say(knocked)
     save_and_say(path, loaded, profile, "the mirror")
     if as_json:
         print_json(fields)

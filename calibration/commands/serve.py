@@ -43,7 +43,12 @@ def command(photos: tuple[Path, ...], path: Path, camera: str | None, field: str
     if photos and camera:
         raise click.UsageError("Give PHOTOS or --camera, not both.")
     profile = load_or_new_profile(path)
-    markings = load_field(field or profile.field or "junior")
+    try:
+        markings = load_field(field or profile.field or "junior")
+    except InputError:
+        if field:
+            raise
+        markings = None  # A field with no lines can still be measured with a tape.
     check_writable(path)
     source = merge_options(profile.run, path, {"camera": camera}).camera
     with closing(Photos(photos) if photos else open_feed("pi" if source is None else str(source), profile)) as feed:

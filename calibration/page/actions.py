@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from calibration.colours import add_colour, learn_colours, remove_colour
 from calibration.forward import Pixel, describe_forward, find_ball, with_ahead, with_left
+from calibration.knocks import with_mirror
 from calibration.mirror import find_mirror
 from calibration.page.feed import Still
+from calibration.page.verdict import verdict_on_picture
 from calibration.page.workshop import Workshop
-from onboard.match.launch.readiness import readiness
 from onboard.profile import Profile
 from onboard.support.errors import InputError
 from onboard.support.settings import Settings
@@ -60,7 +61,7 @@ class Redo(Action, frozen=True):
 
 class Save(Action, frozen=True):
     def apply(self, shop: Workshop) -> str:
-        said, ready = shop.save(), readiness(shop.saved, shop.path)
+        said, ready = shop.save(), verdict_on_picture(shop)
         return f"{said} The robot may {'drive' if ready.may_drive else 'not drive yet: see Check'}."
 
 
@@ -76,8 +77,9 @@ class SettleOffer(Action, frozen=True):
 class FindMirror(OnPicture, frozen=True):
     def apply(self, shop: Workshop) -> str:
         still, profile = self.picture(shop)
-        shop.change(profile=replace(profile, mirror=find_mirror(still.frame.image, source=still.name)))
-        return "Found the mirror. Drag the ring if it is off."
+        profile, knocked = with_mirror(profile, find_mirror(still.frame.image, source=still.name), still.frame.image)
+        shop.change(profile=profile)
+        return f"Found the mirror.\n{knocked}" if knocked else "Found the mirror. Move the ring if it is off."
 
 
 class SetRing(OnPicture, frozen=True):

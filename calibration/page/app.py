@@ -11,6 +11,7 @@ from werkzeug.exceptions import HTTPException
 
 from calibration.page import actions, camera_actions, range_actions, start_actions
 from calibration.page.state import state_of
+from calibration.page.verdict import verdict_on_picture
 from calibration.page.viewer import Viewer
 from calibration.page.words import for_page, refused_value
 from calibration.page.workshop import Workshop
@@ -72,6 +73,10 @@ def make_app(shop: Workshop, token: str) -> Flask:
             viewer = current = Viewer(profile)
         still = shop.feed.still(request.args.get("frame", type=int))
         return _json(current.look(still, "above" in request.args) | {"revision": revision})
+
+    @app.get(f"/{token}/verdict")
+    def verdict() -> Response:
+        return _json(verdict_on_picture(shop, request.args.get("frame", type=int))._asdict())
 
     @app.get(f"/{token}/photo.png")
     def photo() -> Response:

@@ -103,7 +103,8 @@ class Drop(Action, frozen=True):
 
 class FitLines(Action, frozen=True):
     def apply(self, shop: Workshop) -> str:
-        fit = fit_lines(with_field_heights(shop.profile, shop.field), shop.field, shop.draft.views)
+        field = shop.require_field()
+        fit = fit_lines(with_field_heights(shop.profile, field), field, shop.draft.views)
         shop.change(profile=fit.profile, awaits_fit=False)
         return describe_lines(fit, shop.draft.views)
 

@@ -28,6 +28,7 @@ class TakePhoto(Action, frozen=True):
 
     def apply(self, shop: Workshop) -> str:
         shots, profile = shop.draft.shots, shop.profile
+        shop.require_field()
         if self.index > len(shots):
             raise InputError(f"Photo {len(shots) + 1}", "is missing", "Take that one first.")
         if shop.controls.camera and self.index == 0 and len(shots) <= 1:
@@ -48,7 +49,7 @@ class DropPhotos(Action, frozen=True):
 
 class Calibrate(Action, frozen=True):
     def apply(self, shop: Workshop) -> str:
-        fit = calibrate_auto(shop.profile, shop.field, shop.draft.shots)
+        fit = calibrate_auto(shop.profile, shop.require_field(), shop.draft.shots)
         shop.change(profile=fit.profile, shots=())
         return describe_auto(fit)
 
@@ -66,7 +67,7 @@ class CalibrateVenue(Action, frozen=True):
         else:
             still = shop.feed.still(self.frame)
         profile.check_picture(still.size, still.name, still.frame.crop)
-        fit = calibrate_venue(profile, shop.field, [Photo(still.name, still.frame.image)])
+        fit = calibrate_venue(profile, shop.require_field(), [Photo(still.name, still.frame.image)])
         shop.change(profile=fit.profile)
         return f"The venue is now {profile.venue}.\n{describe_venue(fit)}"
 

@@ -3,15 +3,13 @@
 import math
 from typing import Any
 
-from calibration.page.words import for_page
+from calibration.page.verdict import verdict_on_profile
 from calibration.page.workshop import Workshop
-from onboard.match.launch.readiness import readiness
 
 
 def state_of(shop: Workshop) -> dict[str, Any]:
     revision, draft, camera = shop.revision, shop.draft, shop.controls.camera
-    profile = draft.profile
-    verdict = readiness(profile, shop.path)
+    profile, places = draft.profile, shop.field.places.tolist() if shop.field else []
     return {
         "revision": revision,
         "file": shop.path.name,
@@ -19,11 +17,7 @@ def state_of(shop: Workshop) -> dict[str, Any]:
         "venue": profile.venue_name,
         "here": profile.here,
         "missing": [step.name for step in profile.missing_steps()],
-        "may_drive": verdict.may_drive,
-        "problems": [
-            {"part": part, "words": for_page(f"{found}. {remedy}"), "blocks": blocks}
-            for part, found, remedy, blocks in verdict.problems
-        ],
+        "verdict": verdict_on_profile(shop)._asdict(),
         "unsaved": profile != shop.saved,
         "offers": [offer.file.name for offer in shop.offers],
         "rescue_problem": shop.rescue_problem,
@@ -38,5 +32,5 @@ def state_of(shop: Workshop) -> dict[str, Any]:
         ],
         "shots": [shot.name for shot in draft.shots],
         "marks": draft.marks,
-        "field": [[round(place.real, 3), round(place.imag, 3)] for place in shop.field.places.tolist()],
+        "field": [[round(place.real, 3), round(place.imag, 3)] for place in places],
     }

@@ -9,6 +9,10 @@ _STEPS |= {"lines": "Range", "range": "Range"}
 _COMMAND = rf"`calibrate ({'|'.join(_STEPS)})\b[^`]*`(?: or `calibrate \w+`)?"
 _PHRASES = {
     r" Run: calibrate .*": "",
+    r" (?:To play at once|For a bench test)[^.]*--[^.]*\.": "",
+    r", or --port emulator": "",
+    r"with `calibrate auto` or `calibrate lines`": "from Start or from the field's lines",
+    r"Set the focus in `calibrate serve`": "Press “Find the focus” in the Camera step",
     r"Click it in `calibrate serve`": "Tap it in the Colours step",
     r",? (?:in|with) `calibrate serve`(?: or `calibrate \w+`)?": "",
     r"add --alone if": "press “It plays alone” if",

@@ -20,7 +20,8 @@ UNDO_STEPS = 100
 
 
 class Workshop:
-    def __init__(self, path: Path, profile: Profile, feed: Feed, field: Field) -> None:
+    def __init__(self, path: Path, profile: Profile, feed: Feed, field: Field | None) -> None:
+        """The `field` is None if nobody has said where its lines are."""
         self.path, self.saved, self.feed, self.field = path, profile, feed, field
         self.draft = Draft(profile)
         self.past: deque[Draft] = deque(maxlen=UNDO_STEPS)
@@ -36,6 +37,12 @@ class Workshop:
     @property
     def profile(self) -> Profile:
         return self.draft.profile
+
+    def require_field(self) -> Field:
+        if self.field is None:
+            remedy = "Use a tape in the Range step, or start the page again with a file of lines as its --field."
+            raise InputError("The profile's field", "does not say where its lines are", remedy)
+        return self.field
 
     def change(self, **parts: Any) -> None:
         """Replace parts of the draft, as one step that can be undone."""

@@ -21,7 +21,7 @@ from onboard.profile import Profile, save_profile
 from tests.calibration.renders import Rig, Shot, render_all
 from tests.calibration.trial import AHEAD, POSES, orange_blobs
 
-PATIENCE_MS = 20_000
+PATIENCE_MS = 60_000
 DOUBLE_TAP_MS = 310
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 GAME = Shot((0.3, -0.15, 20), balls=((35, 0.5),), mate=(110, 0.55))

@@ -3,8 +3,8 @@
 from contextlib import closing
 
 import pytest
-from calibration.auto.colours import find_ball_place
 
+from calibration.auto.colours import find_ball_place
 from calibration.camera.exposure import expose_for_ball, lock_automatic
 from calibration.camera.focus import find_focus
 from calibration.page.app import make_app
@@ -58,6 +58,6 @@ def test_a_range_stays_only_with_its_focus(use_camera, calibrated, photo, tmp_pa
     use_camera(Hall(photo, sharp_at))
     with hosting(tmp_path / "robot.toml", calibrated, "pi") as (shop, _):
         client = make_app(shop, "secret").test_client()
-        assert client.post("/secret/do/FindFocus", json={}).json["state"]["may_drive"] == stays
+        assert client.post("/secret/do/FindFocus", json={}).json["state"]["verdict"]["may_drive"] == stays
         client.post("/secret/do/Undo", json={})
         assert (shop.profile, shop.feed.still(None).frame.focus) == (calibrated, 10)

@@ -2,6 +2,7 @@
 
 import ast
 import base64
+import json
 import os
 import random
 import re
@@ -10,6 +11,7 @@ import sys
 from contextlib import closing
 from importlib.resources import files
 from pathlib import Path
+from urllib.request import urlopen
 
 import cv2
 import msgspec
@@ -23,11 +25,12 @@ from calibration.page.feed import KEPT_FRAMES, Photos, open_feed
 from calibration.page.server import qr_code
 from calibration.page.words import for_page
 from onboard.profile import load_profile
+from tests.calibration.browser import serving
 
 TABLE_WITH_NO_UNIT = base64.b64encode(b"px,real\n100,20\n125,30\n137,40\n144,50").decode()
 
 
-@pytest.mark.parametrize("path", ["", "main.js", "state", "live", "photo.png", "do/Save"])
+@pytest.mark.parametrize("path", ["", "main.js", "state", "live", "verdict", "photo.png", "do/Save"])
 def test_every_request_needs_the_token(client, path):
     method = "POST" if path.startswith("do/") else "GET"
     prefixes = ("/", "/secre/", "/secrets/", "/é/", "/secret/")
@@ -83,8 +86,9 @@ def test_a_refusal_names_the_unit_and_the_control_on_the_page(client, action, bo
 def test_no_message_of_the_library_sends_the_page_to_the_command_line():
     root = Path(__file__).parents[2]
     sources = [file for file in (root / "calibration").rglob("*.py") if file.parent.name not in ("commands", "page")]
+    sources += [*root.glob("onboard/vision/**/*.py"), *root.glob("onboard/match/field_checks/*.py")]
     texts = []
-    for file in [*sources, *(root / "onboard" / "vision").rglob("*.py")]:
+    for file in sources:
         nodes = list(ast.walk(ast.parse(file.read_text(encoding="utf-8"))))
         docstrings = [node.value for node in nodes if isinstance(node, ast.Expr)]
         texts += [str(node.value) for node in nodes if isinstance(node, ast.Constant) and node not in docstrings]
@@ -154,6 +158,12 @@ def test_a_picture_of_another_size_is_shown_with_its_problem_until_starting_agai
     assert "problem" not in client.get("/secret/live?frame=1").json
     for action, unsaved in (("Undo", False), ("Redo", True)):
         assert client.post(f"/secret/do/{action}", json={}).json["state"]["unsaved"] == unsaved
+
+
+def test_the_page_opens_for_a_field_with_no_lines(tmp_path, shop):
+    shop.path.write_text("[field]\nlength = 6\nwidth = 4\ngoal_width = 1\ngoal_depth = 0.2")
+    with serving(tmp_path / "a.png", "--profile", shop.path) as address, urlopen(f"{address}state") as answer:
+        assert json.load(answer)["field"] == []
 
 
 def test_a_profile_that_could_not_be_saved_is_refused_before_the_page_opens(shop, tmp_path):

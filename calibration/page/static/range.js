@@ -9,7 +9,7 @@ import { act, actOnPicture, changes, now, press } from "./robot.js";
 const MAX_TABLE_BYTES = 2e6;
 const [map, pose, tape] = ["map", "pose", "tape"].map(byId);
 const method = () => byId("method").elements.method.value;
-const halfSize = () => [0, 1].map((axis) => Math.max(...now.state.field.map((place) => place[axis])));
+const halfSize = () => [0, 1].map((axis) => Math.max(1e-3, ...now.state.field.map((place) => place[axis])));
 const snap = (metres) => Math.round(20 * metres) / 20;
 
 /** The centre spot, then two opposite places that on a junior field are neutral spots. */
@@ -54,6 +54,7 @@ changes.addEventListener("state", () => {
   const { views, marks, profile } = now.state;
   if (views.length !== viewCount) suggestPose();
   viewCount = views.length;
+  show(map, now.state.field.length);
   drawMap();
   showList("views", viewRows, { units: { x: "x", y: "y", heading_deg: "°" }, edit: "EditView" });
   showList("marks", markRows, { units: { distance_cm: "cm" }, edit: "EditMark" });

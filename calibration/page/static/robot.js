@@ -5,7 +5,7 @@ import { refusalOnShow, tell } from "./message.js";
 
 const PAUSE_MS = 80;
 const PHOTO_PAUSE_MS = 500;
-const PICTURE_PATIENCE_MS = 15_000;
+const PATIENCE_MS = 15_000;
 const LOST = "The robot does not answer. If `calibrate serve` was restarted, open its new address.";
 const BLURRED = "The picture is blurred. Set the focus in the Camera step.";
 
@@ -17,7 +17,7 @@ export const now = { state: null, live: null, held: null, step: "start", blame: 
 export const changes = new EventTarget();
 const announce = (kind) => changes.dispatchEvent(new Event(kind));
 
-async function ask(path, options) {
+export async function ask(path, options = { signal: AbortSignal.timeout(PATIENCE_MS) }) {
   const response = await fetch(path, options).catch(() => null);
   const body = await response?.json().catch(() => null);
   if (!body || !response.ok) throw new Error(body?.error ?? LOST);
@@ -76,6 +76,9 @@ export const press = async (name, fields) => ![...waiting].some((request) => req
 
 let framesInUse = 0;
 
+/** The robot keeps only its last few frames, so no new ones are fetched while an action still needs one. */
+export const mayLook = () => now.held !== null || !(document.hidden || framesInUse);
+
 /** An action on the frame that is on show. */
 export async function actOnPicture(name, fields = {}, how = press) {
   if (!now.live) return tell("There is no picture yet.", "bad");
@@ -101,15 +104,14 @@ export function showPicture(live) {
 }
 
 async function look() {
-  const patience = () => ({ signal: AbortSignal.timeout(PICTURE_PATIENCE_MS) });
   const refresh = async () => {
-    take(await ask("state", patience()));
+    take(await ask("state"));
     announce("state");
   };
   if (!now.state) await refresh();
   const held = now.held;
   const query = new URLSearchParams({ ...(held !== null && { frame: held }), ...(fromAbove() && { above: 1 }) });
-  const live = await ask(`live?${query}`, patience());
+  const live = await ask(`live?${query}`);
   if (live.revision > now.state.revision && !busy()) await refresh();
   if (held === now.held) showPicture(live);
   return live.problem ?? now.state.rescue_problem ?? (live.blurred && !busy() ? BLURRED : null);
@@ -119,8 +121,7 @@ async function look() {
 export async function watch() {
   for (;;) {
     hurried = false;
-    // The robot keeps only its last few frames, so no new ones are fetched while an action still needs one.
-    if (now.held !== null || !(document.hidden || framesInUse)) {
+    if (mayLook()) {
       const problem = await look().catch((error) => showPicture(null) ?? error.message);
       byId("problem").textContent = problem ?? "";
       show(byId("problem"), problem);

@@ -2,20 +2,24 @@
 
 import { all, byId, html, rebuild } from "./dom.js";
 import { tell } from "./message.js";
-import { changes, now, press } from "./robot.js";
+import { ask, busy, changes, mayLook, now, press } from "./robot.js";
 import { brush } from "./steps.js";
 
+const PAUSE_MS = 2000;
 const STEPS = { camera: "Camera", mirror: "Mirror", colours: "Colours", forward: "Forward", range: "Range" };
 
-/** What the robot found in its profile, and what the page finds in the picture. */
+let onPicture = null;
+
+/** The verdict on the picture comes a little after each change. Until then, "may drive" needs the last one too. */
+function latestVerdict() {
+  const { verdict } = now.state;
+  return onPicture && (verdict.may_drive || onPicture.revision >= verdict.revision) ? onPicture : verdict;
+}
+
 function problems() {
-  const { limits, locked, problems: found } = now.state;
-  const unlocked = limits && now.live?.light && !locked;
-  return [
-    ...(now.live?.blurred ? [{ part: "camera", words: "The picture is blurred.", blocks: true }] : []),
-    ...(unlocked ? [{ part: "camera", words: "The light is not locked, so colours will drift.", blocks: false, undone: true }] : []),
-    ...found,
-  ];
+  const unlocked = now.state.limits && now.live?.light && !now.state.locked;
+  const drift = { part: "camera", words: "The light is not locked, so colours will drift.", blocks: false, undone: true };
+  return [...(unlocked ? [drift] : []), ...latestVerdict().problems];
 }
 
 function summary(step) {
@@ -56,7 +60,7 @@ function verdict(found, mayDrive, needsMarker) {
 function draw() {
   const { here, profile, unsaved } = now.state;
   const found = problems();
-  const mayDrive = now.state.may_drive && !found.some(({ blocks }) => blocks);
+  const mayDrive = latestVerdict().may_drive;
   const needsMarker = Boolean(here.colours?.blue.length && !here.colours.marker.length && !profile.run.alone);
   const done = (step) => (step in STEPS ? !found.some(({ part, blocks, undone }) => part === step && (blocks || undone)) : mayDrive && !unsaved);
   for (const link of all("nav a")) link.classList.toggle("done", done(link.hash.slice(1)));
@@ -64,4 +68,21 @@ function draw() {
   byId("checklist").replaceChildren(...Object.keys(STEPS).filter(done).map((step) => html("li", {}, `${STEPS[step]}: ${summary(step)}`)));
 }
 
-for (const kind of ["state", "live"]) changes.addEventListener(kind, draw);
+let asked = { about: null, when: 0, waiting: false };
+
+async function judgePicture() {
+  const about = `${now.state.revision} ${now.held}`;
+  const stale = about !== asked.about || (now.held === null && performance.now() - asked.when > PAUSE_MS);
+  if (!stale || asked.waiting || busy() || !mayLook()) return;
+  asked.waiting = true;
+  const answer = await ask(now.held === null ? "verdict" : `verdict?frame=${now.held}`).catch(() => null);
+  onPicture = answer ?? onPicture;
+  asked = { about: answer && about, when: performance.now(), waiting: false };
+  draw();
+}
+
+changes.addEventListener("state", draw);
+changes.addEventListener("live", () => {
+  draw();
+  judgePicture();
+});
