@@ -11,14 +11,14 @@ profile = click.option("--profile", "profile_path", type=PATH, required=True, he
 policy = click.option("--policy", type=PATH, help="The file that `trainer fit` wrote.")
 camera = click.option("--camera", metavar="pi|INDEX|VIDEO|FOLDER", help="Where frames come from.")
 port = click.option(
-    "--port", metavar="DEVICE|emulator|FILE.py:CLASS", help="The board's serial port, or your own Python driver."
+    "--port", metavar="auto|DEVICE|emulator|FILE.py:CLASS", help="The board's serial port, or your own Python driver."
 )
 alone = click.option(
     "--alone", is_flag=True, default=None, help="No teammate is on the field, so its marker needs no colour."
 )
 referee = click.option(
     "--referee",
-    metavar="pin:GPIO|DEVICE|button|none",
+    metavar="pin:GPIO|usb|DEVICE|button|none",
     help="The referee module's pin or serial port, or the board's button. With none, the robot plays at once.",
 )
 _OF_RUN = (

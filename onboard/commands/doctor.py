@@ -44,7 +44,5 @@ def command(profile_path: Path | None, as_json: bool, **given: Any) -> None:
         for result, words in (("warn", "Read the warnings on"), ("skip", "Not checked"))
         if (checks := dict.fromkeys(finding.check for finding in findings if finding.result == result))
     ]
-    then = (
-        f"onboard run --profile {shlex.quote(str(profile_path))}" if profile_path else "onboard bringup --port DEVICE"
-    )
+    then = f"onboard run --profile {shlex.quote(str(profile_path))}" if profile_path else "onboard bringup --port auto"
     say(f"No fault found.{''.join(doubts)} Next: {then}")

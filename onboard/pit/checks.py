@@ -16,7 +16,7 @@ from onboard.cameras.frames import CameraFault, EndOfFrames
 from onboard.cameras.sources import live_device, open_camera
 from onboard.images import Image
 from onboard.match.controls.ends import QUESTION, open_ends
-from onboard.match.controls.referees import Call, open_referee
+from onboard.match.controls.referees import UNHEARD, Call, SerialReferee, open_referee
 from onboard.match.field_checks.view import Sign
 from onboard.match.launch.boards import await_board, is_emulator, open_board
 from onboard.match.launch.narrator import fault_names
@@ -143,7 +143,7 @@ def _check_camera(profile: Profile, launch: Launch, pictures: list[Image]) -> It
 
 def _check_port(profile: Profile, launch: Launch) -> Iterator[Finding]:
     port = str(launch.options.port)
-    with open_board(port, launch.options.baud) as board:
+    with open_board(port, launch.options.baud, launch.options.referee) as board:
         status = await_board(board, port)
     battery = f", battery {status.battery / 1000:.1f} V" if status.battery else ""
     yield Finding("port", "ok", f"{'the emulator' if is_emulator(port) else 'the board'} answers{battery}")
@@ -160,6 +160,8 @@ def _check_referee(profile: Profile, launch: Launch) -> Iterator[Finding]:
         yield Finding("ends", "ok", "after each start, the robot waits for its goal button", QUESTION)
     if call is Call.FREE_PLAY:
         yield Finding("referee", "warn", "none, so the robot plays at once", "A match needs the referee module.")
+    elif isinstance(referee, SerialReferee):
+        yield Finding("referee", "warn", f"{options.referee} is open, but the module has not been heard", UNHEARD)
     else:
         yield Finding("referee", "ok", f"{options.referee} is open, and the robot would now {call.name.lower()}")
 

@@ -135,5 +135,9 @@ def test_a_stored_attack_is_no_answer_in_a_real_match_but_a_typed_one_is(tmp_pat
         assert set(board.commands) == {STOP}
 
 
+def test_doctor_does_not_pass_a_serial_referee_that_it_has_not_heard(module):
+    assert "warn  referee" in onboard("doctor", "--referee", module.path).stdout
+
+
 def test_doctor_takes_every_option_of_run():
     assert [option.opts for option in doctor.command.params] == [option.opts for option in run.command.params]

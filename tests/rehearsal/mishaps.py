@@ -19,13 +19,16 @@ def camera_of(scenario, lift=0.0, tip_deg=0.0, toward_deg=0.0):
     return camera
 
 
-def anywhere(scenario, rng, others=3, crowded=False):
-    """Any place and heading. In a crowd, the other robots and the ball nearly touch this one."""
+def anywhere(scenario, rng, crowded=False, middle=False):
+    """Any place and heading. In a crowd, the other robots and the ball nearly touch this one.
+
+    With `middle`, it keeps within the 70% of the field's length and width where a robot is usually put down.
+    """
     field, radius = scenario.field, scenario.robot.radius
     room = np.array([field.length, field.width]) / 2 + field.margin - radius
-    places = []
+    places, others = [], 3
     while len(places) < others + 2:
-        place = rng.uniform(-room, room)
+        place = rng.uniform(-room, room) * (0.7 if middle and not places else 1)
         if places and crowded:
             way = rng.uniform(0, math.tau)
             place = places[0] + radius * rng.uniform(1.25, 3) * np.array([math.cos(way), math.sin(way)])

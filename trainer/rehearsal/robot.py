@@ -49,7 +49,7 @@ class Robot:
         self, policy: Policy, role: str, profile: Profile, see: Callable[[Image], Scene], parts: ExitStack
     ) -> None:
         self._ticks, self._sensor, self._full_kick = 0, _Sensor(), 1000 * profile.limits.kicker_speed
-        self.board = parts.enter_context(Emulator())
+        self.board = parts.enter_context(Emulator(in_memory=True))
         link = parts.enter_context(SerialLink(self.board.port))
         self.board.step(self._now())
         if isinstance(trouble := link.poll(self._now()), Trouble):

@@ -16,8 +16,8 @@ _CHOICES = {
     "role": "passer|shooter",
     "attack": "yellow|blue",
     "camera": "pi|INDEX|VIDEO|FOLDER",
-    "port": "DEVICE|emulator",
-    "referee": "pin:GPIO|DEVICE|button|none",
+    "port": "auto|DEVICE|emulator",
+    "referee": "pin:GPIO|usb|DEVICE|button|none",
 }
 
 

@@ -12,7 +12,7 @@ from onboard.cameras.sources import live_device, open_camera
 from onboard.images import Image
 from onboard.logs.writer import MatchLog
 from onboard.match.controls.ends import Ends, open_ends
-from onboard.match.controls.referees import open_referee
+from onboard.match.controls.referees import UNHEARD, SerialReferee, open_referee
 from onboard.match.launch.boards import await_board, open_board
 from onboard.match.launch.narrator import Narrator
 from onboard.match.launch.options import Launch, require_all
@@ -47,11 +47,13 @@ def run_match(profile: Profile, profile_path: Path, launch: Launch) -> Outcome:
         narrator = parts.enter_context(closing(Narrator()))
         referee = parts.enter_context(closing(open_referee(options.referee)))
         ends = parts.enter_context(closing(_open_ends(launch)))
-        board = motors.enter_context(open_board(options.port, options.baud))
+        board = motors.enter_context(open_board(options.port, options.baud, options.referee))
         camera = parts.enter_context(closing(open_camera(str(options.camera), profile)))
         live = live_device(str(options.camera)) is not None
         if live and profile.here.light is None:
             narrator.say("Exposure is automatic, so colours will drift. Lock it in `calibrate serve`.")
+        if isinstance(referee, SerialReferee):
+            narrator.say(UNHEARD)
         if not ready.may_drive:
             narrator.say("This robot may drive only the emulator.")
         for problem in ready.problems:
