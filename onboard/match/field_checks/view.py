@@ -94,7 +94,7 @@ class FieldView:
             return Evidence(Sign.TOO_SMALL, f"The field looks {walls.scale:.0%} of its size")
         if walls.tip > _HANDHELD_TIP:
             return Evidence(Sign.TOO_SMALL, "The field looks steeply tilted")
-        if walls.scale and walls.scale > _LARGEST:
+        if walls.whole and walls.scale and walls.scale > _LARGEST:
             return Evidence(Sign.MISCALIBRATED, f"The field looks {walls.scale:.0%} of its size")
         if walls.tip <= MOST_TIP:
             return Evidence(Sign.LEVEL) if walls.whole else None
