@@ -2,12 +2,16 @@
 
 import math
 
+import numpy as np
+
 from onboard.field import FIELDS, Field
 from onboard.profile import Profile
 from onboard.vision.geometry_settings import Heights
 
 _BEYOND_JUNIOR_M = 3.5
 """No two places on a junior field are this far apart."""
+_JUNIOR_BODY_M = 0.25
+"""A junior robot's own body hides less of the floor than this."""
 _LARGE_BALL_M = 0.06
 
 
@@ -23,8 +27,10 @@ def reach_of(profile: Profile) -> float:
 
 def ball_radius(profile: Profile) -> float | None:
     """None for a large robot that has kept the junior heights. Only their ratios matter to range, so some do."""
-    never_set = profile.heights.ball == Heights().ball and reach_of(profile) > _BEYOND_JUNIOR_M
-    return None if never_set else profile.heights.ball
+    curve, mirror = profile.current_range, profile.mirror
+    nearest = np.interp(mirror.inner_radius, curve.radius_px, curve.distance_m) if curve and mirror else 0.0
+    large = reach_of(profile) > _BEYOND_JUNIOR_M and nearest > _JUNIOR_BODY_M
+    return None if large and profile.heights.ball == Heights().ball else profile.heights.ball
 
 
 def field_of(profile: Profile, otherwise: Field | None = None) -> Field:

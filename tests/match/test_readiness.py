@@ -71,18 +71,17 @@ def test_a_policy_that_failed_to_learn_is_refused(score, refused):
 @pytest.mark.parametrize(
     ("heights", "metres", "field", "suits"),
     [
-        ("junior", 2.5, None, "junior"),
-        ("midsize", 6, None, "midsize"),
-        ("midsize", 2.5, None, None),
-        ("junior", 6, None, "midsize"),  # A large robot that never set its heights.
-        ("junior", 6, "junior", "junior"),
-        ("junior", 2.5, replace(FIELDS["junior"], length=1.83, width=1.22), None),
+        ("junior", (0.1, 2.5), None, "junior"),
+        ("midsize", (0.35, 6), None, "midsize"),
+        ("midsize", (0.35, 2.5), None, None),
+        ("junior", (0.35, 6), None, "midsize"),  # A large robot that never set its heights.
+        ("junior", (0.1, 6), None, "junior"),  # A small robot that was taped in a long hall.
+        ("junior", (0.35, 6), "junior", "junior"),
+        ("junior", (0.1, 2.5), replace(FIELDS["junior"], length=1.83, width=1.22), None),
     ],
 )
 def test_a_policy_suits_only_its_own_league(heights, metres, field, suits):
-    profile = replace(
-        make_profile(), heights=ROBOT_HEIGHTS[heights], range=Range((40, 200), (0.1, metres)), field=field
-    )
+    profile = replace(make_profile(), heights=ROBOT_HEIGHTS[heights], range=Range((40, 200), metres), field=field)
     for league in FIELDS:
         assert (not refusals(profile, load_policy(trained(league)))) == (league == suits)
 
