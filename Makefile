@@ -1,48 +1,39 @@
-# Every target builds its own virtual environment. Only Python 3.11 or later and make are needed.
+# Every target builds its own virtual environment. Without make, run the first two as `python tasks.py demo` or `test`.
 PYTHON ?= python3
-VENV ?= .venv
+export VENV ?= .venv
 BIN := $(VENV)/bin
+INSTALL := $(PYTHON) tasks.py install
 
-.PHONY: demo test test-installed lint bench results test-pi
+.PHONY: demo test test-installed lint bench results test-pi test-windows
 
-demo: $(VENV)/installed
-	$(BIN)/trainer fit --out out/policy.msgpack --curve out/curve.png
-	$(BIN)/trainer eval out/policy.msgpack
-	$(BIN)/trainer watch out/policy.msgpack --out out/watch.mp4
-	$(BIN)/trainer rehearse out/policy.msgpack --episodes 3 --video out/rehearsal.mp4
-	@echo "Open out/rehearsal.mp4, out/watch.mp4 and out/curve.png. For the commands: . $(BIN)/activate"
-
-test: $(VENV)/installed-test
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+demo test:
+	$(PYTHON) tasks.py $@
 
 test-installed:
 	tests/installed.sh $(PYTHON)
 
-lint: $(VENV)/installed-lint
+lint:
+	$(INSTALL) lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(VENV)/installed-test
+bench:
+	$(INSTALL) test
 	$(BIN)/python -m benchmarks
 
-results: $(VENV)/installed
+results:
+	$(INSTALL)
 	$(BIN)/python -m benchmarks.learning
 
 # These two need root, Debian's mmdebstrap and about ten minutes: see docs/contributing.md.
-test-pi: $(VENV)/installed-test
+test-pi:
+	$(INSTALL) test
 	PATH="$(abspath $(BIN)):$$PATH" tests/pi/arm64.sh
 	PATH="$(abspath $(BIN)):$$PATH" tests/pi/virtual_camera.sh
 
-$(VENV)/made:
-	$(PYTHON) -m venv $(VENV)
-	@touch $@
-
-$(VENV)/installed: pyproject.toml | $(VENV)/made
-	$(BIN)/python -m pip install --quiet --editable '.[workstation]'
-	@touch $@
-
-$(VENV)/installed-%: pyproject.toml | $(VENV)/made
-	$(BIN)/python -m pip install --quiet --editable '.[workstation,$*]'
-	@touch $@
+# This needs wine and micromamba: see docs/install.md.
+test-windows:
+	$(INSTALL) test
+	PYTHON="$(abspath $(BIN))/python" tests/windows/wine.sh

@@ -1,12 +1,12 @@
 """`onboard bringup`."""
 
-import shlex
 from pathlib import Path
 
 import click
 
 from onboard.commands import _options
 from onboard.support.cli import PATH, say
+from onboard.support.shell import quoted
 
 
 @click.command()
@@ -48,5 +48,5 @@ def command(profile_path: Path | None, port: str | None) -> None:
                     say(step.remedy)
     if wrong := [name for name, right in results.items() if not right]:
         raise click.ClickException(f"Mend {', '.join(wrong)}, and run this again.")
-    serve = f"calibrate serve --profile {shlex.quote(str(profile_path or 'robot.toml'))}"
+    serve = f"calibrate serve --profile {quoted(profile_path or 'robot.toml')}"
     say(f"\nRight: {', '.join(results)}. Next: {serve}" if results else "\nNothing was tried.")

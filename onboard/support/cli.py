@@ -1,9 +1,11 @@
 """What the three commands share: finding subcommands, printing, and turning errors into messages."""
 
 import importlib
+import io
 import json
 import os
 import pkgutil
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -18,7 +20,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 
 _FROM_WORKSTATION = "Install it with: pip install '.[workstation]' (on a Pi, see docs/install.md)."
 _HOW_TO_INSTALL = {
-    **dict.fromkeys(("cv2", "flask", "matplotlib", "numba", "rich", "scipy"), _FROM_WORKSTATION),
+    **dict.fromkeys(("av", "cv2", "flask", "matplotlib", "numba", "rich", "scipy"), _FROM_WORKSTATION),
     **dict.fromkeys(("dask", "distributed"), "Install it with: pip install '.[dask]'"),
     **dict.fromkeys(("dm_control", "mujoco"), "Install it with: pip install '.[mujoco]'"),
 }
@@ -45,6 +47,8 @@ class CommandFolder(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # Our matrices are small, and BLAS threads that wait for a busy core made a fit three times slower.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        if sys.platform == "win32" and isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")  # Into a file, Windows writes a code page that lacks most letters.
         try:
             return super().invoke(ctx)
         except InputError as error:

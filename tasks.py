@@ -1,0 +1,73 @@
+"""The demo and the tests on any system. Each builds its own virtual environment, so only Python is needed.
+
+python tasks.py demo   trains a team, scores it, and leaves videos and a learning curve in out/
+python tasks.py test   runs the tests; more words go to pytest
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / os.environ.get("VENV", ".venv")
+BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+OLDEST_PYTHON = 3, 11
+
+DEMO = """
+trainer fit --out out/policy.msgpack --curve out/curve.png
+trainer eval out/policy.msgpack
+trainer watch out/policy.msgpack --out out/watch.mp4
+trainer rehearse out/policy.msgpack --episodes 3 --video out/rehearsal.mp4
+"""
+
+
+def run(program: str, *words: str) -> None:
+    print(program, *words, flush=True)
+    if status := subprocess.call([BIN / program, *words], cwd=ROOT):
+        sys.exit(status)
+
+
+def install(*extras: str) -> None:
+    stamps = [VENV / f"installed-{extra}" for extra in ("workstation", *extras)]
+    if all(stamp.exists() and stamp.stat().st_mtime > (ROOT / "pyproject.toml").stat().st_mtime for stamp in stamps):
+        return
+    if not any(BIN.glob("pip*")):
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    # On an older Mac, a library's newest release may have no wheel, and pip would try to compile it.
+    wanted = f".[{','.join(('workstation', *extras))}]"
+    run("python", "-m", "pip", "install", "--quiet", "--prefer-binary", "--editable", wanted)
+    for stamp in stamps:
+        stamp.touch()
+
+
+def demo() -> None:
+    install()
+    for line in DEMO.strip().splitlines():
+        run(*line.split())
+    activate = os.path.relpath(BIN / "activate")
+    print("Open out/rehearsal.mp4, out/watch.mp4 and out/curve.png.")
+    print(f"To use the commands yourself, first type: {activate if os.name == 'nt' else f'. {activate}'}")
+
+
+def test(*words: str) -> None:
+    install("test")
+    run("pytest", "--numprocesses", "2", "--dist", "worksteal", *words)
+
+
+def main(words: list[str]) -> None:
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit(f"This is Python {sys.version.split()[0]}. Install Python 3.11 or later, and run this with that.")
+    if words == ["demo"]:
+        demo()
+    elif words[:1] == ["test"]:
+        test(*words[1:])
+    elif words[:1] == ["install"]:
+        install(*words[1:])
+    else:
+        sys.exit(__doc__)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
