@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from serial.tools import list_ports
+import serial
 
 from firmware_protocol.devices import DEVICE_ERRORS, Device, close_device, open_device
 from firmware_protocol.framing import Deframer
@@ -29,6 +29,8 @@ class UsbPort(NamedTuple):
 
 
 def usb_ports() -> list[UsbPort]:
+    from serial.tools import list_ports  # It loads the system's device libraries, which the emulator can do without.
+
     # Listing fails if a device goes away meanwhile, and the next try will then succeed.
     with suppress(OSError, TypeError, ValueError):
         found = [port for port in list_ports.comports() if port.vid is not None]
@@ -50,13 +52,13 @@ class Finder:
         self._heard_out: list[UsbPort] = []
 
     def open(self) -> Device | Trouble:
-        ports = usb_ports()
         if self._ours:
-            return self._open_again(self._ours, ports)
+            return self._open_again(self._ours, usb_ports())
         if is_auto(self._name):
-            return self._search(ports)
+            return self._search(usb_ports())
         device = open_device(self._name, self._baud)
-        if not isinstance(device, Trouble):
+        if isinstance(device, serial.Serial):
+            ports = usb_ports()
             self._remember(next((port for port in ports if _same_name(port.name, self._name)), None), ports)
         return device
 

@@ -7,7 +7,7 @@ python=${PYTHON:-$root/.venv/bin/python}
 # Not in the tree: Wine links to the root of the disk, and setuptools would search all of it for packages.
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/omnipass-wine
 export WINEPREFIX=$cache/prefix WINEDEBUG=-all
-export WINEDLLOVERRIDES='ucrtbase=n' # Wine's own C library lacks functions that numpy calls.
+export WINEDLLOVERRIDES='ucrtbase=n,b' # Wine's own C library lacks functions that numpy calls.
 trap 'wineserver --kill || true' EXIT
 
 if [ ! -e "$cache/python/python.exe" ]; then
@@ -21,12 +21,12 @@ rm -rf "$root/build/lib" "$cache"/wheels/omnipass-* # setuptools would ship what
 wheel=$(echo "$cache"/wheels/omnipass-*.whl)
 # This pip judges markers by Linux, so what only Windows needs is named here. Windows' own pip then does the install.
 "$python" -m pip download --quiet --dest "$cache/wheels" --platform win_amd64 --python-version 3.12 \
-    --only-binary=:all: "$wheel[test]" colorama tzdata pip setuptools
-pip=$(ls "$cache"/wheels/pip-*.whl | tail -n 1)/pip
-export PIP_NO_INDEX=1 PIP_FIND_LINKS=Z:$cache/wheels PIP_DISABLE_PIP_VERSION_CHECK=1
-windows_pip() { env -u PYTHONPATH wine "$cache/python/python.exe" "Z:$pip" --quiet "$@" </dev/null 2>&1 | cat; }
-windows_pip uninstall --yes omnipass
-windows_pip install --no-compile --no-warn-script-location 'omnipass[test]'
+    --only-binary=:all: "$wheel[test]" colorama tzdata setuptools
+export PIP_NO_INDEX=1 PIP_FIND_LINKS=Z:$cache/wheels PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_COMPILE=0
+windows() { env -u PYTHONPATH wine "$@" </dev/null 2>&1 | cat; }
+rm -rf "$cache/venv"
+windows "$cache/python/python.exe" -m venv "Z:$cache/venv"
+windows "$cache/venv/Scripts/pip.exe" install --quiet --prefer-binary "Z:$wheel"
 
 cd "$root"
-OMNIPASS_WINDOWS_PYTHON=$cache/python "$python" -m pytest -q tests/windows/wine_checks.py "$@"
+OMNIPASS_WINDOWS_VENV=$cache/venv "$python" -m pytest -q tests/windows/wine_checks.py "$@"

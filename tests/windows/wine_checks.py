@@ -14,7 +14,7 @@ import pytest
 from tests.firmware.kit import write_kit
 from tests.vision.world import JUNIOR
 
-WINDOWS = Path(os.environ["OMNIPASS_WINDOWS_PYTHON"])
+WINDOWS = Path(os.environ["OMNIPASS_WINDOWS_VENV"]) / "Scripts"
 ROOT = Path(__file__).parents[2]
 # Wine passes these on, and Windows Python must import nothing but the wheel.
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
@@ -29,10 +29,10 @@ def folder(tmp_path_factory):
         yield folder
 
 
-def start(program, *words, **options):
-    path = WINDOWS / "python.exe" if program == "python" else WINDOWS / "Scripts" / f"{program}.exe"
+def start(program, *words):
+    path = WINDOWS / f"{program}.exe"
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen(["wine", path, *map(str, words)], env=ENVIRONMENT, **pipes | options)
+    return subprocess.Popen(["wine", path, *map(str, words)], env=ENVIRONMENT, **pipes)
 
 
 def run(program, *words, status=0):
@@ -99,16 +99,16 @@ def test_see_bench_and_doctor(robot):
     assert not run("onboard", "doctor", "--profile", "robot.toml", "--camera", "photos", "--port", "emulator")
 
 
-@pytest.mark.parametrize(("port", "cause"), [("COM77", "no such serial port"), ("auto", "no board answers")])
-def test_a_missing_board_gets_a_message(port, cause):
-    assert cause in run("onboard", "bringup", "--port", port, status=1)
+def test_a_missing_board_gets_a_message():
+    # Not `auto`: Wine 8 lacks a call that pyserial needs to list ports.
+    assert "no such serial port" in run("onboard", "bringup", "--port", "COM77", status=1)
 
 
 def test_calibrate_works_from_the_command_line_and_serves_its_page():
     cv2.imwrite("photo.png", JUNIOR.photo())
     [mirror] = run("calibrate", "mirror", "photo.png", "--profile", "new.toml", "--json")
     assert mirror["centre"] == pytest.approx(JUNIOR.centre, abs=5)
-    with start("calibrate", "serve", "photo.png", "--profile", "new.toml", "--port", 0, stderr=None) as server:
+    with start("calibrate", "serve", "photo.png", "--profile", "new.toml", "--port", 0) as server:
         try:
             browser = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
             address = server.stdout.readline().decode().strip()
