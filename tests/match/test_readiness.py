@@ -14,6 +14,7 @@ from onboard.commands import doctor, run
 from onboard.field import FIELDS
 from onboard.match.launch.options import launch_of
 from onboard.match.launch.readiness import readiness
+from onboard.match.launch.session import ends_for
 from onboard.match.settings import RunOptions
 from onboard.profile import load_profile
 from onboard.vision.geometry_settings import ROBOT_HEIGHTS, Range
@@ -132,6 +133,14 @@ def test_a_stored_attack_is_no_answer_in_a_real_match_but_a_typed_one_is(tmp_pat
             said = onboard("run", *flags(options | real)).stderr
         assert ("press its goal button" in said, "to attack blue" in said) == (not attack, bool(attack))
         assert set(board.commands) == {STOP}
+
+
+@pytest.mark.parametrize(("kept", "known"), [("blue", True), ("", False)])
+def test_the_service_trusts_only_the_end_that_it_kept_through_a_crash(kept, known, monkeypatch, tmp_path):
+    monkeypatch.setenv("RUNTIME_DIRECTORY", str(tmp_path))
+    (tmp_path / "attack").write_text(kept)
+    ends = ends_for(launch_of(RunOptions(port="auto", referee="pin:17"), PATH, {"attack": "yellow"}))
+    assert (ends.known, ends.attack == "blue") == (known, known)
 
 
 def test_doctor_does_not_pass_a_serial_referee_that_it_has_not_heard(module):

@@ -46,7 +46,7 @@ def run_match(profile: Profile, profile_path: Path, launch: Launch) -> Outcome:
     with ExitStack() as parts, ExitStack() as motors:  # The motors stop before anything slow is closed.
         narrator = parts.enter_context(closing(Narrator()))
         referee = parts.enter_context(closing(open_referee(options.referee)))
-        ends = parts.enter_context(closing(_open_ends(launch)))
+        ends = parts.enter_context(closing(ends_for(launch)))
         board = motors.enter_context(open_board(options.port, options.baud, options.referee))
         camera = parts.enter_context(closing(open_camera(str(options.camera), profile)))
         live = live_device(str(options.camera)) is not None
@@ -91,7 +91,7 @@ def _refusal(problems: list[Problem], path: Path) -> InputError:
     return InputError(path, f"may not drive a real port. {causes}", problems[0].remedy)
 
 
-def _open_ends(launch: Launch) -> Ends:
+def ends_for(launch: Launch) -> Ends:
     if launch.asks_for_end:
         return Ends(None, launch.service_folder and launch.service_folder / "attack")
     assert launch.options.attack
