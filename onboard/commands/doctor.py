@@ -1,6 +1,5 @@
 """`onboard doctor`."""
 
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +7,7 @@ import click
 
 from onboard.commands import _options
 from onboard.support.cli import PATH, json_option, print_json, say
+from onboard.support.shell import quoted
 
 
 @click.command()
@@ -44,5 +44,5 @@ def command(profile_path: Path | None, as_json: bool, **given: Any) -> None:
         for result, words in (("warn", "Read the warnings on"), ("skip", "Not checked"))
         if (checks := dict.fromkeys(finding.check for finding in findings if finding.result == result))
     ]
-    then = f"onboard run --profile {shlex.quote(str(profile_path))}" if profile_path else "onboard bringup --port auto"
+    then = f"onboard run --profile {quoted(profile_path)}" if profile_path else "onboard bringup --port auto"
     say(f"No fault found.{''.join(doubts)} Next: {then}")

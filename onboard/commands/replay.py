@@ -1,12 +1,12 @@
 """`onboard replay`."""
 
-import shlex
 from pathlib import Path
 
 import click
 
 from onboard.support.cli import PATH, json_option, print_json, say
 from onboard.support.errors import InputError
+from onboard.support.shell import quoted
 
 _TICKS_PER_PROGRESS_LINE = 1800
 
@@ -66,6 +66,6 @@ def command(log: Path, policy_path: Path | None, video: Path | None, mend: Path 
         then = "watch it beside docs/troubleshooting.md" if video else "open it in Foxglove"
         say(f"Wrote {' and '.join(map(str, written))}. Next: {then}.")
     else:
-        say(f"Next, to watch it: onboard replay {shlex.quote(str(reader.path))} --video match.mp4")
+        say(f"Next, to watch it: onboard replay {quoted(reader.path)} --video match.mp4")
     if comparison.differences:
         raise SystemExit(1)

@@ -1,6 +1,5 @@
 """`onboard run`."""
 
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +7,7 @@ import click
 
 from onboard.commands import _options
 from onboard.support.cli import json_option, print_json, say
+from onboard.support.shell import quoted
 
 
 @click.command()
@@ -41,6 +41,6 @@ def command(profile_path: Path, as_json: bool, **given: Any) -> None:
     if log.lost_ticks:
         say(f"{log.lost_ticks} ticks did not reach the log: the card is slow, full or read-only.")
     if log.path:
-        say(f"Wrote the log {log.path.name}. Next: onboard replay {shlex.quote(str(log.path))}")
+        say(f"Wrote the log {log.path.name}. Next: onboard replay {quoted(log.path)}")
     if Stop.ERROR in stops:
         raise click.ClickException("An error stopped the robot during this run. It is shown above, and is in the log.")

@@ -54,7 +54,7 @@ class Ends:
             self.attack, self._known_at, self._look_until = faced, now + self._pause, -math.inf
             if self._memory:
                 with suppress(OSError):  # The next start then asks again.
-                    self._memory.write_text(faced)
+                    self._memory.write_bytes(faced.encode())
         self.known = now >= self._known_at
         return self.attack
 
