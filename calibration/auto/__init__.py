@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from calibration.auto.colours import Place, the_ball, with_colours
-from calibration.auto.doubt import reach_of
+from calibration.auto.doubt import Doubt, reach_of
 from calibration.auto.geometry import place_photos
 from calibration.auto.photos import Photo, check_sharp, common_mirror, for_photos
 from calibration.auto.things import GOALS, Thing, Things, find_things
@@ -25,8 +25,8 @@ __all__ = ["AutoFit", "Photo", "calibrate_auto", "describe_auto", "describe_colo
 
 SAME_RING = 0.015
 """A ring that was corrected by hand stays, if its centre is within this share of its radius of the one found."""
-HEIGHT_DOUBT = 0.02
-"""Lines cannot show the mirror's height. Two centimetres of error in a junior's move the ball by this share."""
+UNSEEN_DOUBT = Doubt(range=0.03, bearing=math.radians(0.5))
+"""What lines cannot show: the mirror's true height, and how well the ball's middle is found."""
 
 
 class AutoFit(NamedTuple):
@@ -73,7 +73,7 @@ def calibrate_auto(
     poses = [pose.opposite if turned else pose for pose, turned in zip(fit.poses, placed.opposite, strict=True)]
     poses = [pose._replace(heading=math.remainder(pose.heading, math.tau)) for pose in poses]
     views = [View(*photos[index], pose) for index, pose in zip(placed.views, poses, strict=True)]
-    in_range, in_bearing = math.hypot(placed.doubt.range, HEIGHT_DOUBT), placed.doubt.bearing
+    in_range, in_bearing = map(math.hypot, placed.doubt, UNSEEN_DOUBT)
     return AutoFit(fit.profile, fit._replace(poses=poses), views, places, in_range, in_bearing, reach_of(field))
 
 

@@ -13,6 +13,8 @@ from onboard.vision.geometry_settings import Forward
 from onboard.vision.geometry_warp import Floats
 
 LIKELIEST = 3
+CLEAR_GOAL = 0.25
+"""A thing with a lower score counts for less: it may be a table."""
 SLACK = math.radians(9)
 
 
@@ -31,7 +33,7 @@ class Landmarks(NamedTuple):
                 for thing in self.things[name][:LIKELIEST]:
                     fit = self._fit(thing, 1 if index == opposite else -1, places, headings)
                     ends[opposite, index] = np.maximum(
-                        ends[opposite, index], fit * thing.score / self.things[name][0].score
+                        ends[opposite, index], fit * thing.score / max(self.things[name][0].score, CLEAR_GOAL)
                     )
         return ends[0].sum(axis=0), ends[1].sum(axis=0)
 

@@ -9,10 +9,11 @@ import numpy as np
 from calibration.auto.goals import Landmarks
 from calibration.auto.search import PoseGrid, Rays
 from calibration.lines.align import COARSE, FINE, FINE_POINTS, Alignment, refine, thinned
-from calibration.lines.field import Field
+from calibration.lines.field import Field, of_any_size
 from calibration.lines.fit import ring_of_lines
-from calibration.lines.model import APEX, FLARE, LEAN, SIZE, Model, Pose
+from calibration.lines.model import APEX, BUMPS, FLARE, LEAN, SIZE, Model, Pose
 from calibration.lines.ridges import Ridges
+from onboard.field import Field as Dimensions
 from onboard.profile import Profile
 from onboard.vision.geometry_warp import Floats, Warp
 from onboard.vision.settings import Mirror
@@ -45,6 +46,15 @@ class PoseFinder:
         rough = _by_cost([self._refined(start, self._few, COARSE[1:]) for start in self._starts()])
         again = [self._placed_again(found) for found in rough[:FINALISTS]]
         return _by_cost([self._refined(found[1:], self._ridges, FINE) for found in again])
+
+    def resized(self, found: Alignment, size: Dimensions) -> Alignment:
+        """The same fit, but free to choose the field's length and width."""
+        old = found.model
+        poses = [Pose(*pose) for pose in old.poses(found.guess).tolist()]
+        model = self._model(poses, old.pointed, of_any_size(size))
+        guess = np.zeros_like(model.expected)
+        guess[: BUMPS.stop] = found.guess[: BUMPS.stop]
+        return self._refined((model, refine(model, guess, self._few, COARSE[2:] * 2).guess), self._ridges, FINE)
 
     def _starts(self) -> Mirrors:
         """The likeliest mirrors, each with the poses that suit it best. No two have the same poses."""
@@ -119,9 +129,9 @@ class PoseFinder:
             cost -= GOAL_COST * float(max(goals.agreement(complex(x, y), heading))) / len(self._goals)
         return Alignment(cost, model, guess)
 
-    def _model(self, poses: Sequence[Pose], pointed: bool) -> Model:
+    def _model(self, poses: Sequence[Pose], pointed: bool, field: Field | None = None) -> Model:
         spread = 2 * self._grid.step, 2 * self._grid.step, math.radians(15)
-        return Model(self._scale, self._forward, self._height, self._field, poses, pointed, spread)
+        return Model(self._scale, self._forward, self._height, field or self._field, poses, pointed, spread)
 
     def _posed(self, model: Model, guess: Floats, poses: Sequence[Pose]) -> tuple[Model, Floats]:
         shared = guess[: len(guess) - model.poses(guess).size]

@@ -1,11 +1,13 @@
 """A field's markings, as closely spaced points."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal, cast
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from onboard.field import FIELDS, FieldName
@@ -56,7 +58,9 @@ class Field:
     line: NDArray[np.intp]
     """The line that each point belongs to, as an index into `slack`."""
     slack: Floats
-    described: FieldName | Dimensions | None = None
+    growth: Points
+    """If the field's size is in doubt, two rows: how each point moves when its length, or its width, doubles."""
+    described: FieldName | Dimensions | None
     """What a profile calls this field. A file of lines does not describe a whole field."""
 
     @property
@@ -80,6 +84,13 @@ def load_field(name: str | Path | Dimensions) -> Field:
     return _traced(convert(read_toml(Path(name)), FieldFile, name).line, None)
 
 
+def of_any_size(field: Dimensions) -> Field:
+    """The same penalty areas and centre circle, on a field whose length and width a fit may change."""
+    shapes = field, replace(field, length=2 * field.length), replace(field, width=2 * field.width)
+    lines, *variants = (_lines_of(shape, "The field") for shape in shapes)
+    return _traced(lines, field, variants)
+
+
 def _lines_of(field: Dimensions, source: str) -> list[Line]:
     """The middles of the lines in one quarter."""
     if not field.line_width:
@@ -98,18 +109,20 @@ def _lines_of(field: Dimensions, source: str) -> list[Line]:
     return lines
 
 
-def _traced(lines: list[Line], described: FieldName | Dimensions | None) -> Field:
+def _traced(lines: list[Line], described: FieldName | Dimensions | None, variants: Sequence[list[Line]] = ()) -> Field:
     lengths = np.array([np.abs(np.diff(line.trace(20))).sum() for line in lines])
     counts = np.ceil(POINTS_PER_QUARTER * lengths / lengths.sum()).astype(int) + 2
-    traces = [line.trace(count) for line, count in zip(lines, counts, strict=True)]
+    traces, *others = (list(map(Line.trace, each, counts)) for each in (lines, *variants))
+    places = _four_quarters(np.concatenate(traces))
     normals = np.concatenate([1j * np.gradient(trace) for trace in traces])
     index = np.tile(np.repeat(np.arange(len(lines)), counts), 4)
     return Field(
-        places=_four_quarters(np.concatenate(traces)),
+        places=places,
         normals=_four_quarters(normals / np.abs(normals)),
         dark=np.array([line.colour == "dark" for line in lines])[index],
         line=index,
         slack=np.array([line.slack for line in lines]),
+        growth=np.array([_four_quarters(np.concatenate(other)) - places for other in others]).reshape(-1, len(places)),
         described=described,
     )
 

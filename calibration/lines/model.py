@@ -25,6 +25,7 @@ _TABLE_ANGLES = np.linspace(0, 1.75, 101)
 _BUMP_SHAPES = np.exp(-0.5 * ((_TABLE_ANGLES[:, None] - BUMP_ANGLES) / BUMP_WIDTH) ** 2)
 SIZE_ANGLE = math.radians(76)
 """A mirror's size is the radius at which it shows this angle from straight down, where there are always lines."""
+GROWTH_SPREAD = 0.1
 POSE_SPREAD = (0.03, 0.03, math.radians(5))
 
 
@@ -74,12 +75,14 @@ class Model:
             ((0.9,), 0.15) if pointed else ((0.6,), 0.3),
             ((math.radians(45),), math.radians(15)) if pointed else ((0,), 1e-4),
             (np.zeros_like(BUMP_ANGLES), 0.008 * radius),
+            (np.zeros(len(field.growth)), GROWTH_SPREAD),
             (np.zeros_like(field.slack), field.slack + 1e-6),
             *((pose, pose_spread) for pose in poses),
         ]
         self.expected = np.concatenate([np.asarray(values, float) for values, _ in parts])
         self.spread = np.concatenate([np.broadcast_to(spread, len(values)) for values, spread in parts])
-        self._slack = slice(BUMPS.stop, BUMPS.stop + len(field.slack))
+        self.growth = slice(BUMPS.stop, BUMPS.stop + len(field.growth))
+        self._slack = slice(self.growth.stop, self.growth.stop + len(field.slack))
 
     def values(self, guess: Floats) -> Floats:
         return np.asarray(self.expected + guess * self.spread)
@@ -92,7 +95,7 @@ class Model:
 
     def entries_moving(self, view: NDArray[np.intp], point: NDArray[np.intp]) -> NDArray[np.intp]:
         """For each point in a view, the entries of a guess that move it: the mirror's, its line's and its pose's."""
-        mirror = np.broadcast_to(np.arange(BUMPS.stop), (len(view), BUMPS.stop))
+        mirror = np.broadcast_to(np.arange(self.growth.stop), (len(view), self.growth.stop))
         pose = self._slack.stop + 3 * view[:, None] + np.arange(3)
         return np.column_stack([mirror, self._slack.start + self.field.line[point], pose])
 
@@ -113,9 +116,10 @@ class Model:
 
     def floor(self, guess: Floats, view: np.ndarray | int, point: np.ndarray | slice, slide: float = 0.0) -> Points:
         """Points of the field as the robot has them in some views, after sliding them along their lines."""
-        field, poses = self.field, self.poses(guess)
-        moved = self.values(guess)[self._slack][field.line[point]] + 1j * slide
+        field, poses, values = self.field, self.poses(guess), self.values(guess)
+        moved = values[self._slack][field.line[point]] + 1j * slide
         places = field.places[point] + field.normals[point] * moved - (poses[:, 0] + 1j * poses[:, 1])[view]
+        places += values[self.growth] @ field.growth[:, point]
         return np.asarray(places * np.exp(-1j * poses[:, 2])[view])
 
     def pixels(self, guess: Floats, floor: Points) -> Points:
