@@ -62,4 +62,4 @@ class Landmarks(NamedTuple):
         # A strut or a person can hide part of a goal, but nothing makes it wider.
         hidden, extra = np.maximum(width - thing.width, 0), np.maximum(thing.width - width, 0)
         misses = np.maximum(np.abs(off) - hidden / 2, 0) ** 2 + extra**2 + (hidden / 3) ** 2
-        return np.asarray(np.exp(-0.5 * misses / SLACK**2))
+        return np.asarray(np.exp(-0.5 * misses / (SLACK**2 + (0.2 * width) ** 2)))

@@ -20,9 +20,11 @@ from onboard.vision.settings import Mirror
 
 ROUNDED = [(flare, 0) for flare in (0.15, 0.4, 0.65, 0.9)]
 POINTED = [(1.0, apex) for apex in (25, 40, 52, 62)]
-OUTERMOST_DEG = (76, 78, 79.5, 81, 82.5, 84, 85.5, 87, 89)
+ROUNDED_LEANS = list(product((-2, 0, 2), repeat=2))
+POINTED_LEANS = [lean for lean in product((-6, -3, 0, 3, 6), repeat=2) if math.hypot(*lean) < 7]
+OUTERMOST_DEG = (73, 76, 78, 79.5, 81, 82.5, 84, 85.5, 87, 89)
 """Angles from straight down at which the outermost lines might lie."""
-STARTS, FINALISTS = 32, 4
+STARTS, FINALISTS = 16, 4
 GOAL_SCORE, GOAL_COST = 0.15, 25.0
 """What a goal in its place is worth, beside a score on the grid and beside an alignment's cost."""
 ROUGH_POINTS = 150
@@ -43,7 +45,9 @@ class PoseFinder:
 
     def alignments(self) -> list[Alignment]:
         """The best few, best first."""
-        rough = _by_cost([self._refined(start, self._few, COARSE[1:]) for start in self._starts()])
+        # A pointed mirror hides the near lines, so its scores on the grid run higher. Each kind gets its own starts.
+        starts = self._starts(pointed=False) + self._starts(pointed=True)
+        rough = _by_cost([self._refined(start, self._few, COARSE[1:]) for start in starts])
         again = [self._placed_again(found) for found in rough[:FINALISTS]]
         return _by_cost([self._refined(found[1:], self._ridges, FINE) for found in again])
 
@@ -56,36 +60,29 @@ class PoseFinder:
         guess[: BUMPS.stop] = found.guess[: BUMPS.stop]
         return self._refined((model, refine(model, guess, self._few, COARSE[2:] * 2).guess), self._ridges, FINE)
 
-    def _starts(self) -> Mirrors:
-        """The likeliest mirrors, each with the poses that suit it best. No two have the same poses."""
-        mirrors = self._mirrors()
+    def _starts(self, pointed: bool) -> Mirrors:
+        """The likeliest mirrors of one kind, each with the poses that suit it best. No two have the same poses."""
+        mirrors = self._mirrors(pointed)
         best = [self._best_poses(mirrors, view) for view in range(len(self._ridges))]
-        starts: list[tuple[int, list[Pose]]] = []
-        for index in np.argsort(-sum(scores for scores, _ in best)):
+        starts: dict[int, list[Pose]] = {}
+        for index in np.argsort(-np.sum([scores for scores, _ in best], axis=0)):
             poses = [poses[index] for _, poses in best]
-            alike = (other for before, other in starts if mirrors[before][0] is mirrors[index][0])
-            if not any(all(map(self._near, poses, other)) for other in alike):
-                starts.append((index, poses))
+            if not any(all(map(self._near, poses, other)) for other in starts.values()):
+                starts[index] = poses
             if len(starts) == STARTS:
                 break
-        return [self._posed(*mirrors[index], poses) for index, poses in starts]
+        return [self._posed(*mirrors[index], poses) for index, poses in starts.items()]
 
-    def _mirrors(self) -> Mirrors:
+    def _mirrors(self, pointed: bool) -> Mirrors:
         white = np.concatenate([view.pixels[~view.dark] for view in self._ridges])
         outermost = np.percentile(np.abs(white - complex(*self._ring.centre)), 85)
-        mirrors = []
-        for pointed, shapes, step in ((False, ROUNDED, 2.0), (True, POINTED, 3.0)):
-            model = self._model([], pointed)
-            leans = [
-                (step * x, step * y)
-                for x, y in product(range(-2, 3), repeat=2)
-                if math.hypot(x, y) < (2.3 if pointed else 1.5)
-            ]
-            for (flare, apex), degrees, lean in product(shapes, OUTERMOST_DEG, leans):
-                values = model.expected.copy()
-                values[LEAN], values[SIZE], values[FLARE], values[APEX] = lean, 1, flare, math.radians(apex)
-                values[SIZE] = outermost / model.radii(model.guess(values), np.radians([degrees]))[0]
-                mirrors.append((model, model.guess(values)))
+        model, mirrors = self._model([], pointed), []
+        shapes, leans = (POINTED, POINTED_LEANS) if pointed else (ROUNDED, ROUNDED_LEANS)
+        for (flare, apex), degrees, lean in product(shapes, OUTERMOST_DEG, leans):
+            values = model.expected.copy()
+            values[LEAN], values[SIZE], values[FLARE], values[APEX] = lean, 1, flare, math.radians(apex)
+            values[SIZE] = outermost / model.radii(model.guess(values), np.radians([degrees]))[0]
+            mirrors.append((model, model.guess(values)))
         return mirrors
 
     def _best_poses(self, mirrors: Mirrors, view: int) -> tuple[Floats, list[Pose]]:

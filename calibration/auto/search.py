@@ -43,7 +43,7 @@ class PoseGrid:
     def __init__(self, field: Field, height: float) -> None:
         length, width = field.half_size
         self.step = 2 * length / (STEPS_ALONG - 1)
-        across = np.arange(self.step / 2, width + self.step / 2, self.step)
+        across = np.arange(0, width + self.step / 2, self.step)
         self.places: Points = np.add.outer(1j * across, np.linspace(-length, length, STEPS_ALONG)).ravel()
         self.headings = np.arange(HEADINGS) * math.tau / HEADINGS
         floor = field.places - self.places[:, None]

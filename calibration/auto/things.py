@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import cv2
@@ -20,8 +21,12 @@ from onboard.vision.shades import Hsv, hue_gap
 GOALS = ("yellow", "blue")
 HUES = {"ball": (18, 40), "yellow": (57, 22), "blue": (218, 36)}
 """Each thing's usual hue, and how far from that a camera may put it, in degrees."""
-VIVIDNESS = (0.2, 0.4, 0.7, 1.2)
-"""Chromas at which a thing may part from its surroundings, as shares of the carpet's brightness."""
+YELLOWEST_BALL = 45
+"""The top of a brightly lit ball turns yellow, but a thing that is mostly yellow is a piece of the goal."""
+LEVELS = ((0.2, 0.3), (0.35, 0.35), (0.55, 0.4), (0.8, 0.4), (1.2, 0.4), (0.3, 0.6))
+"""Where a thing may part from its surroundings: a chroma, as a share of the carpet's brightness, and a saturation."""
+FLEETING = 0.7
+"""What is found at one level only is often part of something larger, and keeps this share of its score."""
 LEAST_SCORE = {"ball": 0.1, "yellow": 0.03, "blue": 0.03}
 MOST_PATCHES = 40
 RAYS = 180
@@ -47,7 +52,9 @@ Things = dict[str, list[Thing]]
 class _Patch(NamedTuple):
     window: tuple[slice, slice]
     inside: Mask
-    vividness: float
+    vivid: Mask
+    """The pixels in the window, its own or not, that are about as colourful as it is, or more."""
+    strength: float
 
 
 def find_things(image: Image, mirror: Mirror) -> Things:
@@ -62,9 +69,9 @@ def find_things(image: Image, mirror: Mirror) -> Things:
     edge = _carpet_edge(photo)
     found: Things = {}
     for name in HUES:
-        rate = _as_ball if name == "ball" else _as_goal
-        things = [_thing(photo, mirror, patch, rate(photo, patch, edge)) for patch in _patches(photo, colours, name)]
-        found[name] = _distinct([thing for thing in things if thing.score > LEAST_SCORE[name]], mirror)
+        rate = partial(_as_ball, photo, mirror) if name == "ball" else partial(_as_goal, photo)
+        things = [_thing(photo, mirror, patch, rate(patch, edge)) for patch in _patches(photo, colours, name)]
+        found[name] = [thing for thing in _distinct(things, mirror) if thing.score > LEAST_SCORE[name]]
     return found
 
 
@@ -83,11 +90,12 @@ def _ray(offsets: Points) -> NDArray[np.intp]:
 
 def _patches(photo: Survey, colours: Hsv, name: str) -> Iterator[_Patch]:
     hue, reach = HUES[name]
-    off_hue = np.abs((colours.hue - hue + 180) % 360 - 180) / reach
-    possible = photo.ring & ~photo.carpet & (off_hue < 1) & (colours.saturation > 0.3)
+    off_hue = ((colours.hue - hue + 180) % 360 - 180) / reach
+    possible = photo.ring & ~photo.carpet & (np.abs(off_hue) < 1)
     vividness = colours.chroma / np.median(colours.value[photo.carpet])
-    for level in VIVIDNESS:
-        _, parts, stats, _ = cv2.connectedComponentsWithStats((possible & (vividness > level)).astype(np.uint8))
+    for chroma, saturation in LEVELS:
+        lit = possible & (vividness > chroma) & (colours.saturation > saturation)
+        _, parts, stats, _ = cv2.connectedComponentsWithStats(lit.astype(np.uint8))
         boxes = find_objects(np.asarray(parts, np.int32))
         for part in 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA])[:MOST_PATCHES]:
             if stats[part, cv2.CC_STAT_AREA] < 8:
@@ -95,12 +103,18 @@ def _patches(photo: Survey, colours: Hsv, name: str) -> Iterator[_Patch]:
             margin = 4 + round(0.3 * math.sqrt(stats[part, cv2.CC_STAT_AREA]))
             rows, columns = (slice(max(side.start - margin, 0), side.stop + margin) for side in boxes[part - 1])
             inside = parts[rows, columns] == part
-            strength = math.tanh(np.percentile(vividness[rows, columns][inside], 75))
-            strength *= np.median(colours.saturation[rows, columns][inside])
-            yield _Patch((rows, columns), inside, strength * (1 - 0.7 * np.median(off_hue[rows, columns][inside]) ** 2))
+            own_hue = np.median(off_hue[rows, columns][inside])
+            if name == "ball" and hue + own_hue * reach > YELLOWEST_BALL:
+                continue
+            usual = np.median(vividness[rows, columns][inside])
+            purity = np.median(colours.saturation[rows, columns][inside])
+            vivid = (vividness[rows, columns] >= 0.8 * usual) & (colours.saturation[rows, columns] >= 0.9 * purity)
+            vivid &= possible[rows, columns]
+            strength = math.tanh(usual) * purity
+            yield _Patch((rows, columns), inside, vivid, strength * (1 - 0.7 * own_hue**2))
 
 
-def _as_ball(photo: Survey, patch: _Patch, edge: Floats) -> float:
+def _as_ball(photo: Survey, mirror: Mirror, patch: _Patch, edge: Floats) -> float:
     """A ball is a filled oval with carpet round it. A cone draws it long, but no mirror draws it much wider."""
     outline = max(cv2.findContours(patch.inside.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)
     whole = np.zeros(patch.inside.shape, np.uint8)
@@ -119,7 +133,9 @@ def _as_ball(photo: Survey, patch: _Patch, edge: Floats) -> float:
     )
     angle = 4 * width / photo.shrink / max(abs(middle), 1)
     size = min(1, angle / 0.1, 0.7 / angle) ** 0.5 * min(1, width / 2) ** 0.5
-    return float(patch.vividness * oval**3 * on_carpet * size)
+    alone = max(1 - 3 * patch.vivid[rim].sum() / max(rim.sum(), 1), 0)
+    off_the_robot = np.clip((abs(middle) - mirror.inner_radius) / (0.12 * edge.max()), 0.5, 1)
+    return float(patch.strength * oval**3 * on_carpet * size * alone * off_the_robot)
 
 
 def _as_goal(photo: Survey, patch: _Patch, edge: Floats) -> float:
@@ -128,23 +144,26 @@ def _as_goal(photo: Survey, patch: _Patch, edge: Floats) -> float:
     foot = np.full(RAYS, np.inf)
     np.minimum.at(foot, _ray(offsets), np.abs(offsets))
     standing = np.exp(-(((foot - edge) / (0.08 * edge.max())) ** 2))
-    return float(patch.vividness * min(1, standing.sum() * 360 / RAYS / 30) * standing.sum() / np.isfinite(foot).sum())
+    return float(patch.strength * min(1, standing.sum() * 360 / RAYS / 30) * standing.sum() / np.isfinite(foot).sum())
 
 
 def _thing(photo: Survey, mirror: Mirror, patch: _Patch, score: float) -> Thing:
     offsets = photo.offsets[patch.window]
-    depth = cv2.distanceTransform(np.pad(patch.inside, 1).astype(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
+    depth = cv2.distanceTransform(np.pad(patch.inside & patch.vivid, 1).astype(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
     middle, deep = offsets[patch.inside].mean(), offsets[depth > 0.8 * depth.max()]
     click = deep[np.argmin(np.abs(deep - middle))] + complex(*mirror.centre)
     turns = np.angle(offsets[patch.inside] * middle.conjugate())
     direction = np.angle(middle) + (turns.min() + turns.max()) / 2
-    return Thing(score, (round(click.real, 1), round(click.imag, 1)), float(direction), float(np.ptp(turns)))
+    return Thing(
+        score, (round(float(click.real), 1), round(float(click.imag), 1)), float(direction), float(np.ptp(turns))
+    )
 
 
 def _distinct(things: list[Thing], mirror: Mirror) -> list[Thing]:
     """One thing is found at several levels of vividness. Keep the best of each."""
     kept: list[Thing] = []
-    for thing in sorted(things, reverse=True):
+    for thing in sorted((thing for thing in things if thing.score > 0.02), reverse=True):
         if not any(other.covers(thing.pixel, mirror) or thing.covers(other.pixel, mirror) for other in kept):
-            kept.append(thing)
-    return kept
+            levels = sum(thing.covers(other.pixel, mirror) and other.score > thing.score / 2 for other in things)
+            kept.append(thing if levels > 1 else thing._replace(score=FLEETING * thing.score))
+    return sorted(kept, reverse=True)

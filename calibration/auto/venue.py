@@ -10,7 +10,7 @@ from calibration.auto import describe_colours
 from calibration.auto.colours import Place, facing_goals, the_ball, with_colours
 from calibration.auto.doubt import reach_of
 from calibration.auto.geometry import Placed, place_photos
-from calibration.auto.photos import Photo, check_sharp, common_mirror, for_photos
+from calibration.auto.photos import Photo, common_mirror, for_photos
 from calibration.auto.things import find_things
 from calibration.lines.field import Field
 from onboard.profile import Profile
@@ -36,7 +36,6 @@ def calibrate_venue(profile: Profile, field: Field, photos: Sequence[Photo]) -> 
     profile = for_photos(profile, photos, least=1)
     mirror = profile.mirror or common_mirror(photos)
     profile = replace(profile, mirror=mirror)
-    check_sharp(photos, mirror)
     things = [find_things(photo.image, mirror) for photo in photos]
     clearest = max(range(len(photos)), key=lambda index: things[index]["ball"][:1])
     ball = the_ball(things[clearest]["ball"], photos[clearest].name)

@@ -6,7 +6,7 @@ from scipy.ndimage import grey_closing, label, maximum_filter1d, uniform_filter1
 
 from calibration.mirror.circles import Array
 from calibration.mirror.unroll import RAYS, unroll
-from calibration.palette import floor_shades
+from calibration.palette import floor_shades, is_green
 from onboard.images import Image
 from onboard.vision.labels import HUE_SPREAD
 from onboard.vision.shades import Hsv, best_likeness, parse, separation
@@ -25,8 +25,10 @@ def body_radius(image: Image, centre: Array, outer: float) -> float:
     radius = _first_floor(alike)
     if radius < 0.03 * reach and floor:  # A black robot shares the cast of a dull floor, so go by brightness.
         radius = _first_floor(alike & (colours.value > 0.6 * floor[0].value))
-    if radius < 0.03 * reach:  # Under a strong cast the robot is one of the common shades, so keep the commonest.
-        radius = _first_floor(separation(colours, floor[:1]) < 2.5)
+    if radius < 0.03 * reach and not any(map(is_green, floor)):
+        # Under a strong cast one of the common shades is the robot's own. Take the first that begins farther out.
+        starts = (_first_floor(separation(colours, [shade]) < 2.5) for shade in floor)
+        radius = min((start for start in starts if start > 0.1 * reach), default=radius)
     return min(radius, 0.6 * reach)
 
 
