@@ -1,12 +1,15 @@
 """Processes, for work that threads cannot share out because it runs in Python."""
 
+import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import as_completed
-from typing import TypeVar
+from multiprocessing.process import BaseProcess
+from typing import TypeVar, cast
 
 from joblib.externals import loky
 
@@ -45,8 +48,11 @@ def _end_with(parent: int) -> None:
     """Leave Ctrl-C to the parent, and end when it has gone: after `kill -9` it cannot end its workers."""
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(_SECONDS_BETWEEN_LOOKS)
+        if sys.platform == "win32":  # There, an orphan keeps its parent's number.
+            cast(BaseProcess, multiprocessing.parent_process()).join()
+        else:
+            while os.getppid() == parent:
+                time.sleep(_SECONDS_BETWEEN_LOOKS)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -86,6 +86,36 @@ def test_sweep_runs_in_two_processes_and_goes_on_where_it_ended():
     assert Path("sweep/curves.png").exists()
 
 
+def test_a_sweeps_workers_end_when_it_is_killed():
+    Path("orphans.py").write_text("""
+import os, subprocess, sys, time
+from pathlib import Path
+
+def beat():
+    for _ in range(1200):
+        Path(f"beat-{os.getpid()}").write_text(str(time.time()))
+        time.sleep(0.1)
+
+def beats():
+    return [path.read_text() for path in sorted(Path().glob("beat-*"))]
+
+if sys.argv[1:]:
+    from trainer.processes import on_local_cores
+    list(on_local_cores([beat, beat], 2))
+else:
+    sweep = subprocess.Popen([sys.executable, __file__, "sweep"])
+    while len(beats()) < 2:
+        assert sweep.poll() is None
+        time.sleep(0.1)
+    sweep.kill()
+    time.sleep(5)
+    last = beats()
+    time.sleep(2)
+    assert beats() == last
+""")
+    run("python", "orphans.py")
+
+
 def test_run_drives_the_emulator_and_replay_films_its_log(robot):
     [summary] = run("onboard", "run", *robot, "--port", "emulator", "--referee", "none", "--json")
     assert summary["frames"] == 60 and summary["frames_played"] > 30
