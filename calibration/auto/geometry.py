@@ -12,21 +12,16 @@ from calibration.auto.photos import Photo
 from calibration.auto.poses import PoseFinder
 from calibration.auto.things import Things
 from calibration.lines.align import Alignment, Matches
-from calibration.lines.checks import MIN_MATCHED, check_matched
+from calibration.lines.checks import check_matched
 from calibration.lines.field import Field
-from calibration.lines.fit import enough_ridges, on_lines
+from calibration.lines.fit import check_size, enough_ridges, on_lines
 from calibration.lines.model import Pose
-from calibration.lines.ridges import Ridges
-from onboard.field import Field as Dimensions
 from onboard.profile import Profile
 from onboard.support.errors import InputError
-from onboard.vision.settings import Mirror
 
 MOST_DOUBT = Doubt(range=0.06, bearing=math.radians(2.5))
 RIVAL_COST, RIVAL_DIFFERENCE = 30.0, 0.06
 """Another fit that costs less than this much more must not differ in range by more than this share."""
-SIZE_GAIN, SIZE_DIFFERENCE = 6.0, 0.07
-"""A field of another size must not cost this much less and also change the ranges by this share."""
 ANOTHER_PHOTO = (
     "Add a photo from another place, with the robot turned round and about 0.3 m from a corner of the lines."
 )
@@ -55,10 +50,8 @@ def place_photos(profile: Profile, field: Field, photos: Sequence[Photo], things
             views.append(index)
     ridges = [every[index] for index in views]
     landmarks = [Landmarks(things[index], field, forward) for index in views]
-    finder = PoseFinder(profile, field, ridges, landmarks)
-    best, *others = finder.alignments()
-    if field.dimensions:
-        _check_size(field.dimensions, best, finder.resized(best, field.dimensions), ridges, mirror)
+    best, *others = PoseFinder(profile, field, ridges, landmarks).alignments()
+    check_size(best, ridges, mirror)
     matches, matched = on_lines(best.model, best.guess, ridges, mirror)
     remedy = "Check that the field has the size of the one that you chose, and take white things off it."
     check_matched([photos[index].name for index in views], matched, remedy)
@@ -79,15 +72,3 @@ def place_photos(profile: Profile, field: Field, photos: Sequence[Photo], things
         opposite.append(bool(np.less(*marks.agreement(complex(pose.x, pose.y), pose.heading))))
         goals[index] = marks.confirmed(pose.opposite if opposite[-1] else pose)
     return Placed(best, matches, matched, doubt, views, opposite, goals)
-
-
-def _check_size(size: Dimensions, best: Alignment, resized: Alignment, ridges: Sequence[Ridges], ring: Mirror) -> None:
-    """A smaller field fits almost as well, with every range wrong. Only its penalty areas and circle give it away."""
-    cost, model, guess = resized
-    if cost > best.cost - SIZE_GAIN or difference(best, resized, ring).range < SIZE_DIFFERENCE:
-        return
-    if min(on_lines(model, guess, ridges, ring)[1]) >= MIN_MATCHED:  # Otherwise the fit is poor at any size.
-        length, width = (1 + model.values(guess)[model.growth]) * (size.length, size.width)
-        cause = f"show a field of about {length:.2f} × {width:.2f} m, not {size.length:g} × {size.width:g} m"
-        remedy = "Measure your field and its penalty areas, and write the sizes in the profile's [field] table."
-        raise InputError("The photos", cause, remedy)

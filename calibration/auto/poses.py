@@ -9,14 +9,12 @@ import numpy as np
 from calibration.auto.goals import Landmarks
 from calibration.auto.search import PoseGrid, Rays
 from calibration.lines.align import COARSE, FINE, FINE_POINTS, Alignment, refine, thinned
-from calibration.lines.field import Field, of_any_size
+from calibration.lines.field import Field
 from calibration.lines.fit import ring_of_lines
-from calibration.lines.model import APEX, BUMPS, FLARE, LEAN, SIZE, Model, Pose
+from calibration.lines.model import APEX, FLARE, LEAN, SIZE, Model, Pose
 from calibration.lines.ridges import Ridges
-from onboard.field import Field as Dimensions
 from onboard.profile import Profile
 from onboard.vision.geometry_warp import Floats, Warp
-from onboard.vision.settings import Mirror
 
 ROUNDED = [(flare, 0) for flare in (0.15, 0.4, 0.65, 0.9)]
 POINTED = [(1.0, apex) for apex in (25, 40, 52, 62)]
@@ -38,7 +36,7 @@ class PoseFinder:
         self._ring, self._forward, self._height = profile.mirror, profile.forward, profile.heights.mirror
         self._field, self._goals = field, goals
         self._scale = ring_of_lines(profile.mirror, ridges)
-        self._ridges = [thinned(_without_struts(view, profile.mirror), FINE_POINTS) for view in ridges]
+        self._ridges = [thinned(view.without_struts(profile.mirror), FINE_POINTS) for view in ridges]
         self._few = [thinned(view, ROUGH_POINTS) for view in self._ridges]
         self._grid = grid = PoseGrid(field, self._height)
         self._bonus = [GOAL_SCORE * np.maximum(*each.agreement(grid.places[:, None], grid.headings)) for each in goals]
@@ -50,15 +48,6 @@ class PoseFinder:
         rough = _by_cost([self._refined(start, self._few, COARSE[1:]) for start in starts])
         again = [self._placed_again(found) for found in rough[:FINALISTS]]
         return _by_cost([self._refined(found[1:], self._ridges, FINE) for found in again])
-
-    def resized(self, found: Alignment, size: Dimensions) -> Alignment:
-        """The same fit, but free to choose the field's length and width."""
-        old = found.model
-        poses = [Pose(*pose) for pose in old.poses(found.guess).tolist()]
-        model = self._model(poses, old.pointed, of_any_size(size))
-        guess = np.zeros_like(model.expected)
-        guess[: BUMPS.stop] = found.guess[: BUMPS.stop]
-        return self._refined((model, refine(model, guess, self._few, COARSE[2:] * 2).guess), self._ridges, FINE)
 
     def _starts(self, pointed: bool) -> Mirrors:
         """The likeliest mirrors of one kind, each with the poses that suit it best. No two have the same poses."""
@@ -126,9 +115,9 @@ class PoseFinder:
             cost -= GOAL_COST * float(max(goals.agreement(complex(x, y), heading))) / len(self._goals)
         return Alignment(cost, model, guess)
 
-    def _model(self, poses: Sequence[Pose], pointed: bool, field: Field | None = None) -> Model:
+    def _model(self, poses: Sequence[Pose], pointed: bool) -> Model:
         spread = 2 * self._grid.step, 2 * self._grid.step, math.radians(15)
-        return Model(self._scale, self._forward, self._height, field or self._field, poses, pointed, spread)
+        return Model(self._scale, self._forward, self._height, self._field, poses, pointed, spread)
 
     def _posed(self, model: Model, guess: Floats, poses: Sequence[Pose]) -> tuple[Model, Floats]:
         shared = guess[: len(guess) - model.poses(guess).size]
@@ -144,9 +133,3 @@ class PoseFinder:
 
 def _by_cost(alignments: list[Alignment]) -> list[Alignment]:
     return sorted(alignments, key=lambda found: found.cost)
-
-
-def _without_struts(ridges: Ridges, mirror: Mirror) -> Ridges:
-    """A dark ridge that points at the mirror's centre is most likely something upright."""
-    outward = np.exp(1j * np.angle(ridges.pixels - complex(*mirror.centre)))
-    return ridges.take(~ridges.dark | (np.abs((ridges.normals * outward.conj()).real) > 0.25))

@@ -7,12 +7,20 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from calibration.lines.align import Matches, align, match
+from calibration.lines.align import Alignment, Matches, align, match
 from calibration.lines.carpet import Mask
-from calibration.lines.checks import check_all_round, check_different, check_fit, check_forward, check_views
+from calibration.lines.checks import (
+    MIN_MATCHED,
+    check_all_round,
+    check_different,
+    check_fit,
+    check_forward,
+    check_views,
+)
 from calibration.lines.field import Field
 from calibration.lines.model import Model, Pose, View
 from calibration.lines.ridges import Ridges, find_ridges
+from calibration.lines.size import resized, wrong_size
 from onboard.images import Image
 from onboard.profile import Profile
 from onboard.support.errors import InputError
@@ -49,7 +57,8 @@ def fit_lines(profile: Profile, field: Field, views: Sequence[View]) -> LinesFit
     models = [
         Model(mirror, profile.forward, profile.heights.mirror, field, given, pointed) for pointed in (False, True)
     ]
-    _, model, guess = align(models, ridges)
+    _, model, guess = best = align(models, ridges)
+    check_size(best, ridges, profile.mirror)
     matches, matched = on_lines(model, guess, ridges, profile.mirror)
     check_fit(views, matched, model.poses(guess))
     fit = as_profile(profile, model, guess, matches, matched)
@@ -77,6 +86,13 @@ def on_lines(model: Model, guess: Floats, ridges: Sequence[Ridges], mirror: Mirr
     white = ~np.concatenate([found.dark for found in ridges]) & (good | ~_on_the_robot(ridges, mirror))
     shares = [float(good[view].sum() / max(view.sum(), 1)) for view in white & (matches.view == np.c_[: len(ridges)])]
     return matches.take(good), shares
+
+
+def check_size(found: Alignment, ridges: Sequence[Ridges], mirror: Mirror) -> None:
+    free = resized(found, [view.without_struts(mirror) for view in ridges])
+    # A fit that is poor at any size has another cause.
+    if free and min(on_lines(free.model, free.guess, ridges, mirror)[1]) >= MIN_MATCHED:
+        raise wrong_size(free)
 
 
 def as_profile(profile: Profile, model: Model, guess: Floats, matches: Matches, matched: list[float]) -> LinesFit:

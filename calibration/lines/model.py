@@ -62,6 +62,7 @@ class Model:
         pose_spread: tuple[float, float, float] = POSE_SPREAD,
     ) -> None:
         self.field, self.height, self.pointed = field, height, pointed
+        self._start = mirror, forward, poses, pose_spread
         self.radius = radius = mirror.outer_radius
         self.flipped, self.ahead = forward.flipped, math.radians(forward.angle_deg - 90)
         parts = [
@@ -83,6 +84,10 @@ class Model:
         self.spread = np.concatenate([np.broadcast_to(spread, len(values)) for values, spread in parts])
         self.growth = slice(BUMPS.stop, BUMPS.stop + len(field.growth))
         self._slack = slice(self.growth.stop, self.growth.stop + len(field.slack))
+
+    def on(self, field: Field) -> "Model":
+        mirror, forward, poses, pose_spread = self._start
+        return Model(mirror, forward, self.height, field, poses, self.pointed, pose_spread)
 
     def values(self, guess: Floats) -> Floats:
         return np.asarray(self.expected + guess * self.spread)

@@ -29,6 +29,11 @@ class Ridges(NamedTuple):
     def take(self, which: slice | Mask) -> "Ridges":
         return Ridges(self.pixels[which], self.normals[which], self.dark[which])
 
+    def without_struts(self, mirror: Mirror) -> "Ridges":
+        """A dark ridge that points at the mirror's centre is most likely something upright."""
+        outward = np.exp(1j * np.angle(self.pixels - complex(*mirror.centre)))
+        return self.take(~self.dark | (np.abs((self.normals * outward.conj()).real) > 0.25))
+
     def also_in(self, other: "Ridges", mirror: Mirror) -> Mask:
         """Which of these lie at the same pixels in another photo."""
         own, others = (np.column_stack([each.pixels.real, each.pixels.imag]) for each in (self, other))

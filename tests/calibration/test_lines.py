@@ -13,6 +13,7 @@ from calibration.lines.field import load_field
 from calibration.lines.fit import fit_lines
 from calibration.lines.model import Pose, View
 from calibration.lines.report import draw_fit
+from onboard.field import FIELDS
 from onboard.profile import load_profile, save_profile
 from onboard.support.errors import InputError
 from onboard.vision.eye import Eye
@@ -68,9 +69,9 @@ def test_the_ball_is_found_in_other_light(renders, profile, light):
 
 
 def test_a_ball_four_pixels_wide_is_found(renders, profile):
-    (photo,) = photos(renders, RIG, [Shot((-0.8, -0.4, 0), balls=((25, 1.75),))])
+    (photo,) = photos(renders, RIG, [Shot((-0.8, -0.4, 0), balls=((25, 1.8),))])
     ((pixel, _),) = orange_blobs(photo)
-    assert 0.042 / 1.75 * math.dist(pixel, profile.mirror.centre) < 4.2
+    assert 0.042 / 1.8 * math.dist(pixel, profile.mirror.centre) < 4.2
     assert math.dist(Eye(profile).see(photo).ball.pixel, pixel) < 2
 
 
@@ -145,6 +146,12 @@ def test_the_built_in_lines_are_those_of_the_rules_as_a_team_would_write_them(tm
     assert (built_in.described, written.described) == ("junior", None)
     with pytest.raises(InputError, match="does not say where its lines are"):
         load_field("midsize")
+
+
+def test_a_field_of_another_size_is_refused(renders, profile):
+    larger = load_field(replace(FIELDS["junior"], length=2.43, width=1.76))
+    with pytest.raises(InputError, match=r"field of about 2\.[12]\d × 1\.[56]\d m, not 2.43 × 1.76"):
+        fit_lines(profile, larger, views(renders, given=[(1.11 * x, 1.11 * y, heading) for x, y, heading in POSES]))
 
 
 def test_the_wrong_handedness_is_refused(renders, profile):

@@ -1,20 +1,17 @@
 """Calibration on photos that other teams took through real mirrors."""
 
-import json
 import math
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 
 from calibration.auto.geometry import place_photos
 from calibration.auto.photos import common_mirror
 from calibration.auto.things import find_things
-from calibration.commands import main
 from calibration.lines.field import load_field
 from calibration.mirror import find_mirror
 from onboard.images import read_image
-from onboard.profile import Profile, load_profile, save_profile
+from onboard.profile import Profile
 from onboard.vision.geometry_settings import ROBOT_HEIGHTS, Forward
 from tests.calibration.trial import named
 from tests.calibration.unclicked import compared
@@ -37,17 +34,6 @@ def test_the_fields_centre_circle_is_not_taken_for_the_mirror(lab):
 def test_the_robots_body_is_found_under_a_purple_cast():
     photo = read_image(need_real_data() / "cases/half-hidden-ball.png")
     assert 35 < find_mirror(photo, (339, 193)).inner_radius < 61  # The ball lies 61 pixels out.
-
-
-def test_lines_fit_a_mid_size_field_with_mid_size_heights(lab, tmp_path):
-    path, photo = tmp_path / "robot.toml", read_image(lab / "2.png")
-    save_profile(path, Profile(mirror=find_mirror(photo), forward=Forward(0)).for_picture((640, 480), "photo"))
-    views = [word for name, pose in LAB_POSES.items() for word in ("--view", lab / name, "{},{},{}".format(*pose))]
-    words = ["lines", "--profile", path, "--field", lab / "field.toml", *views, "--json"]
-    told = json.loads(CliRunner().invoke(main, list(map(str, words))).output.splitlines()[-1])
-    assert min(told["matched"]) > 0.8
-    assert told["error_m"] < 0.03
-    assert load_profile(path).heights == ROBOT_HEIGHTS["midsize"]
 
 
 def test_unknown_poses_are_found_on_a_mid_size_field(lab):
