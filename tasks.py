@@ -53,6 +53,7 @@ def demo() -> None:
 
 def test(*words: str) -> None:
     install("test")
+    os.environ["PYTHONUTF8"] = "1"  # The tests read the manual and write files without naming an encoding.
     run("pytest", "--numprocesses", "2", "--dist", "worksteal", *words)
 
 

@@ -125,7 +125,8 @@ def test_run_drives_the_emulator_and_its_log_replays_on_both_machines(tmp_path):
     [summary] = run(ARM, "onboard", "run", *options, "--port", "emulator", "--referee", "none", "--json")
     assert summary["frames"] == 90 and summary["frames_played"] > 0
     for machine in HERE, ARM:
-        run(machine, "onboard", "replay", summary["log"])
+        run(machine, "onboard", "replay", summary["log"], "--video", "match.mp4")
+        assert cv2.VideoCapture("match.mp4").get(cv2.CAP_PROP_FRAME_COUNT) >= 90
 
 
 def test_the_calibration_page_is_served():
