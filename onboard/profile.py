@@ -1,7 +1,6 @@
 """One robot's profile: what it holds, what it still lacks, and its file."""
 
 import math
-import shlex
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -16,6 +15,7 @@ from onboard.radio.settings import RadioSettings
 from onboard.support.errors import InputError
 from onboard.support.files import check_writable, read_text, write_bytes
 from onboard.support.settings import MAX_SETTINGS_BYTES, Settings, convert, parse_toml, read_toml
+from onboard.support.shell import quoted
 from onboard.vision.geometry_settings import Forward, Heights, Range
 from onboard.vision.settings import Colours, Mirror
 
@@ -177,7 +177,7 @@ def save_profile(path: Path, profile: Profile, since: Profile | None = None) -> 
 
 
 def _naming(command: str, path: Path) -> str:
-    return command.replace("FILE", shlex.quote(str(path)))
+    return command.replace("FILE", quoted(path))
 
 
 def _checked(table: dict[str, Any], source: object) -> Profile:
