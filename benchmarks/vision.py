@@ -1,12 +1,14 @@
 """Time vision beside the usual OpenCV pipeline, and measure how often it is right.
 
-Run from the repository's root: python -m benchmarks.vision [--real FOLDER]
+Run from the repository's root: python -m benchmarks.vision [--real FOLDER] [--only robots]
 """
 
 import math
 import statistics
+import tempfile
 import time
 from collections import Counter, defaultdict
+from itertools import pairwise
 from pathlib import Path
 
 import click
@@ -17,11 +19,13 @@ from msgspec.structs import replace
 from calibration.mirror import find_mirror
 from onboard.images import read_image
 from onboard.vision.eye import Eye
-from tests.vision.real import cluttered_marks, frame_sets, marks, taught_eye
+from tests.vision.opponents import BUILDS, GREYS, HUES, RIGS, calibrated_eye, is_of, judge, played
+from tests.vision.real import cluttered_marks, frame_sets, marks, roughly_ranged, taught_profile
 from tests.vision.world import JUNIOR, MIDSIZE, ORANGE, Rig, scatter
 
 FRAMES = 120  # Each in memory of its own: over 100 MB in all, so that none stays in a cache.
 ROUNDS = 3
+PACED_FRAMES = 60
 HSV_BOXES = [((low, 90, 60), (high, 255, 255)) for low, high in ((3, 18), (20, 35), (95, 120), (140, 170))]
 KERNEL = np.ones((3, 3), np.uint8)
 CHANGES = {
@@ -67,11 +71,27 @@ def milliseconds(sees, frames):
     return best
 
 
+def paced_milliseconds(sees, frames):
+    """Return each function's median processor time when it waits for every frame, so that the caches go cold."""
+    times = [[] for _ in sees]
+    for index in range(PACED_FRAMES):
+        for see, taken in zip(sees, times, strict=True):
+            frame = frames[index % len(frames)].copy()
+            time.sleep(1 / 30)
+            start = time.thread_time()
+            see(frame)
+            taken.append(time.thread_time() - start)
+    return [1000 * statistics.median(taken) for taken in times]
+
+
 def race(name, eye, frames):
-    ours, usual = milliseconds([eye.see, usual_pipeline(frames[0].shape)], frames)
-    size = "{1}x{0}".format(*frames[0].shape)
-    print(f"{name:16} {size:9} {ours:5.2f} ms, usual {usual:5.2f} ms: {usual / ours:4.1f} times as fast", flush=True)
-    return ours
+    sees, size = [eye.see, usual_pipeline(frames[0].shape)], "{1}x{0}".format(*frames[0].shape)
+    results = {"flat out": milliseconds(sees, frames), "at 30 a second": paced_milliseconds(sees, frames)}
+    said = (
+        f"{how} {ours:.2f} ms, usual {usual:.2f}: {usual / ours:4.1f} times" for how, (ours, usual) in results.items()
+    )
+    print(f"{name:16} {size:9}", "; ".join(said), flush=True)
+    return results["flat out"][0]
 
 
 def speckled(frame, share, side, rng):
@@ -109,7 +129,8 @@ def time_real(data):
                 mirror, centre=tuple(centre.tolist()), inner_radius=float(inner), outer_radius=float(outer)
             )
             clicks = {name: (x * scale, y * scale) for name, (x, y) in teach["clicks"].items()}
-            race(teach["file"].parent.name, taught_eye(frames[0], clicks, mirror), frames)
+            profile = roughly_ranged(taught_profile(frames[0], clicks, mirror), teach, scale)
+            race(teach["file"].parent.name, Eye(profile), frames)
 
 
 def mark_real(data):
@@ -138,19 +159,53 @@ def mark_rendered(rng, scenes=200):
             print(f"{name} {thing}: seen in {len(rows)}/{scenes}, 90th percentile {turn:.1f} deg and {share:.1%}")
 
 
+def mark_robots(folder, seed, scenes=100):
+    """The share of robots in clear view that are found, and their errors, on POV-Ray renders of each mirror."""
+    rows, false = [], []
+    for number, rig in enumerate(RIGS):
+        eye = calibrated_eye(folder, rig)
+        judged = [
+            judge(robots, eye.see(photo).robots) for photo, _, robots in played(folder, rig, seed + number, scenes)
+        ]
+        own = [row for clear, _ in judged for row in clear]
+        near = [gap <= 0.1 for robot, _, gap in own if robot.distance <= 0.7]
+        rows, false = rows + own, false + [bool(wrong) for _, wrong in judged]
+        print(f"{rig.shape}: {sum(near)}/{len(near)} within 0.7 m, false in {sum(false[-scenes:])}/{scenes} frames")
+    for least, most in pairwise((0, 0.4, 0.7, 0.85, 1.0, 1.2)):
+        band = [row for row in rows if least < row[0].distance <= most]
+        seen = [(robot, sighting) for robot, sighting, _ in band if sighting and is_of(robot, sighting)]
+        shares = np.array([sighting.range / robot.distance - 1 for robot, sighting in seen])
+        turns = [math.remainder(math.degrees(sighting.bearing) - robot.bearing, 360) for robot, sighting in seen]
+        print(
+            f"{least} to {most} m: {len(band)} robots, {len(seen) / len(band):.0%} seen,",
+            f"{np.mean([gap <= 0.1 for _, _, gap in band]):.0%} within 0.1 m;",
+            f"range {shares.mean():+.1%} ± {shares.std():.1%}, bearing ± {np.std(turns):.1f} deg",
+        )
+    near = [(robot, gap <= 0.1) for robot, _, gap in rows if robot.distance <= 0.7]
+    for kind in (*GREYS, *HUES, *BUILDS):
+        found = [right for robot, right in near if kind in (robot.colour, robot.build)]
+        print(f"{kind} {sum(found)}/{len(found)}", end=", ")
+    print(f"all {sum(right for _, right in near)}/{len(near)}; a false robot in {sum(false)}/{len(false)} frames")
+
+
 @click.command(help=__doc__)
 @click.option("--real", type=click.Path(exists=True, path_type=Path), help="A folder that holds frames/labels.json.")
-@click.option("--only", type=click.Choice(["speed", "accuracy"]))
-def main(real, only):
+@click.option("--renders", type=click.Path(exists=True, path_type=Path), help="A folder to keep POV-Ray's renders in.")
+@click.option("--seed", default=100, help="For the rendered robots.")
+@click.option("--only", type=click.Choice(["speed", "accuracy", "robots"]))
+def main(real, renders, seed, only):
     cv2.setNumThreads(1)
-    if only != "accuracy":
+    if only in (None, "speed"):
         time_rendered(np.random.default_rng(0))
         if real:
             time_real(real)
-    if only != "speed":
+    if only in (None, "accuracy"):
         mark_rendered(np.random.default_rng(1))
         if real:
             mark_real(real)
+    if only == "robots" or (renders and not only):
+        with tempfile.TemporaryDirectory() as scratch:
+            mark_robots(renders or Path(scratch), seed)
 
 
 if __name__ == "__main__":

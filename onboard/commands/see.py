@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @click.option("--overlay", type=PATH, help="Save what was seen beside the colour mask: a file, or a folder for many.")
 @json_option
 def command(images: tuple[Path, ...], path: Path, overlay: Path | None, as_json: bool) -> None:
-    """Print the ball, goals and marker in photos.
+    """Print the ball, goals, marker and other robots in photos.
 
     An IMAGE may be a folder. Bearings are degrees anticlockwise from ahead.
 
@@ -44,9 +44,11 @@ def command(images: tuple[Path, ...], path: Path, overlay: Path | None, as_json:
         scene = eye.see(frame, file)
         sightings = scene.targets()
         if as_json:
-            print_json({"file": str(file), **{name: seen and _fields(seen) for name, seen in sightings.items()}})
+            targets_seen = {name: seen and _fields(seen) for name, seen in sightings.items()}
+            print_json({"file": str(file), **targets_seen, "robots": [_fields(robot) for robot in scene.robots]})
         else:
             found = [f"{name} {describe(seen)}" for name, seen in sightings.items() if seen]
+            found += [f"robot {describe(robot)}" for robot in scene.robots]
             click.echo(f"{click.format_filename(file)}: {', '.join(found) or 'nothing seen'}")
         if targets:
             write_image(
@@ -56,6 +58,8 @@ def command(images: tuple[Path, ...], path: Path, overlay: Path | None, as_json:
         say(f"Wrote {overlay}.")
     if profile.forward is None:
         say("Until forward is calibrated, bearings count from the top of the picture.")
+    if profile.current_range is None:
+        say("Until range is calibrated, other robots are not looked for.")
     say(f"Next: {profile.next_command(path, 'onboard doctor --profile FILE')}")
 
 

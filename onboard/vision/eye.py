@@ -10,6 +10,7 @@ from onboard.support.errors import InputError
 from onboard.vision.finders.ball import BallFinder
 from onboard.vision.finders.band_scan import Band, Point
 from onboard.vision.finders.bands import BandFinder
+from onboard.vision.finders.robots import RobotFinder
 from onboard.vision.geometry import Geometry
 from onboard.vision.labels import BITS, FAINT_BALL
 from onboard.vision.lattice import Lattice
@@ -20,7 +21,7 @@ CLASSES = ("nothing", "floor", "yellow", "blue", "marker", "ball", "masked")
 
 
 class Eye:
-    """Sees ball, goals and marker in 8-bit BGR frames. It remembers nothing from one frame to the next."""
+    """Sees ball, goals, marker and robots in 8-bit BGR frames. It remembers nothing between frames."""
 
     def __init__(self, profile: Profile, source: object = "The profile") -> None:
         mirror, colours, size = profile.mirror, profile.here.colours, profile.camera.resolution
@@ -37,6 +38,9 @@ class Eye:
         self._lattice = Lattice(mirror, colours, size)
         self._ball = BallFinder(self._lattice, self._geometry, colours.ball_size)
         self._bands = BandFinder(self._lattice)
+        # Only its size tells a robot from a wall or a stain, and that takes a range curve.
+        can_size = self._geometry.calibrated and self._lattice.knows_floor
+        self._robots = RobotFinder(self._lattice, self._geometry, profile.heights.ball) if can_size else None
         self._band_names = [name for name in ("yellow", "blue", "marker") if colours.shades(name)]
         self._band_bits = tuple(BITS[name] for name in self._band_names)
 
@@ -52,7 +56,8 @@ class Eye:
             for name, band in zip(self._band_names, self._bands.find(glance, self._band_bits, ball), strict=True):
                 if band:
                     seen[name] = self._teammate(band) if name == "marker" else self._goal(band)
-        return Scene(seen.get("ball"), seen.get("yellow"), seen.get("blue"), seen.get("marker"))
+        robots = self._robots.find(glance.labels, seen.get("ball")) if self._robots else ()
+        return Scene(seen.get("ball"), seen.get("yellow"), seen.get("blue"), seen.get("marker"), robots)
 
     def classify(self, frame: Image, source: object = "The frame") -> Image:
         """Return a mask of the frame's size that holds, for each pixel, an index into `CLASSES`."""

@@ -1,11 +1,13 @@
 """A label byte for each of the 65,536 BGR565 colours, so that sorting a pixel is one look-up.
 
 Four bits say floor, yellow, blue and marker, and a fifth that a goal's or marker's colour is spot on. The top three
-say how like the ball the colour is, so comparing whole bytes compares that likeness.
+say how like the ball the colour is, so comparing whole bytes compares that likeness. The lowest likeness is too low to
+matter, so it says instead that a colour is nothing taught but could be a white line.
 """
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from onboard.images import Image
 from onboard.vision.settings import TARGETS, Colours
@@ -24,7 +26,9 @@ from onboard.vision.shades import (
 
 FLOOR, YELLOW, BLUE, MARKER, SPOT_ON = 1, 2, 4, 8, 16
 BITS = {"floor": FLOOR, "yellow": YELLOW, "blue": BLUE, "marker": MARKER}
-FAINT_BALL, CLEAR_BALL, SURE_BALL = 2 << 5, 4 << 5, 7 << 5
+LINE_LIKE, FAINT_BALL, CLEAR_BALL, SURE_BALL = 1 << 5, 2 << 5, 4 << 5, 7 << 5
+ODD_FLOOR = FLOOR | LINE_LIKE
+"""Within what counts as floor, but darker or another green: a deep shadow, or a green robot."""
 
 HUE_SPREAD = {"ball": 9.0, "yellow": 9.0, "blue": 12.0, "marker": 10.0, "floor": 20.0}
 _ENOUGH = {"yellow": 0.4, "blue": 0.4, "marker": 0.4, "floor": 0.25}
@@ -54,7 +58,28 @@ def _label_table(colours: Colours) -> Image:
         table[claim >= _ENOUGH[name]] |= bit
         if name != "floor":
             table[claim >= _SPOT_ON] |= SPOT_ON
+    table[table < FAINT_BALL] &= LINE_LIKE - 1
+    table[(table == 0) & _could_be_a_line(palette, parse(colours.shades("floor")[:1]))] = LINE_LIKE
+    table[(table == FLOOR) & ~_plain_floor(palette, parse(colours.shades("floor")))] = ODD_FLOOR
     return table
+
+
+def _plain_floor(palette: Hsv, floor: list[Hsv]) -> NDArray[np.bool_]:
+    """The floor's own shades, and those that glare makes of them."""
+    plain = np.zeros(len(palette.hue), bool)
+    for shade in floor:
+        light, purity = palette.value / (shade.value + 1), palette.saturation - shade.saturation
+        plain |= (light > 0.68) & (light < 1.35) & (hue_gap(palette, shade) < 10) & (abs(purity) < 0.15)
+        plain |= (light > 1) & (palette.saturation < min(float(shade.saturation) + 0.05, 0.45))
+    return plain
+
+
+def _could_be_a_line(palette: Hsv, floor: list[Hsv]) -> NDArray[np.bool_]:
+    """White paint, and its blends with the floor."""
+    if not floor:
+        return np.zeros(len(palette.hue), bool)
+    pale = (palette.saturation < 0.3) | (hue_gap(palette, floor[0]) < 60)
+    return np.asarray(pale & (palette.value > 0.9 * floor[0].value))
 
 
 def _claim(palette: Hsv, colours: Colours, name: str) -> Floats:

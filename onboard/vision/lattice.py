@@ -48,6 +48,7 @@ class Lattice:
         right, bottom = self.left + max(width - self.step // 2, 1), self.top + max(height - self.step // 2, 1)
         self._boxes = [np.s_[self.top + by : bottom + by, self.left + by : right + by] for by in (0, self.step // 2)]
         self._open = self.usable[self._boxes[0]][:: self.step, :: self.step].copy()
+        self.shape = self._open.shape
         self.cells = cv2.countNonZero(self._open)
         self.knows_floor = bool(colours.shades("floor"))
 

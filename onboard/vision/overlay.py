@@ -57,7 +57,7 @@ def draw_overlay(frame: Image, scene: Scene, profile: Profile) -> Image:
     if profile.forward:
         tip = _arc(geometry, mirror, max(mirror.inner_radius, 20), 0, 0.1).mean(axis=0)
         cv2.arrowedLine(picture, _spot(mirror, 0, 0), (int(tip[0]), int(tip[1])), _WHITE, pen, cv2.LINE_AA, 0, 0.25)
-    for name, sighting in scene.targets().items():
+    for name, sighting in (*(("robot", robot) for robot in scene.robots), *scene.targets().items()):
         if sighting is None:
             continue
         x, y = map(round, sighting.pixel)
@@ -67,7 +67,9 @@ def draw_overlay(frame: Image, scene: Scene, profile: Profile) -> Image:
             spans = ((sighting.bearing, sighting.width, pen), (sighting.open_bearing, sighting.open_width, 3 * pen))
             for bearing, width, thickness in spans:
                 cv2.polylines(picture, [_arc(geometry, mirror, radius, bearing, width)], False, _WHITE, thickness)
-        _caption(picture, f"{name} {describe(sighting, ' deg')}", (x, y - round(18 * scale)), PAINT[name], scale)
+        # A robot's caption goes below it, clear of the caption of the marker that it may wear.
+        above = (x, y + round((28 if name == "robot" else -18) * scale))
+        _caption(picture, f"{name} {describe(sighting, ' deg')}", above, PAINT.get(name, _WHITE), scale)
     return picture
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 class Sighting(NamedTuple):
     pixel: tuple[float, float]
+    """For a robot, its foot on the floor."""
     bearing: float
     """For a goal, the middle of its visible extent."""
     range: float | None

@@ -53,6 +53,16 @@ def test_from_one_photo_to_sightings():
     assert read_image("seen.png").shape == (480, 1280, 3)
 
 
+def test_other_robots_are_printed_and_drawn(profile):
+    save_profile(Path("robot.toml"), profile)
+    (seen,) = objects(run(onboard, "see", "field.png", "--json", "--overlay", "seen.png"))
+    (robot,) = seen["robots"]
+    assert (robot["bearing_deg"], robot["range_m"]) == (pytest.approx(101, abs=3), pytest.approx(0.46, abs=0.06))
+    x, y = map(round, robot["pixel"])
+    assert read_image("seen.png")[y, x - 11].min() > 200 > PHOTO[y, x - 11].min()
+    assert "robot +10" in run(onboard, "see", "field.png")
+
+
 def test_a_second_venue_starts_as_a_copy_and_leaves_the_first_alone(profile):
     profile = profile.with_here(light=Light(8000, 2.0))
     save_profile(Path("robot.toml"), profile)

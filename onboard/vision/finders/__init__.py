@@ -1,1 +1,1 @@
-"""Finding the ball, and the bands of colour that are goals and the teammate, among labelled pixels."""
+"""Finding the ball, the bands of colour that are goals and the teammate, and other robots, among labelled pixels."""

@@ -123,5 +123,5 @@ def _foot(middle: float, around: float, rays: list[int], feet: list[int]) -> flo
     return median(rings)
 
 
-def gather(picture: Image, points: NDArray[np.int16]) -> Image:
-    return cv2.remap(picture, points, None, cv2.INTER_NEAREST)  # type: ignore[return-value]
+def gather(picture: Image, points: NDArray[np.int16], outside: int = 0) -> Image:
+    return cv2.remap(picture, points, None, cv2.INTER_NEAREST, borderValue=outside)  # type: ignore[return-value]

@@ -13,7 +13,7 @@ _THINNERS = [np.ones((side, side), np.uint8) for side in (2, 3, 6)]
 
 
 def at_least(labels: Image, level: float) -> Image:
-    return cv2.threshold(labels, level - 1, 1, cv2.THRESH_BINARY)[1]  # type: ignore[return-value]
+    return (labels >= int(level)).view(np.uint8)
 
 
 def only(labels: Image, bit: int) -> Image:
