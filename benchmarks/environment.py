@@ -10,7 +10,7 @@ import numpy as np
 
 from trainer.environment.batched import Worlds
 from trainer.environment.parallel import parallel_env
-from trainer.world.layout import TEAM
+from trainer.world.outcomes import TEAM
 
 _SECONDS, _SIZES = 0.5, (1, 64, 4096)
 

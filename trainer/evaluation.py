@@ -1,16 +1,17 @@
-"""Scoring a policy on fresh episodes."""
+"""Scoring any team on fresh episodes of a drill."""
 
 from collections.abc import Callable
 from functools import partial
 
-from onboard.brain.policy import Policy
+from onboard.brain.policy import AnyPolicy
 from onboard.brain.settings import ROLES
-from trainer.scenarios import Scenario, scenario_of
+from onboard.players.teams import Team
+from trainer.scenarios import AnyScenario, as_drill, load_scenario, scenario_of
 from trainer.scores import Score
 from trainer.workers import Workers
-from trainer.world.batch import Batch, chooser_of
-from trainer.world.engine import Chooser
-from trainer.world.layout import NOBODY
+from trainer.world.batch import DrillBatch
+from trainer.world.outcomes import NOBODY
+from trainer.world.teams import drill_for
 
 _MOST_AT_ONCE = 20_000
 
@@ -19,9 +20,13 @@ def role_number(alone: str | None) -> int:
     return NOBODY if alone is None else ROLES.index(alone)
 
 
+def as_team(player: Team | AnyPolicy) -> Team:
+    return player if isinstance(player, Team) else Team("the policy", player)
+
+
 def evaluate(
-    policy: Policy,
-    scenario: Scenario | None = None,
+    policy: Team | AnyPolicy,
+    scenario: AnyScenario | None = None,
     episodes: int = 10_000,
     seed: int = 0,
     *,
@@ -29,18 +34,19 @@ def evaluate(
     workers: Workers | None = None,
     practice: bool = False,
 ) -> Score:
-    """Play the table as a robot would. `practice` uses the training mix of episodes, which scoring never sees."""
-    world = scenario or scenario_of(policy)
-    new_batch = partial(Batch, world, seed, brain=policy.brain, alone=role_number(alone), training=practice)
-    return score_of(chooser_of(policy), new_batch, episodes, workers or Workers())
+    """Play as a robot would. `practice` uses the training mix of episodes, which scoring never sees."""
+    team = as_team(policy)
+    drill = as_drill(scenario or (scenario_of(team.policy) if team.policy else load_scenario("junior")))
+    workers = (workers or Workers()) if team.policy or team.built_in else Workers(1)
+    return score_of(partial(drill_for, team, drill, seed, role_number(alone), practice), episodes, workers)
 
 
-def score_of(chooser: Chooser, new_batch: Callable[[], Batch], episodes: int, workers: Workers) -> Score:
+def score_of(new_batch: Callable[[], DrillBatch], episodes: int, workers: Workers) -> Score:
     share = min(-(-episodes // workers.threads), _MOST_AT_ONCE)
 
     def play(first: int) -> Score:
         batch = new_batch()
         batch.schedule(first, min(share, episodes - first))
-        return Score.of(batch.play(chooser, share).outcomes)
+        return Score.of(batch.play(share))
 
     return sum(workers.map(play, range(0, episodes, share)), Score())

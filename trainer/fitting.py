@@ -63,6 +63,7 @@ class Fit:
     def export(self) -> tuple[Policy, Score]:
         """Return the best policy as a robot would read it from its file, and its score on fresh episodes."""
         policy = decode_policy(encode_policy(self._policy(self.best_tables)), "the new policy")
+        assert isinstance(policy, Policy)
         score = evaluate(policy, self.scenario, SCORING_EPISODES, self.seed, workers=self._workers)
         return replace(policy, score=score.fields()), score
 

@@ -6,21 +6,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from onboard.brain.drill.state import CHOICES
 from onboard.brain.policy import Policy
 from onboard.brain.settings import ROLES
-from onboard.brain.state import CHOICES
 from onboard.brain.words import action_words, state_words
 from trainer.scenarios import Scenario
-from trainer.world.batch import Batch, chooser_of
+from trainer.world.batch import DrillBatch
+from trainer.world.choosers import chooser_of
 
 _EPISODES = 2000
 
 
 def time_spent(policy: Policy, scenario: Scenario) -> NDArray[Any]:
     """Return each role's share of playing time in each table row."""
-    batch = Batch(scenario, brain=policy.brain, record=True)
+    batch = DrillBatch(scenario, brain=policy.brain, record=True)
     batch.schedule(0, _EPISODES)
-    outcomes, steps = batch.play(chooser_of(policy), _EPISODES)
+    outcomes, steps = batch.practise(chooser_of(policy), _EPISODES)
     spent = np.zeros((len(ROLES), policy.brain.state.size * CHOICES))
     for outcome in outcomes:
         for role, (first, count) in enumerate(zip(outcome["first_step"], outcome["steps"], strict=True)):

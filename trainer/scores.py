@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from trainer.world.layout import NOT_YET, Ending, Records
+from trainer.compiler.records import Records
+from trainer.world.outcomes import NOT_YET, Ending
 
 _Z_95 = 1.96
 _MISS_NAMES = {

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import mujoco
 
-from benchmarks.mujoco_transfer.model import HALF_TRACK, STEPS_A_TICK, WHEEL_RADIUS, mjcf
+from benchmarks.mujoco_transfer.model import HALF_TRACK, STEPS_A_TICK, TICK, WHEEL_RADIUS, mjcf
 from onboard.brain.settings import ROLES
-from trainer.scenarios.schema import TICK, Scenario
+from trainer.scenarios.schema import Scenario
 
 _FULL_SPEED, _FULL_TURN, _PLUNGER_SPEED = 1.0, 1.6, 1.2
 _STROKE_SECONDS = 0.1

@@ -7,19 +7,18 @@ from typing import Any
 import numpy as np
 
 from benchmarks.mujoco_transfer.arena import Arena, Contacts
+from benchmarks.mujoco_transfer.model import TICK
 from onboard.brain.controller import Controller
 from onboard.brain.policy import Policy
 from onboard.brain.settings import ROLES
 from onboard.brain.signals import Motion, Polar, Senses
 from onboard.support.errors import InputError
 from trainer.scenarios import load_scenario, scenario_of
-from trainer.scenarios.schema import TICK
 from trainer.scores import Score
 from trainer.world import referee
-from trainer.world.batch import Batch
+from trainer.world.batch import DrillBatch, Phases
 from trainer.world.constants import constants_of
-from trainer.world.engine import Phases
-from trainer.world.layout import NOBODY, OUTCOME, Ending
+from trainer.world.outcomes import NOBODY, OUTCOME, Ending
 
 _THINGS = ("ball", "goal", "mate", "opening")
 
@@ -30,7 +29,7 @@ class Match:
         self._scenario, self._best = load_scenario("midsize"), scenario_of(policy).robot
         if self._best.drive != self._scenario.robot.drive or not any(a.auto_kick for a in policy.brain.actions):
             raise InputError("the policy", "is not for two wheels and an automatic kick", "Train one in midsize.")
-        self.arena, self.batch = Arena(self._scenario), Batch(self._scenario, seed)
+        self.arena, self.batch = Arena(self._scenario), DrillBatch(self._scenario, seed)
         self._controllers = [Controller(policy, role) for role in ROLES]
         self._constants = constants_of(self._scenario, policy.brain, seed)
         self._pitch, self._robots = _attributes(self.batch.pitch), [_attributes(robot) for robot in self.batch.robots]

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from scipy.optimize import curve_fit
 
 from benchmarks.mujoco_transfer.arena import Arena
-from trainer.scenarios.schema import TICK, Scenario
+from benchmarks.mujoco_transfer.model import TICK
+from trainer.scenarios.schema import Scenario
 
 Floats = NDArray[np.floating[Any]]
 _ASIDE = (-3.5, 1.6, 0.0)

@@ -1,8 +1,9 @@
 """The midsize field and robots as MJCF. The scenario gives only sizes: all motion comes from masses and forces."""
 
 from onboard.brain.settings import ROLES
-from trainer.scenarios.schema import TICK, Scenario
+from trainer.scenarios.schema import Scenario
 
+TICK = 1 / 30
 STEPS_A_TICK = 10
 WHEEL_RADIUS, HALF_TRACK = 0.06, 0.17
 _NET_DEPTH, _WALL = 0.6, 0.2

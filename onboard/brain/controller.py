@@ -1,70 +1,81 @@
-"""One robot's memory between ticks, round the functions that the trainer also runs."""
+"""One robot's brain between ticks: its belief, its player and its guard. The trainer compiles the same functions."""
 
-from typing import NamedTuple
+from typing import Protocol, Self
 
-from onboard.brain import rules
-from onboard.brain.guard import guard
-from onboard.brain.policy import Policy
-from onboard.brain.signals import Motion, Senses
-from onboard.brain.state import NO_STATE, RECENT, escape, find_state, is_new, persist, table_row
-from onboard.brain.steering import steer
-from onboard.brain.tracking import track, track_line
+from onboard.brain import belief
+from onboard.brain.belief.motion import note_command
+from onboard.brain.belief.others import report_of
+from onboard.brain.belief.state import Belief
+from onboard.brain.drill.player import DrillPlayer
+from onboard.brain.guard import guard, guard_rules
+from onboard.brain.match.player import MatchPlayer
+from onboard.brain.policy import AnyPolicy, Policy
+from onboard.brain.settings import ROLES, Guard, robot_number
+from onboard.brain.setup import Setup, setup_of
+from onboard.brain.signals import Decision, Motion, Report, Senses
 
-_THINGS = ("ball", "goal", "mate", "opening", "own_goal")
+__all__ = ["Controller", "Decision", "Player"]
 
 
-class Decision(NamedTuple):
-    state: int
-    action: int
-    motion: Motion
+class Player(Protocol):
+    """Whatever turns what a robot knows into a motion."""
+
+    def reset(self) -> None:
+        """Forget everything, as at a kick-off."""
+
+    def decide(self, belief: Belief, senses: Senses, elapsed_ms: int) -> Decision: ...
 
 
 class Controller:
     """Each tick, call `track`, then `decide`, then `guard`; or `step`, which does all three."""
 
-    def __init__(self, policy: Policy, role: str) -> None:
-        brain = policy.brain
-        self._table = policy.tables[role]
-        self._rules = rules.state_rules(brain)
-        self._moves = [rules.move_of(action) for action in brain.actions]
-        self._face_gain = rules.face_gain(brain)
-        self._guard = rules.guard_rules(brain.guard) if brain.guard else None
+    def __init__(self, policy: AnyPolicy, role: str | int) -> None:
+        """`role` is 0 or "passer", or 1 or "shooter"."""
+        setup = setup_of(policy.scenario, robot_number(role))
+        self._join(player_of(policy, setup), setup, policy.brain.guard)
+
+    @classmethod
+    def of(cls, player: Player, setup: Setup, limits: Guard | None) -> Self:
+        controller = cls.__new__(cls)
+        controller._join(player, setup, limits)
+        return controller
+
+    def _join(self, player: Player, setup: Setup, limits: Guard | None) -> None:
+        self.player, self.setup, self._guard = player, setup, guard_rules(limits) if limits else None
         self.reset()
 
     def reset(self) -> None:
         """Forget everything, as at a kick-off."""
-        self.senses = Senses()
-        self._unseen_ms = dict.fromkeys(_THINGS, 0)
-        self._state, self._action = NO_STATE, 0
-        self._recent = (NO_STATE,) * RECENT
-        self._elapsed_ms = self._waited_ms = self._stalls = 0
+        self.belief, self.senses, self._elapsed_ms = Belief(), Senses(), 0
+        self.player.reset()
 
-    def track(self, senses: Senses, elapsed_ms: int) -> Senses:
-        """Take in one tick's senses, and return them with briefly lost things filled in."""
-        things = {}
-        for name, unseen_ms in self._unseen_ms.items():
-            seen, last = getattr(senses, name), getattr(self.senses, name)
-            things[name], self._unseen_ms[name] = track(seen, last, unseen_ms, elapsed_ms, self._rules.remember_ms)
-        self.senses = Senses(**things, held=senses.held, line=track_line(senses.line, self.senses.line))
-        self._elapsed_ms = elapsed_ms
-        return self.senses
+    def track(self, senses: Senses, elapsed_ms: int) -> None:
+        self.senses, self._elapsed_ms = senses, elapsed_ms
+        belief.update(self.belief, senses, self.setup, elapsed_ms)
 
     def decide(self) -> Decision:
-        state = find_state(self._rules, self.senses, self._unseen_ms["mate"])
-        if new := is_new(state, self._recent):
-            self._recent = (state, *self._recent[:-1])
-        due, self._waited_ms, self._stalls = persist(
-            state != self._state, new, self._waited_ms, self._stalls, self._elapsed_ms, self._rules.stall_ms
-        )
-        self._state = state
-        if due:
-            self._action = escape(self._table[table_row(state, self._stalls)], self._stalls, len(self._moves))
-        return Decision(state, self._action, steer(self._moves[self._action], self.senses, self._face_gain))
+        return self.player.decide(self.belief, self.senses, self._elapsed_ms)
 
     def guard(self, motion: Motion) -> Motion:
-        return guard(self._guard, motion, self.senses) if self._guard else motion
+        """Return what may be sent. The belief takes it as sent, unless `sent` says otherwise."""
+        motion = guard(self._guard, motion, self.belief, self.setup) if self._guard else motion
+        self.sent(motion)
+        return motion
+
+    def sent(self, motion: Motion) -> None:
+        note_command(self.belief, motion)
 
     def step(self, senses: Senses, elapsed_ms: int) -> Decision:
         self.track(senses, elapsed_ms)
         decision = self.decide()
         return decision._replace(motion=self.guard(decision.motion))
+
+    def report(self) -> Report:
+        """What to tell the teammate by radio."""
+        return report_of(self.belief)
+
+
+def player_of(policy: AnyPolicy, setup: Setup) -> Player:
+    if isinstance(policy, Policy):
+        return DrillPlayer(policy.brain, policy.tables[ROLES[setup.number]])
+    return MatchPlayer(policy.brain, policy.weights, setup)

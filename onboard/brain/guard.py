@@ -1,31 +1,85 @@
-"""Keeping off the walls, out of the penalty areas and clear of the teammate, whatever the table says."""
+"""Keeping off the walls, out of the penalty areas and clear of the teammate, whatever the player says."""
 
+from collections.abc import Sequence
 from math import sqrt
+from typing import Annotated, NamedTuple
 
-from onboard.brain.rules import GuardRules
-from onboard.brain.signals import FAR, NO_LINE, UNSEEN, Motion, Polar, Senses
-from onboard.brain.steering import direction
+from msgspec import Meta
 
-# The side of a penalty area lies at most this squarely toward the centre spot; a boundary seen from outside, more.
-_INWARD_COSINE = 0.55
+from onboard.brain.belief.motion import heading_on_arrival, resting_place
+from onboard.brain.belief.state import Belief
+from onboard.brain.geometry import direction, rotate, unit
+from onboard.brain.settings import Guard, Speed
+from onboard.brain.setup import Setup
+from onboard.brain.signals import NO_LINE, Motion
+from onboard.field import Gap
+from onboard.support.settings import Settings
+
+_MATE_KNOWN_S = 0.25
+_POST_CLEARANCE = 0.02
 
 
-def locate(goal: Polar, own_goal: Polar, goal_x: float) -> tuple[float, float, float, float]:
-    """Return the robot's distance along and to the left of the axis toward the nearer goal, and that axis's direction.
+class GuardMargins(Settings, frozen=True):
+    wall: Gap = 0.1
+    """The guard brakes so as to stop this far from a foul at a wall."""
+    area: Gap = 0.1
+    keeper: Gap = 0.06
+    mate: Gap = 0.08
+    braking: Annotated[float, Meta(gt=0, le=30)] = 2.5
+    blind_speed: Speed = 0.3
+    retreat_speed: Speed = 0.3
+    look_ahead: bool = False
 
-    A mirror's range is poor far away, so this uses both bearings and only the nearer range.
-    """
-    attacked_is_nearer = goal.range <= own_goal.range
-    near_x, near_y = direction(goal.bearing if attacked_is_nearer else own_goal.bearing)
-    far_x, far_y = direction(own_goal.bearing if attacked_is_nearer else goal.bearing)
-    cos, sin = near_x * far_x + near_y * far_y, near_x * far_y - near_y * far_x
-    apart = 2.0 * goal_x
-    on_halfway_line = apart / sqrt(max(2.0 - 2.0 * cos, 1.0))
-    near = min(float(min(goal.range, own_goal.range)), on_halfway_line)
-    far = near * cos + sqrt(max(apart * apart - near * near * sin * sin, 0.0))
-    axis_x, axis_y = (near * near_x - far * far_x) * (1.0 / apart), (near * near_y - far * far_y) * (1.0 / apart)
-    along = goal_x - near * (near_x * axis_x + near_y * axis_y)
-    return along, near * (near_x * axis_y - near_y * axis_x), axis_x, axis_y
+
+MATCH_MARGINS = GuardMargins(wall=0.08, area=0.08, mate=0.02, braking=7.0, retreat_speed=0.8, look_ahead=True)
+
+
+class GuardRules(NamedTuple):
+    """A Guard as compiled code reads it."""
+
+    limit_x: float
+    limit_y: float
+    own_area_x: float
+    own_area_y: float
+    attacked_area_x: float
+    attacked_area_y: float
+    mate_gap: float
+    braking: float
+    blind_speed: float
+    retreat_speed: float
+    sideways: bool
+    look_ahead: bool
+
+
+def guard_rules(settings: Guard) -> GuardRules:
+    return GuardRules(*(getattr(settings, name) for name in GuardRules._fields))
+
+
+def guard_for(setup: Setup, margins: GuardMargins, keepers: Sequence[tuple[float, float]] = ()) -> Guard:
+    """The limits for this robot and field. A drill's `keepers` are each an x, and how far it slides to a side."""
+    radius, goal_line = setup.radius, setup.length / 2
+    area_x = min(setup.area_x, goal_line) + radius - margins.area
+    area_y = max(setup.area_y - radius + margins.area, setup.goal_width / 2 + radius + _POST_CLEARANCE)
+    clearance = 2 * radius + margins.keeper
+    keepers = [(x, reach) for x, reach in keepers if x > min(setup.area_x, goal_line) - radius]
+    limits = {
+        "limit_x": goal_line + setup.margin - radius - margins.wall,
+        "limit_y": setup.width / 2 + setup.margin - radius - margins.wall,
+        "own_area_x": area_x,
+        "own_area_y": area_y,
+        "attacked_area_x": min([area_x, *(x - clearance for x, _ in keepers)]),
+        "attacked_area_y": max([area_y, *(reach + clearance for _, reach in keepers)]),
+    }
+    return Guard(
+        goal_x=setup.goal_x,
+        **{name: round(max(limit, 0.0), 3) for name, limit in limits.items()},
+        mate_gap=2 * radius + margins.mate,
+        braking=margins.braking,
+        blind_speed=margins.blind_speed,
+        retreat_speed=margins.retreat_speed,
+        sideways=setup.sideways,
+        look_ahead=margins.look_ahead,
+    )
 
 
 def _cap(x: float, y: float, toward_x: float, toward_y: float, allowed: float) -> tuple[float, float]:
@@ -39,50 +93,56 @@ def _allowed(rules: GuardRules, room: float) -> float:
 
 
 def _slow_early(
-    rules: GuardRules, attacked_end: bool, along: float, across: float, to_goal: float, to_side: float
+    rules: GuardRules, x: float, y: float, vx: float, vy: float, here_x: float, here_y: float
 ) -> tuple[float, float]:
     """Cap the speeds toward the nearer goal line and the nearer side."""
-    before_area = (rules.attacked_area_x if attacked_end else rules.own_area_x) - along
-    beside_area = across - (rules.attacked_area_y if attacked_end else rules.own_area_y)
-    in_front = before_area > beside_area
-    ahead = min(before_area, rules.limit_x - along) if in_front else rules.limit_x - along
-    inward = rules.limit_y + across if in_front else beside_area
-    to_side = max(to_side, -_allowed(rules, inward))
-    return min(to_goal, _allowed(rules, ahead)), min(to_side, _allowed(rules, rules.limit_y - across))
+    end, side = 1.0 if x > 0.0 else -1.0, 1.0 if here_y > 0.0 else -1.0
+    area_x = rules.attacked_area_x if x > 0.0 else rules.own_area_x
+    area_y = rules.attacked_area_y if x > 0.0 else rules.own_area_y
+    along, across = end * x, side * y
+    before_area, beside_area = area_x - along, across - area_y
+    # Which face of the area the robot would meet depends on where it comes from.
+    in_front = area_x - end * here_x > side * here_y - area_y
+    clear = (before_area > 0.0) & (not in_front) | (beside_area > 0.0) & in_front
+    ahead = min(before_area, rules.limit_x - along) if in_front != clear else rules.limit_x - along
+    inward = rules.limit_y + across if in_front != clear else beside_area
+    to_side = min(max(side * vy, -_allowed(rules, inward)), _allowed(rules, rules.limit_y - across))
+    return end * min(end * vx, _allowed(rules, ahead)), side * to_side
 
 
-def _straight(asked: float, x: float, y: float) -> float:
-    """Return the speed straight ahead that closes on a limit as fast as the capped velocity (x, y) does."""
-    cut = asked - x
-    return x - y * y / cut if abs(cut) > 1.0 else x
+def _straight(asked: float, forward: float, left: float) -> float:
+    """Return the speed straight ahead that closes on a limit as fast as the capped velocity does."""
+    cut = asked - forward
+    return forward - left * left / cut if abs(cut) > 0.001 else forward
 
 
-def guard(rules: GuardRules, motion: Motion, senses: Senses) -> Motion:
-    x, y = float(motion.forward), float(motion.left)
-    asked_squared = x * x + y * y
-    mate_x, mate_y = direction(senses.mate.bearing)
-    to_mate = _allowed(rules, senses.mate.range - rules.mate_gap) if senses.mate.range != UNSEEN else 1e9
-    x, y = _cap(x, y, mate_x, mate_y, to_mate)
+def guard(rules: GuardRules, motion: Motion, belief: Belief, setup: Setup) -> Motion:
+    pose, mate = belief.pose, belief.mate
+    asked_forward, asked_left = motion.forward * 0.001, motion.left * 0.001
+    x, y, cos, sin = pose.x, pose.y, pose.cos, pose.sin
+    if rules.look_ahead:
+        x, y = resting_place(belief, setup)
+        cos, sin = heading_on_arrival(belief, setup)
+    vx, vy = rotate(asked_forward, asked_left, cos, sin)
 
-    along, across, axis_x, axis_y = locate(senses.goal, senses.own_goal, rules.goal_x)
-    side_x, side_y = (-axis_y, axis_x) if across > 0 else (axis_y, -axis_x)
-    across = abs(across)
-    attacked_end = senses.goal.range <= senses.own_goal.range
-    to_goal, to_side = _slow_early(rules, attacked_end, along, across, x * axis_x + y * axis_y, x * side_x + y * side_y)
-    nearer = min(senses.goal.range, senses.own_goal.range)
-    located = (nearer != UNSEEN) & (nearer < FAR)
-    x, y = (to_goal * axis_x + to_side * side_x, to_goal * axis_y + to_side * side_y) if located else (x, y)
+    mate_x, mate_y, apart = unit(mate.x - pose.x, mate.y - pose.y)
+    room = apart - rules.mate_gap - ((x - pose.x) * mate_x + (y - pose.y) * mate_y)
+    vx, vy = _cap(vx, vy, mate_x, mate_y, _allowed(rules, room) if mate.age < _MATE_KNOWN_S else 1e9)
 
-    line_x, line_y = direction(senses.line)
-    inward = -along * (line_x * axis_x + line_y * axis_y) - across * (line_x * side_x + line_y * side_y)
-    outside = located & (inward > 0) & (inward * inward > _INWARD_COSINE**2 * (along * along + across * across))
-    line_x, line_y = (-line_x, -line_y) if outside else (line_x, line_y)
-    back_x, back_y = _cap(x, y, line_x, line_y, -rules.retreat_speed)
-    x, y = (back_x, back_y) if senses.line != NO_LINE else (x, y)
-    x, y = (x, y) if rules.sideways else (_straight(float(motion.forward), x, y), 0.0)
+    located = pose.located != 0
+    vx, vy = _slow_early(rules, x, y, vx, vy, pose.x, pose.y) if located else (vx, vy)
+    forward, left = rotate(vx, vy, cos, -sin)
+
+    # A robot that is lost has only its line sensors.
+    line_x, line_y = direction(belief.line)
+    on_line = (belief.line != NO_LINE) & (not located)
+    back_off = min(rules.retreat_speed, rules.blind_speed)
+    forward, left = _cap(forward, left, line_x, line_y, -back_off if on_line else 1e9)
+    forward, left = (forward, left) if rules.sideways else (_straight(asked_forward, forward, left), 0.0)
 
     # Backing off may start a robot that stood still, but never makes one faster than it was asked to be.
-    most_squared = max(asked_squared, rules.retreat_speed * rules.retreat_speed)
+    retreat = min(rules.retreat_speed, setup.speed)
+    most_squared = max(asked_forward * asked_forward + asked_left * asked_left, retreat * retreat)
     most_squared = most_squared if located else min(most_squared, rules.blind_speed * rules.blind_speed)
-    scale = sqrt(min(most_squared / (x * x + y * y + 1e-9), 1.0))
-    return Motion(int(x * scale), int(y * scale), motion.turn, motion.kick, motion.auto_kick, motion.dribble)
+    scale = 1000.0 * sqrt(min(most_squared / (forward * forward + left * left + 1e-12), 1.0))
+    return Motion(int(forward * scale), int(left * scale), motion.turn, motion.kick, motion.auto_kick, motion.dribble)

@@ -2,7 +2,7 @@
 
 import math
 
-from onboard.brain.signals import FAR, NO_LINE, Polar, Senses
+from onboard.brain.signals import FAR, NO_LINE, Polar, Robots, Senses
 from onboard.vision.sightings import Scene, Sighting
 
 
@@ -11,7 +11,10 @@ def senses_from(scene: Scene, attack: str, held: bool, line: int | None) -> Sens
     goal, own_goal = {"yellow": (scene.yellow, scene.blue), "blue": (scene.blue, scene.yellow)}[attack]
     opening = Polar(_milliradians(goal.open_bearing), round(goal.open_width * 1000)) if goal else Polar()
     line = NO_LINE if line is None else _milliradians(line / 1000)
-    return Senses(_polar(scene.ball), _polar(goal), _polar(scene.marker), opening, _polar(own_goal), held, line)
+    things = _polar(scene.ball), _polar(goal), _polar(scene.marker), opening, _polar(own_goal)
+    width, own_width = (round(seen.width * 1000) if seen else 0 for seen in (goal, own_goal))
+    robots = Robots(*map(_polar, scene.robots[: len(Robots._fields)]))
+    return Senses(*things, held, line, width, own_width, robots)
 
 
 def _polar(sighting: Sighting | None) -> Polar:

@@ -25,6 +25,11 @@ Speed = Annotated[float, Meta(ge=0, le=15)]
 Velocity = Annotated[float, Meta(ge=-8, le=8)]
 
 
+def robot_number(role: str | int) -> int:
+    """Robot 0 is a drill's passer, and robot 1 its shooter."""
+    return (*ROLES, "0", "1").index(str(role)) % len(ROLES)
+
+
 def _check_rising(name: str, edges: tuple[float, ...]) -> None:
     if any(low >= high for low, high in pairwise(edges)):
         raise ValueError(f"`{name}` must rise from first to last")
@@ -137,6 +142,8 @@ class Guard(Settings, frozen=True):
     retreat_speed: Speed
     sideways: bool = True
     """Whether the wheels can slide along a limit, or only stop short of it."""
+    look_ahead: bool = False
+    """Measure the room from where the robot would come to rest, not from where it is."""
 
 
 class Brain(Settings, frozen=True):

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from onboard.brain.drill.state import LOST
 from onboard.brain.settings import Action, StateSpace
-from onboard.brain.state import LOST
 
 _TARGET_WORDS = {"ball": "the ball", "goal": "the goal", "mate": "the teammate", "opening": "the opening"}
 

@@ -12,9 +12,9 @@ from pathlib import Path
 from firmware_protocol.emulator import Emulator
 from firmware_protocol.link import SerialLink
 from firmware_protocol.trouble import Trouble
+from onboard.brain.drill.state import CHOICES
 from onboard.brain.policy import Policy
 from onboard.brain.settings import ROLES, Action, Brain, Grid, Guard, StateSpace
-from onboard.brain.state import CHOICES
 from onboard.cameras.frames import EndOfFrames
 from onboard.cameras.recorded import Pictures, Recording
 from onboard.images import Image, list_photos, read_image, size_of

@@ -11,7 +11,7 @@ from trainer.commands import main
 from trainer.scenarios import load_scenario
 from trainer.variations import mirrored
 from trainer.workers import Workers
-from trainer.world.layout import Ending
+from trainer.world.outcomes import Ending
 
 
 @pytest.mark.parametrize("alone", [None, "passer", "shooter"])

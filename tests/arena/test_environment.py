@@ -3,16 +3,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from onboard.brain.drill.state import CHOICES
 from onboard.brain.policy import load_policy
 from onboard.brain.settings import ROLES
-from onboard.brain.state import CHOICES
 from tests.needs import need_module
 from tests.trained import trained
 from trainer.environment.batched import Worlds
 from trainer.environment.lanes import OBSERVATIONS
 from trainer.scenarios import changed, load_scenario, scenario_of
-from trainer.world.batch import Batch, chooser_of
-from trainer.world.layout import NOT_YET, Ending
+from trainer.world.batch import DrillBatch
+from trainer.world.choosers import chooser_of
+from trainer.world.outcomes import NOT_YET, Ending
 
 SHORT = {"attempt.time_limit": 1.0}
 
@@ -48,7 +49,7 @@ def test_pettingzoo_accepts_it(parallel_env, name, options):
 @pytest.mark.parametrize("name", ["midsize", "junior"])
 def test_a_table_plays_the_same_episodes_as_in_evaluation_and_earns_the_scenarios_rewards(name):
     policy, scenario = without_stalls(name)
-    chooser, batch = chooser_of(policy), Batch(scenario, 5)
+    chooser, batch = chooser_of(policy), DrillBatch(scenario, 5)
     # A table may wait for a stall before it kicks, and here there are none.
     first, second = chooser.table[:, ::CHOICES], chooser.table[:, 1::CHOICES]
     np.copyto(first, second, where=np.array([action.kick > 0 for action in scenario.actions])[second])

@@ -6,7 +6,7 @@ from tests.needs import need_module
 from tests.trained import trained
 from trainer.scenarios import load_scenario
 from trainer.scores import Score
-from trainer.world.layout import Ending
+from trainer.world.outcomes import Ending
 
 
 @pytest.fixture(autouse=True)

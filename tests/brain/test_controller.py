@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from onboard.brain.tracking import track_line
 
 from onboard.brain.controller import Controller
+from onboard.brain.drill.rules import guard_rules
 from onboard.brain.guard import guard, locate
 from onboard.brain.policy import Policy, load_policy
-from onboard.brain.rules import guard_rules
 from onboard.brain.senses import senses_from
 from onboard.brain.settings import Action, Brain, Grid, StateSpace
 from onboard.brain.signals import FAR, NO_LINE, Motion, Polar, Senses
-from onboard.brain.tracking import track_line
 from onboard.brain.words import state_words
 from onboard.vision.sightings import Scene, Sighting
 from tests.trained import trained

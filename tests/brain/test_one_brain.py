@@ -9,8 +9,8 @@ from onboard.brain.settings import ROLES
 from onboard.brain.signals import Motion, Polar, Senses
 from tests.trained import trained
 from trainer.scenarios import changed, scenario_of
-from trainer.world.batch import Batch, chooser_of
-from trainer.world.engine import Phases
+from trainer.world.batch import DrillBatch, Phases
+from trainer.world.choosers import chooser_of
 
 THINGS = ("ball", "goal", "mate", "opening", "own_goal")
 LANES = 20
@@ -21,7 +21,7 @@ LANES = 20
 def test_identical_states_actions_and_motions(name, dropped):
     policy = load_policy(trained(name))
     changes = {"errors.dropped": dropped, "training.alone": 0.3, "training.anywhere": 0.5, "robot.speed": 0.7}
-    batch = Batch(changed(scenario_of(policy), changes), seed=5, brain=policy.brain, training=True)
+    batch = DrillBatch(changed(scenario_of(policy), changes), seed=5, brain=policy.brain, training=True)
     batch.schedule(0, lanes=LANES)
     chooser, states = chooser_of(policy), set()
     plain = {(number, lane): Controller(policy, role) for number, role in enumerate(ROLES) for lane in range(LANES)}

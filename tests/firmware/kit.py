@@ -2,9 +2,9 @@
 
 import cv2
 
+from onboard.brain.drill.state import CHOICES
 from onboard.brain.policy import Policy, save_policy
 from onboard.brain.settings import ROLES, Action, Brain, Grid, StateSpace
-from onboard.brain.state import CHOICES
 from onboard.profile import save_profile
 from tests.vision.world import JUNIOR
 

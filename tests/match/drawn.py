@@ -6,9 +6,9 @@ import random
 import cv2
 import numpy as np
 
+from onboard.brain.drill.state import CHOICES
 from onboard.brain.policy import Policy, save_policy
 from onboard.brain.settings import Action, Brain, Grid, StateSpace
-from onboard.brain.state import CHOICES
 
 CENTRE = (320, 240)
 RADII, DISTANCES = (40, 100, 150, 190, 225), (0.1, 0.4, 0.9, 1.7, 3.0)

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from firmware_protocol.messages import Command
+from onboard.brain.drill.state import CHOICES
 from onboard.brain.signals import Motion
-from onboard.brain.state import CHOICES
 from onboard.match.player import command_within
 from onboard.match.settings import Limits
 from onboard.match.ticks import Timing

@@ -8,9 +8,8 @@ import pytest
 from trainer.rehearsal.eyesight import eyesight_of
 from trainer.rehearsal.play import play, rehearse
 from trainer.scores import Score
-from trainer.world.batch import Batch
-from trainer.world.engine import Phases
-from trainer.world.layout import NOBODY, PASSER, SHOOTER, Ending
+from trainer.world.batch import DrillBatch, Phases
+from trainer.world.outcomes import NOBODY, PASSER, SHOOTER, Ending
 
 SECOND = 30
 
@@ -63,7 +62,7 @@ def test_the_result_depends_on_the_seed_and_not_on_the_processes(plan_of):
 def test_an_episode_has_the_start_and_the_flaws_that_eval_gives_it(stage_of):
     stage = stage_of("junior", seed=5)
     stage.kick_off(7)
-    batch = Batch(stage.plan.scenario, 5)
+    batch = DrillBatch(stage.plan.scenario, 5)
     batch.tick(Phases(kick_off=True))
     for name in ("x", "y", "heading", "delay", "speed_scale", "kick_scale", "range_scale"):
         assert np.array_equal(stage.batch.robots[name][:, 0], batch.robots[name][:, 7])

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from onboard.brain.drill.state import table_row
 from onboard.brain.policy import Policy
 from onboard.brain.settings import ROLES
-from onboard.brain.state import table_row
 from onboard.support.errors import InputError
 from trainer.checkpoints import restore_checkpoint, save_checkpoint
 from trainer.environment.batched import Worlds
@@ -12,13 +12,14 @@ from trainer.evaluation import evaluate
 from trainer.fitting import Fit
 from trainer.learners.gaussian.controls import Controls
 from trainer.learners.gaussian.distilled import Distilled
-from trainer.learners.gaussian.peeking import SECRETS, Effects
 from trainer.learners.gaussian.pitches import score_network
+from trainer.learners.gaussian.privileged import PRIVILEGED, Effects
 from trainer.learners.gaussian.reinforce import one_thread
 from trainer.learners.gaussian.student import Student
 from trainer.scenarios import load_scenario
 from trainer.workers import Workers
-from trainer.world.batch import Batch, chooser_of
+from trainer.world.batch import DrillBatch
+from trainer.world.choosers import chooser_of
 
 BALL_COS, BALL_SIN = OBSERVATIONS.index("ball_cos"), OBSERVATIONS.index("ball_sin")
 PASSERS_TURN_RATE = len(OBSERVATIONS) + 11
@@ -37,7 +38,7 @@ def policy_of(scenario, tables):
 
 
 def passer_touch_rate(scenario, tables):
-    batch = Batch(scenario, seed=7)
+    batch = DrillBatch(scenario, seed=7)
     batch.schedule(0, 500)
     return np.mean(batch.play(chooser_of(policy_of(scenario, tables)), 500).outcomes["first_touch"][:, 0] >= 0)
 
@@ -91,9 +92,9 @@ def test_the_table_seeks_what_the_value_network_values(sign):
 
 def test_the_policy_network_is_blind_to_the_true_state():
     network = learner_of(midsize()).network
-    seen = np.random.default_rng(0).standard_normal((2, 5, len(OBSERVATIONS) + SECRETS), np.float32)
+    seen = np.random.default_rng(0).standard_normal((2, 5, len(OBSERVATIONS) + PRIVILEGED), np.float32)
     other = seen.copy()
-    other[..., -SECRETS:] *= -1
+    other[..., -PRIVILEGED:] *= -1
     assert np.array_equal(network.act(seen), network.act(other))
     assert not np.array_equal(network.agents[0].value(seen[0]), network.agents[0].value(other[0]))
 

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from onboard.brain.rules import state_rules
+from onboard.brain.drill.rules import state_rules
+from onboard.brain.drill.state import find_state, table_row
 from onboard.brain.signals import Polar, Senses
-from onboard.brain.state import find_state, table_row
 from trainer.commands import main
 from trainer.learners.async_q import AsyncQ
 from trainer.learners.lookahead import Lookahead, Played
@@ -16,7 +16,7 @@ from trainer.learners.views import UNPAID, paying_actions
 from trainer.papers.ikenoue.arms import run_arm
 from trainer.scenarios import load_scenario
 from trainer.workers import Workers
-from trainer.world.layout import NOBODY, NOT_YET, OUTCOME, PASSER, SHOOTER, STEP, Ending
+from trainer.world.outcomes import NOBODY, NOT_YET, OUTCOME, PASSER, SHOOTER, STEP, Ending
 
 PAPER = load_scenario("ikenoue")
 FORWARD, BACKWARD, LEFT, RIGHT = range(4)

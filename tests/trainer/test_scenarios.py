@@ -8,8 +8,7 @@ from msgspec.structs import replace
 
 from onboard.support.errors import InputError
 from trainer.scenarios import BUILT_IN, as_table, changed, load_scenario, parse_changes
-from trainer.world.batch import Batch
-from trainer.world.engine import Phases
+from trainer.world.batch import DrillBatch, Phases
 
 JUNIOR = load_scenario("junior")
 
@@ -103,7 +102,7 @@ _VALUES = _NUMBERS | st.text(max_size=4) | st.booleans() | st.lists(_NUMBERS, ma
 @given(st.sampled_from(list(_dotted(as_table(JUNIOR)))), _VALUES)
 def test_any_setting_is_refused_in_words_or_plays_with_finite_numbers(name, value):
     try:
-        batch = Batch(changed(JUNIOR, {name: value}))
+        batch = DrillBatch(changed(JUNIOR, {name: value}))
         batch.robots["action"] = 1
         for _ in range(3):
             batch.tick(Phases(kick_off=True, look=True, steer=True, guard=True, move=True))

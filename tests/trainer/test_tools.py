@@ -10,9 +10,9 @@ from trainer.evaluation import evaluate
 from trainer.scenarios import scenario_of
 from trainer.scores import Score
 from trainer.workers import Workers
-from trainer.world.batch import Batch, chooser_of
-from trainer.world.engine import Phases
-from trainer.world.layout import Ending
+from trainer.world.batch import DrillBatch, Phases
+from trainer.world.choosers import chooser_of
+from trainer.world.outcomes import Ending
 
 
 def test_a_score_does_not_depend_on_threads_but_does_on_the_seed():
@@ -38,7 +38,7 @@ def test_either_role_scores_alone(trainer, name, role):
 
 def test_the_team_goes_on_when_the_ball_is_moved_behind_the_teammate():
     policy = load_policy(trained("junior"))
-    batch, chooser = Batch(scenario_of(policy), brain=policy.brain), chooser_of(policy)
+    batch, chooser = DrillBatch(scenario_of(policy), brain=policy.brain), chooser_of(policy)
     batch.schedule(0, 64)
     for _ in range(6):
         batch.tick(chooser=chooser)

@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
 
+from trainer.compiler.records import LANES
 from trainer.scenarios import load_scenario
-from trainer.world.batch import Batch
-from trainer.world.engine import Phases
-from trainer.world.layout import LANES
+from trainer.world.batch import DrillBatch, Phases
 
 PERFECT = {
     "errors": {
@@ -20,7 +19,7 @@ class Table:
     def __init__(self, name="midsize", perfect=True, seed=0, alone=-1, **changes):
         changes = {key.replace("__", "."): value for key, value in changes.items()}
         self.scenario = load_scenario(name, (PERFECT if perfect else {}) | changes)
-        self.batch = Batch(self.scenario, seed, alone=alone)
+        self.batch = DrillBatch(self.scenario, seed, alone=alone)
         self.batch.tick(Phases(kick_off=True))
         self.ball, self.robots = self.batch.pitch, self.batch.robots
         self.endings = np.zeros(LANES, int)

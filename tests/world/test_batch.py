@@ -5,21 +5,21 @@ import pytest
 from onboard.brain.policy import load_policy
 from tests.trained import trained
 from trainer.scenarios import load_scenario
-from trainer.world.batch import Batch, chooser_of
-from trainer.world.engine import Phases
+from trainer.world.batch import DrillBatch, Phases
+from trainer.world.choosers import chooser_of
 
 CHOOSER = chooser_of(load_policy(trained("midsize")))
 
 
 def test_a_table_for_another_brain_is_refused():
     with pytest.raises(ValueError, match="brain"):
-        Batch(load_scenario("junior")).play(CHOOSER, 10)
+        DrillBatch(load_scenario("junior")).play(CHOOSER, 10)
     with pytest.raises(ValueError, match="chooser"):
-        Batch(load_scenario("midsize")).tick()
+        DrillBatch(load_scenario("midsize")).tick()
 
 
 def test_phases_in_any_order_record_no_more_than_there_is_room_for():
-    batch = Batch(load_scenario("midsize", {"attempt.time_limit": 1}), record=True)
+    batch = DrillBatch(load_scenario("midsize", {"attempt.time_limit": 1}), record=True)
     batch.tick(chooser=CHOOSER)
     batch.schedule(0)
     batch.tick(Phases(kick_off=True, choose=True), CHOOSER)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from trainer.world.layout import LANES
+from trainer.compiler.records import LANES
 
 NO_FRICTION = {"ball__friction": 0, "ball__drag": 0}
 

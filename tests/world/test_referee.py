@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from trainer.world.layout import LANES, NOT_YET, Ending
+from trainer.compiler.records import LANES
+from trainer.world.outcomes import NOT_YET, Ending
 
 
 def pass_along(table, apart, **changes):

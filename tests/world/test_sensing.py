@@ -3,10 +3,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 from onboard.brain.signals import FAR, NO_LINE
+from trainer.compiler.records import LANES
 from trainer.scenarios import load_scenario
-from trainer.world.batch import Batch
-from trainer.world.engine import Phases
-from trainer.world.layout import LANES, Ending
+from trainer.world.batch import DrillBatch, Phases
+from trainer.world.outcomes import Ending
 
 
 def test_bearing_and_range_run_centre_to_centre(table):
@@ -102,7 +102,7 @@ def test_practice_mixes_in_steady_and_noisy_cameras_and_scoring_does_not():
     scenario = load_scenario("junior", {"training.steady": 0.5, "training.noisy": 0.25})
 
     def scales(training):
-        batch, found = Batch(scenario, training=training), []
+        batch, found = DrillBatch(scenario, training=training), []
         for first in range(0, 4096, 64):
             batch.schedule(first)
             batch.tick(Phases(kick_off=True))

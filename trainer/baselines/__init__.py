@@ -6,17 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from onboard.brain.state import CHOICES
+from onboard.brain.drill.state import CHOICES
 from trainer.baselines import dribblers, strikers
 from trainer.baselines.scripts import Script, body_of
+from trainer.compiler.records import LANES
+from trainer.drives import DRIVES
 from trainer.evaluation import role_number, score_of
 from trainer.scenarios import Scenario
 from trainer.scores import Score
 from trainer.workers import Workers
-from trainer.world.batch import Batch, even_odds
-from trainer.world.drives import DRIVES
-from trainer.world.engine import CERTAIN, Chooser, Phases
-from trainer.world.layout import LANES, TEAM
+from trainer.world.batch import DrillBatch, Phases
+from trainer.world.choosers import CERTAIN, Chooser, even_probabilities
+from trainer.world.outcomes import TEAM
 
 _LOOK, _MOVE = Phases(kick_off=True, look=True), Phases(guard=True, move=True)
 
@@ -32,8 +33,8 @@ def baseline_scores(
 def random_score(scenario: Scenario, episodes: int, seed: int, alone: str | None, workers: Workers) -> Score:
     """Draw one of the scenario's actions whenever a table would be consulted."""
     rows = scenario.state.size * CHOICES
-    chooser = Chooser(np.zeros((TEAM, rows), np.uint8), even_odds(rows, len(scenario.actions)), CERTAIN)
-    return score_of(chooser, partial(Batch, scenario, seed, alone=role_number(alone)), episodes, workers)
+    chooser = Chooser(np.zeros((TEAM, rows), np.uint8), even_probabilities(rows, len(scenario.actions)), CERTAIN)
+    return score_of(chooser, partial(DrillBatch, scenario, seed, alone=role_number(alone)), episodes, workers)
 
 
 def script_for(scenario: Scenario) -> Script:
@@ -44,7 +45,7 @@ def script_for(scenario: Scenario) -> Script:
 def scripted_score(
     scenario: Scenario, episodes: int, seed: int = 0, alone: str | None = None, tuning: Any = None
 ) -> Score:
-    script, batch = script_for(scenario), Batch(scenario, seed, alone=role_number(alone))
+    script, batch = script_for(scenario), DrillBatch(scenario, seed, alone=role_number(alone))
     batch.schedule(0, episodes)
     notes = np.zeros((TEAM, LANES), script.notes)
     think = partial(script.play, batch.robots, batch.pitch["tick"], notes, body_of(scenario), tuning or script.tuning)

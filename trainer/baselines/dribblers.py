@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from trainer.baselines import estimates
 from trainer.baselines.scripts import Body, Order, Script, Sight, play_lanes, unit
+from trainer.compiler.jit import Record, compiled, inlined
+from trainer.compiler.records import Records
 from trainer.scenarios.schema import TICK
-from trainer.world.jit import Record, compiled, inlined
-from trainer.world.layout import PASSER, Records
+from trainer.world.outcomes import PASSER
 
 
 class Tuning(NamedTuple):

@@ -5,8 +5,8 @@ from cmath import phase, rect
 from onboard.brain.guard import locate
 from onboard.brain.signals import Polar
 from trainer.baselines.scripts import Body, Sight, unit
+from trainer.compiler.jit import Record, inlined
 from trainer.scenarios.schema import TICK
-from trainer.world.jit import Record, inlined
 
 FIELDS = [
     *((name, complex) for name in ("sent_drive", "drive", "place", "east", "ball", "ball_velocity", "mate")),

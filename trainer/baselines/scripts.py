@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from onboard.brain.rules import state_rules
+from onboard.brain.drill.rules import state_rules
 from onboard.brain.signals import UNSEEN
+from trainer.compiler.jit import Record, inlined
+from trainer.compiler.records import LANES, Records
 from trainer.scenarios.schema import TICK, Scenario
-from trainer.world.jit import Record, inlined
-from trainer.world.layout import LANES, TEAM, Records
+from trainer.world.outcomes import TEAM
 
 
 class Script(NamedTuple):

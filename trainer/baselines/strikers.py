@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trainer.baselines.scripts import Body, Order, Script, Sight, limited, play_lanes, unit
-from trainer.world.jit import Record, compiled, inlined
-from trainer.world.layout import PASSER, Records
+from trainer.compiler.jit import Record, compiled, inlined
+from trainer.compiler.records import Records
+from trainer.world.outcomes import PASSER
 
 
 class Tuning(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 
 from onboard.support.errors import InputError
 from trainer.baselines import script_for, scripted_score
-from trainer.scenarios import Scenario, load_scenario
+from trainer.scenarios import Scenario, load_drill
 
 FIRST_SEED = 1000
 """Reported scores use seeds below this."""
@@ -44,7 +44,7 @@ def search(scenario: Scenario, generations: int, episodes: int, spread: float) -
 def main(scenario: str, generations: int, episodes: int, spread: float) -> None:
     """Tune the scripted team for SCENARIO, from its present numbers."""
     try:
-        for rate, tuning in search(load_scenario(scenario), generations, episodes, spread):
+        for rate, tuning in search(load_drill(scenario), generations, episodes, spread):
             click.echo(f"{rate:.1%} {tuning}")
     except InputError as error:
         raise click.ClickException(str(error)) from None

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from onboard.brain.policy import Policy
-    from trainer.scenarios import Scenario
+    from onboard.players.teams import Team
+    from trainer.scenarios import AnyScenario, Scenario
 
 _FIXED_IN_TRAINING = ("actions", "face_gain", "guard", "learners", "rewards", "state", "training")
 _ROLE = click.Choice(["passer", "shooter"], case_sensitive=False)
@@ -37,19 +38,46 @@ def episodes_option(default: int, most: int = 10**9) -> Callable[[Callable[..., 
     return click.option("--episodes", type=click.IntRange(1, most), default=default, show_default=True, metavar="N")
 
 
-def open_policy(path: "Path", scenario_name: str | None, assignments: tuple[str, ...]) -> tuple["Policy", "Scenario"]:
-    """Return a policy, and the scenario that the options ask it to play in."""
-    from onboard.brain.policy import load_policy
-    from trainer.scenarios import changed, load_scenario, parse_changes, scenario_of
+def playing_changes(assignments: tuple[str, ...], teams: "list[Team]") -> dict[str, Any]:
+    """Read `--set` for a command that plays. A setting that would be ignored is refused."""
+    from trainer.scenarios import parse_changes
+
+    changes = parse_changes(assignments)
+    fixed = set(_FIXED_IN_TRAINING) - (set() if all(team.policy for team in teams) else {"guard"})
+    for name in changes:
+        if name.lower().replace("-", "_").split(".")[0].strip() in fixed:
+            raise InputError("--set", f"`{name}` is fixed when a policy is trained", "Give it to `trainer fit`.")
+    return changes
+
+
+def check_fits(team: "Team", scenario: "AnyScenario") -> None:
+    from onboard.brain.policy import Policy
     from trainer.scenarios.checks import beyond_the_robot
 
-    policy = load_policy(path)
-    scenario = load_scenario(scenario_name) if scenario_name else scenario_of(policy, path)
-    changes = parse_changes(assignments)
-    for name in changes:
-        if name.lower().replace("-", "_").split(".")[0].strip() in _FIXED_IN_TRAINING:
-            raise InputError("--set", f"`{name}` is fixed when a policy is trained", "Give it to `trainer fit`.")
-    scenario = changed(scenario, changes)
-    for cause in beyond_the_robot(scenario, policy.brain.actions):
-        raise InputError(path, f"cannot play in {scenario.name}: {cause}", "Train a policy there with `trainer fit`.")
-    return policy, scenario
+    for cause in beyond_the_robot(scenario, team.policy.brain.actions if isinstance(team.policy, Policy) else ()):
+        raise InputError(
+            team.name, f"cannot play in {scenario.name}: {cause}", "Train a policy there with `trainer fit`."
+        )
+
+
+def open_drill(name: "Path", scenario_name: str | None, assignments: tuple[str, ...]) -> tuple["Team", "Scenario"]:
+    """Return a team, and the drill that the options ask it to play. With none named, a strategy plays junior."""
+    from onboard.players.teams import open_team
+    from trainer.scenarios import as_drill, changed, load_scenario, scenario_of
+
+    team = open_team(name)
+    own = team.policy and not scenario_name
+    scenario = scenario_of(team.policy, name) if team.policy and own else load_scenario(scenario_name or "junior")
+    drill = changed(as_drill(scenario), playing_changes(assignments, [team]))
+    check_fits(team, drill)
+    return team, drill
+
+
+def open_policy(path: "Path", scenario_name: str | None, assignments: tuple[str, ...]) -> tuple["Policy", "Scenario"]:
+    """Return a drill's policy, and the scenario that the options ask it to play in."""
+    from onboard.brain.policy import Policy
+
+    team, scenario = open_drill(path, scenario_name, assignments)
+    if not isinstance(team.policy, Policy):
+        raise InputError(path, "is not a drill's table", "Give the file that `trainer fit` wrote for a drill.")
+    return team.policy, scenario

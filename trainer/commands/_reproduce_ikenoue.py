@@ -39,11 +39,11 @@ def command(trials: int | None, thetas: tuple[float, ...], assignments: tuple[st
     from trainer.learners.async_q import settings_of
     from trainer.papers.ikenoue.arms import arms, run_arm
     from trainer.papers.ikenoue.figures import draw_figures
-    from trainer.scenarios import changed, load_scenario, parse_changes
+    from trainer.scenarios import changed, load_drill, parse_changes
 
     if not all(map(math.isfinite, thetas)):
         raise InputError("--theta", "is not a finite number", "Give one such as 0.01.")
-    scenario = load_scenario("ikenoue", {"learners.async-q.episodes": _QUICK_TRIALS} if sweeping.quick else {})
+    scenario = load_drill("ikenoue", {"learners.async-q.episodes": _QUICK_TRIALS} if sweeping.quick else {})
     scenario = changed(scenario, parse_changes(assignments) | ({"learners.async-q.episodes": trials} if trials else {}))
     settings = settings_of(scenario)
     if settings.schedule != "renewal":

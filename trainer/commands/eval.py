@@ -49,7 +49,7 @@ def command(
     from trainer.scores import Score
     from trainer.workers import Workers
 
-    policy, scenario = options.open_policy(policy_path, scenario_name, assignments)
+    player, scenario = options.open_drill(policy_path, scenario_name, assignments)
     scenario = variations.mirrored(scenario) if mirror else scenario
     scenario = variations.swapped(scenario) if swap else scenario
     workers = Workers(threads)
@@ -58,7 +58,7 @@ def command(
         refuse_to_overwrite([plot], [policy_path])
 
     def score_in(world: Scenario, count: int = episodes) -> Score:
-        return evaluate(policy, world, count, seed, alone=alone, workers=workers)
+        return evaluate(player, world, count, seed, alone=alone, workers=workers)
 
     score_in(scenario, 1)  # Loads or compiles the world, which `seconds` leaves out.
     start = time.perf_counter()

@@ -12,7 +12,7 @@ from onboard.support.cli import PATH, json_option, print_json, say
 from onboard.support.errors import InputError
 from onboard.support.files import refuse_to_overwrite
 from trainer.commands._options import seed_option, set_option, threads_option
-from trainer.learners import LEARNERS
+from trainer.methods import LEARNERS
 
 if TYPE_CHECKING:
     from trainer.fitting import Fit
@@ -59,10 +59,10 @@ def command(
     from trainer.pictures.formats import check_picture
     from trainer.progress import polite_interrupt
     from trainer.saving import Headline, check_destination, save_trained
-    from trainer.scenarios import load_scenario, parse_changes
+    from trainer.scenarios import load_drill, parse_changes
 
     changes = parse_changes(assignments) | ({f"learners.{method}.episodes": episodes} if episodes else {})
-    scenario = load_scenario(scenario_name, changes)
+    scenario = load_drill(scenario_name, changes)
     check_destination(out)
     checkpoint = checkpoint_beside(out)
     if checkpoint.exists() and not resume:

@@ -18,13 +18,12 @@ from trainer.commands import _options as options
 @click.option("--json", "as_json", is_flag=True, help="Instead, print every state and its actions, one object a line.")
 def command(policy_path: Path, rules: int, out: Path, scenario_name: str | None, as_json: bool) -> None:
     """Explain a policy in words and as a picture."""
-    from onboard.brain.policy import load_policy
     from trainer import habits
     from trainer.pictures.formats import check_picture
     from trainer.pictures.table_map import draw_table
 
     if as_json:
-        for rule in habits.every_rule(load_policy(policy_path)):
+        for rule in habits.every_rule(options.open_policy(policy_path, scenario_name, ())[0]):
             print_json(rule)
         return
     policy, scenario = options.open_policy(policy_path, scenario_name, ())

@@ -4,7 +4,7 @@ import click
 
 from onboard.support.cli import say
 from trainer.commands._sweeping import Sweeping, sweep_options
-from trainer.learners import LEARNERS
+from trainer.methods import LEARNERS
 
 _QUICK_FITS = 2
 """A quick sweep shares out the episodes of this many whole fits."""
@@ -32,13 +32,13 @@ def command(
     A setting is any of the scenario's, as robot.speed, or a learner's, as learners.async-q.theta.
     Finished runs are kept, so the same command goes on after an interruption.
     """
-    from trainer.scenarios import load_scenario
+    from trainer.scenarios import load_drill
     from trainer.sweep.fits import check_fits, fit_once, plan_fits, shortened
     from trainer.sweep.grid import parse_choices
     from trainer.sweep.plots import MOST_VARIANTS, plot_bands, plot_figures
     from trainer.sweep.runs import by_variant, check_size, spread
 
-    scenario = load_scenario(scenario_name, {f"learners.{method}.episodes": episodes for method in methods if episodes})
+    scenario = load_drill(scenario_name, {f"learners.{method}.episodes": episodes for method in methods if episodes})
     choices, out = parse_choices(assignments), sweeping.out
     plans = plan_fits(scenario, list(dict.fromkeys(methods)), choices)
     check_size(len(plans) * len(sweeping.seeds))

@@ -31,8 +31,9 @@ def command(
     from trainer.pictures.watching import film
     from trainer.progress import progress
 
-    policy, scenario = options.open_policy(policy_path, scenario_name, assignments)
+    team, scenario = options.open_drill(policy_path, scenario_name, assignments)
     with progress("Filming", episodes) as update:
-        for score in film(out, policy, scenario, episodes, seed, alone):
-            update(score.episodes, f"{score.goal_rate:.0%} goals")
+        score = film(
+            out, team, scenario, episodes, seed, alone, lambda s: update(s.episodes, f"{s.goal_rate:.0%} goals")
+        )
     say(f"Wrote {out}: {score.goal_rate:.0%} goals in {episodes} episodes. Next: trainer show explains the table.")

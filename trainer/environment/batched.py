@@ -6,18 +6,16 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from onboard.brain.rules import state_rules
+from onboard.brain.drill.state import CHOICES
 from onboard.brain.settings import ROLES
-from onboard.brain.state import CHOICES
-from trainer.environment import lanes
-from trainer.environment.lanes import MOTIONS, OBSERVATIONS
+from trainer.compiler.records import LANES, Records
+from trainer.drives import DRIVES
 from trainer.evaluation import role_number
 from trainer.learners.views import paying_actions
-from trainer.scenarios import Scenario, load_scenario
-from trainer.world.batch import Batch
-from trainer.world.drives import DRIVES
-from trainer.world.engine import Phases
-from trainer.world.layout import LANES, NOBODY, OUTCOME, TEAM, Ending, Records
+from trainer.scenarios import AnyScenario, Scenario, as_drill, load_scenario
+from trainer.world.batch import DrillBatch, Phases
+from trainer.world.observing import MOTIONS, OBSERVATIONS, Window
+from trainer.world.outcomes import NOBODY, OUTCOME, TEAM, Ending
 from trainer.world.rewards import pay_of
 
 MAX_WORLDS = 1 << 18
@@ -44,7 +42,7 @@ class Worlds:
 
     def __init__(
         self,
-        scenario: Scenario | str | Path = "midsize",
+        scenario: AnyScenario | str | Path = "midsize",
         worlds: int = LANES,
         seed: int = 0,
         *,
@@ -64,14 +62,14 @@ class Worlds:
             raise ValueError(f"`alone` must be None or one of {ROLES}, not {alone!r}")
         if autoreset not in ("same_step", "next_step"):
             raise ValueError(f"`autoreset` must be 'same_step' or 'next_step', not {autoreset!r}")
-        self.scenario = scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
+        self.scenario = as_drill(load_scenario(scenario) if isinstance(scenario, str | Path) else scenario)
         self.worlds, self.continuous, self.hold = worlds, continuous, hold
         self._alone, self._training, self._at_once = role_number(alone), training, autoreset == "same_step"
         scales = _motion_scales(self.scenario)
         self._scales = np.array(list(scales.values()), np.float32)
         self._columns = [MOTIONS.index(name) for name in scales]
         self.action_names = tuple(scales) if continuous else tuple(action.name for action in self.scenario.actions)
-        self._pay, self._gone_ms = pay_of(self.scenario.rewards), state_rules(self.scenario.brain).gone_ms
+        self._pay = pay_of(self.scenario.rewards)
         self._views = paying_actions(self.scenario) if self.scenario.rewards.views else None
         if self._views and continuous:
             raise ValueError("this scenario's `rewards.views` pay for named actions, so it cannot be continuous")
@@ -83,13 +81,13 @@ class Worlds:
         """Start every world afresh, and return the observations. Without a seed, go on to unplayed episodes."""
         firsts = range(0, self.worlds, LANES)
         if seed is not None:
-            self.batches = [Batch(self.scenario, seed, alone=self._alone, training=self._training) for _ in firsts]
+            self.batches = [DrillBatch(self.scenario, seed, alone=self._alone, training=self._training) for _ in firsts]
             for number, (first, batch) in enumerate(zip(firsts, self.batches, strict=True)):
                 batch.schedule(number * _EPISODES_A_BATCH, lanes=self.worlds - first)
-            self._pitches = [np.frombuffer(batch.pitch, batch.pitch.dtype) for batch in self.batches]
-        for batch in self.batches:
-            batch.pitch["ending"] = Ending.TIMEOUT
-            batch.tick(_START)
+            self.windows = list(map(Window, self.batches, firsts))
+        for window in self.windows:
+            window.end_all()
+            window.batch.tick(_START)
         self._waiting, self._view_paid = np.zeros(self.worlds, bool), np.zeros((TEAM, self.worlds), bool)
         return self._observe()
 
@@ -97,14 +95,14 @@ class Worlds:
         """Take an action's index by robot and world or, if continuous, -1 to 1 for each of `action_names`."""
         orders = self._motions(np.asarray(actions)) if self.continuous else self._choices(np.asarray(actions))
         rewards, outcomes = np.zeros((TEAM, self.worlds), np.float32), np.zeros(self.worlds, OUTCOME)
-        for first, batch, pitch in zip(range(0, self.worlds, LANES), self.batches, self._pitches, strict=True):
+        for window, batch in zip(self.windows, self.batches, strict=True):
             if not self.continuous:
-                batch.robots["action"][:TEAM, : batch.lanes] = orders[:, first : first + LANES]
+                window.act(orders)
             for tick in range(self.hold):
                 if self.continuous:
-                    lanes.command(batch.robots, first, batch.lanes, orders)
+                    window.command(orders)
                 batch.tick(self._later_move if tick else self._first_move)
-                lanes.settle(pitch, batch.robots, first, self._pay, outcomes, rewards, self._waiting, self._at_once)
+                window.settle(self._pay, outcomes, rewards, self._waiting, self._at_once)
             batch.tick(_START)
         ended, truncated = outcomes["ending"] != Ending.RUNNING.value, outcomes["ending"] == Ending.TIMEOUT.value
         if self._views:
@@ -113,6 +111,9 @@ class Worlds:
         if not self._at_once:
             self._waiting = ended
         return Step(self._observe(), rewards, ended ^ truncated, truncated, outcomes[ended])
+
+    def of_robots(self, *path: str) -> NDArray[Any]:
+        return np.concatenate([window.of_robots(*path) for window in self.windows], axis=1)
 
     def _view_rewards(self, actions: NDArray[Any], paying: NDArray[Any], amounts: NDArray[Any]) -> NDArray[Any]:
         """Pay for the action chosen in the state last shown, once in an episode."""
@@ -126,9 +127,8 @@ class Worlds:
         self.observations = np.empty((TEAM, self.worlds, len(OBSERVATIONS)), np.float32)
         self.states = np.empty((TEAM, self.worlds), np.int32)
         """The same sightings as the state that a policy's table is indexed by."""
-        farthest = self.scenario.camera.calibrated_range
-        for first, batch in zip(range(0, self.worlds, LANES), self.batches, strict=True):
-            lanes.observe(batch.robots, first, batch.lanes, farthest, self._gone_ms, self.observations, self.states)
+        for window in self.windows:
+            window.observe(self.observations, self.states)
         return self.observations
 
     def _choices(self, actions: NDArray[Any]) -> NDArray[Any]:

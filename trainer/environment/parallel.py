@@ -11,12 +11,10 @@ from pettingzoo import ParallelEnv
 
 from onboard.brain.settings import ROLES
 from trainer.environment.batched import Worlds
-from trainer.environment.lanes import OBSERVATIONS
 from trainer.pictures.field import FieldView
 from trainer.scenarios import Scenario
-from trainer.scenarios.schema import TICK
-from trainer.world.batch import Batch
-from trainer.world.layout import NOT_YET, Ending
+from trainer.world.observing import OBSERVATIONS
+from trainer.world.outcomes import NOT_YET, Ending
 
 Observations = dict[str, NDArray[np.float32]]
 Infos = dict[str, dict[str, Any]]
@@ -44,8 +42,8 @@ class SoccerEnv(ParallelEnv):  # type: ignore[misc]
             scenario, 1, seed, continuous=continuous, hold=hold, alone=alone, training=training, autoreset="next_step"
         )
         self.render_mode = render_mode
-        self._view: tuple[Batch, FieldView] | None = None
-        self.metadata = {**self.metadata, "render_fps": 1 / (TICK * hold)}  # type: ignore[misc]
+        self._view: FieldView | None = None
+        self.metadata = {**self.metadata, "render_fps": 1 / (self.worlds.scenario.tick * hold)}  # type: ignore[misc]
         self.possible_agents: list[str] = [alone] if alone else list(ROLES)
         self.agents: list[str] = []
         self._numbers: dict[str, int] = {role: number for number, role in enumerate(ROLES)}
@@ -97,10 +95,8 @@ class SoccerEnv(ParallelEnv):  # type: ignore[misc]
     def render(self) -> NDArray[Any] | None:
         if self.render_mode is None:
             return None
-        batch = self.worlds.batches[0]
-        if self._view is None or self._view[0] is not batch:
-            self._view = batch, FieldView(batch)
-        return cv2.cvtColor(self._view[1].draw(), cv2.COLOR_BGR2RGB)
+        self._view = self._view or FieldView(self.worlds.scenario)
+        return cv2.cvtColor(self._view.draw(self.worlds.batches[0].state()), cv2.COLOR_BGR2RGB)
 
     def _observations(self) -> Observations:
         return {agent: self.worlds.observations[self._numbers[agent], 0] for agent in self.agents}

@@ -1,7 +1,9 @@
-"""Ways to learn a table. To add one, write a module with a `Learner` as below, and list it here."""
+"""Ways to learn a table. To add one, write a module with a `Learner` as below, and list it in `trainer.methods`."""
 
 import importlib
 from typing import TYPE_CHECKING, Any, Protocol
+
+from trainer.methods import LEARNERS
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -9,13 +11,6 @@ if TYPE_CHECKING:
     from trainer.scenarios import Scenario
     from trainer.scores import Score
     from trainer.workers import Workers
-
-# Named, not imported, so that `--help` does not wait for numba.
-LEARNERS = {
-    "reinforce": "trainer.learners.reinforce:Reinforce",
-    "async-q": "trainer.learners.async_q:AsyncQ",
-    "gaussian": "trainer.learners.gaussian.distilled:Distilled",
-}
 
 
 class Learner(Protocol):

@@ -15,18 +15,18 @@ import numpy as np
 from msgspec import Meta
 
 from onboard.support.settings import Settings
+from trainer.compiler.jit import compiled, f32
+from trainer.compiler.records import Records
 from trainer.learners import renewal
 from trainer.learners.features import SHARED, Groups, parents_of
 from trainer.learners.lookahead import Lookahead, Played, still_stands
 from trainer.learners.q_table import Array, Lesson, Robot, fill_greedy, learn_trial, new_robot, renew
 from trainer.learners.views import UNPAID, first_paid, paying_actions
-from trainer.scenarios.schema import TICK, Reward, Scenario, Share
+from trainer.scenarios.schema import Reward, Scenario, Share
 from trainer.scores import Score
 from trainer.workers import Workers
-from trainer.world.batch import even_odds
-from trainer.world.engine import CERTAIN, Chooser
-from trainer.world.jit import compiled, f32
-from trainer.world.layout import OUTCOME, PASSER, SHOOTER, TEAM, Records
+from trainer.world.choosers import CERTAIN, Chooser, even_probabilities
+from trainer.world.outcomes import OUTCOME, PASSER, SHOOTER, TEAM
 from trainer.world.rewards import pay_of
 
 _BLOCK = 2048
@@ -108,7 +108,7 @@ class AsyncQ:
 
         parents, random = parents_of(scenario.state, settings.shared), np.random.default_rng(seed)
         shape, (low, high) = (len(parents), len(scenario.actions)), sorted(settings.initial)
-        self._chooser = Chooser(np.zeros((TEAM, len(parents)), np.uint8), even_odds(*shape), 0)
+        self._chooser = Chooser(np.zeros((TEAM, len(parents)), np.uint8), even_probabilities(*shape), 0)
         self._lessons = tuple(_lesson(scenario, settings, role, parents) for role in range(TEAM))
         self.robots = tuple(
             new_robot(random.uniform(low, high, shape), parents.max() + 1, policy, settings.window)
@@ -180,7 +180,7 @@ class AsyncQ:
 
 def _lesson(scenario: Scenario, settings: AsyncQSettings, role: int, parents: Array) -> Lesson:
     paying, view_rewards = paying_actions(scenario)
-    seconds = np.arange(scenario.tick_limit + 1)[:, None] * TICK
+    seconds = np.arange(scenario.tick_limit + 1)[:, None] * scenario.tick
     decay = np.power([settings.gamma_a_second, settings.lambda_a_second], seconds) * [settings.gamma, 1]
     # The spare room keeps the two robots' scratch off one cache line.
     q = np.zeros(len(scenario.actions) + 65, np.float32)[:-64]

@@ -9,9 +9,9 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
+from onboard.brain.drill.state import CHOICES
 from onboard.brain.settings import StateSpace
-from onboard.brain.state import CHOICES
-from trainer.world.jit import inlined
+from trainer.compiler.jit import inlined
 
 Part = Literal["ball", "goal", "mate", "opening", "held", "alone", "stalled"]
 Groups = Annotated[tuple[tuple[Part, ...], ...], Meta(max_length=12)]

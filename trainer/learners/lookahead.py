@@ -6,15 +6,15 @@ is left to chance, it also stands for every later trial from the same ball place
 
 from typing import Any, NamedTuple
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 from numpy.typing import NDArray
 
+from trainer.compiler.jit import Record, inlined, u32
+from trainer.compiler.records import Records
 from trainer.scenarios.schema import Scenario
 from trainer.workers import Workers
-from trainer.world.batch import Batch
-from trainer.world.engine import Chooser
-from trainer.world.jit import Record, inlined, u32
-from trainer.world.layout import Records
+from trainer.world.batch import DrillBatch
+from trainer.world.choosers import Chooser
 
 _VECTOR = 16
 """This many worlds tick in little more time than one, and in less than ten."""
@@ -35,16 +35,22 @@ class Played(NamedTuple):
 
 def distinct_trials(scenario: Scenario) -> int:
     """How many different trials fixed policies can play, or zero if chance makes each its own."""
-    starts, (least_delay, most_delay), *spreads = scenario.start, *astuple(scenario.errors)
+    errors = replace(scenario.errors, robot_range=0, robots_missed=0)  # A table does not see other robots.
+    starts, (least_delay, most_delay), *spreads = scenario.start, *astuple(errors)
     spans = [*astuple(starts.passer), *astuple(starts.shooter), (least_delay, most_delay)]
     chance = any(low != high for low, high in spans) or any(spreads)
-    return 0 if chance or scenario.training.alone or scenario.training.anywhere else starts.ball.places
+    keepers_vary = bool(scenario.opponents) and scenario.training.opponent_lag > 0
+    mixed = (
+        scenario.training.alone or scenario.training.anywhere or scenario.training.late or scenario.training.slippery
+    )
+    grip_varies = scenario.dribbler.grip[0] != scenario.dribbler.grip[1]
+    return 0 if chance or mixed or keepers_vary or grip_varies else starts.ball.places
 
 
 class Lookahead:
     def __init__(self, scenario: Scenario, seed: int, workers: Workers) -> None:
         self._workers, self._distinct = workers, distinct_trials(scenario)
-        self._batches = [Batch(scenario, seed, training=True, record=True) for _ in range(workers.threads)]
+        self._batches = [DrillBatch(scenario, seed, training=True, record=True) for _ in range(workers.threads)]
 
     def play(self, chooser: Chooser, first: int, sure: int, end: int) -> list[Played]:
         """Play from trial `first`, in order. Policies will hold until trial `sure`, and none is needed from `end`."""
@@ -62,9 +68,9 @@ class Lookahead:
         return self._workers.map(play, range(0, count, share)) if count > share else [play(0)]
 
     @staticmethod
-    def _play(batch: Batch, chooser: Chooser, first: int, count: int, since: int) -> Played:
+    def _play(batch: DrillBatch, chooser: Chooser, first: int, count: int, since: int) -> Played:
         batch.schedule(first, max(count, _VECTOR))
-        outcomes, steps = batch.play(chooser, max(count, _VECTOR))
+        outcomes, steps = batch.practise(chooser, max(count, _VECTOR))
         return Played(outcomes, steps, outcomes["episode"].argsort()[:count], first, first + count, since)
 
 

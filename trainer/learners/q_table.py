@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from onboard.brain.state import CHOICES
+from onboard.brain.drill.state import CHOICES
+from trainer.compiler.jit import Record, compiled, f32, inlined, u32
+from trainer.compiler.records import Records
 from trainer.learners.features import add_up, best_of
 from trainer.learners.views import UNPAID
-from trainer.world.jit import Record, compiled, f32, inlined, u32
-from trainer.world.layout import Records
 from trainer.world.rewards import Pay, final_reward, shaping
 
 Array = NDArray[Any]

@@ -16,14 +16,16 @@ from numpy.typing import NDArray
 
 from onboard.support.errors import InputError
 from onboard.support.settings import Settings
+from trainer.compiler.jit import compiled, f32, i32, u32
+from trainer.compiler.maths import exp
+from trainer.compiler.records import allocate
 from trainer.learners.features import SHARED, Groups, add_up, best_of, parents_of
-from trainer.scenarios.schema import TICK, Scenario, Share
+from trainer.scenarios.schema import Scenario, Share
 from trainer.scores import Score
 from trainer.workers import Workers
-from trainer.world.batch import Batch, Episodes, even_odds
-from trainer.world.engine import CERTAIN, Chooser
-from trainer.world.jit import compiled, f32, i32, inlined, u32
-from trainer.world.layout import TEAM, allocate
+from trainer.world.batch import DrillBatch, Episodes
+from trainer.world.choosers import CERTAIN, Chooser, even_probabilities
+from trainer.world.outcomes import TEAM
 from trainer.world.rewards import Pay, final_reward, pay_of, shaping
 
 Array = NDArray[Any]
@@ -124,16 +126,6 @@ def _improve(robot: Robot, scratch: Scratch, parents: Array, count: int, rates: 
         total[actions] = total[actions + 1] = 0
 
 
-@inlined
-def _exp(x: float) -> float:
-    """To 0.3% for any chance that the odds can hold. Unlike the library's, this compiles to SIMD."""
-    y = min(max(x, f32(-20)), f32(0)) * f32(1 / 64)
-    y = f32(1) + y * (f32(1) + y * (f32(1 / 2) + y * f32(1 / 6)))
-    for _ in range(6):
-        y *= y
-    return y
-
-
 @compiled
 def _publish(robot: Robot, parents: Array, rows: Array, logits: Array, table: Array) -> None:
     """Work out π and V for these rows, which is what the next round plays and is judged by."""
@@ -143,7 +135,7 @@ def _publish(robot: Robot, parents: Array, rows: Array, logits: Array, table: Ar
         table[row] = best_of(logits, actions)
         robot.baseline[row], top, total = logits[actions], logits[table[row]], f32(0)
         for column in range(len(logits)):
-            logits[column] = _exp(logits[column] - top)
+            logits[column] = exp(logits[column] - top)
         for action in range(actions):
             total += logits[action]
             logits[action] = total
@@ -162,13 +154,13 @@ class Reinforce:
         self._workers, self._pay = workers, pay_of(scenario.rewards)
         rounds = -(-settings.episodes // settings.episodes_a_round)
         self._rounds, self.stages = rounds, min(rounds, max(20, rounds * settings.episodes_a_round // 200_000))
-        self._batches = [Batch(scenario, seed, training=True, record=True) for _ in range(_BATCHES)]
-        seconds = np.arange(scenario.tick_limit + 1)[:, None] * TICK
+        self._batches = [DrillBatch(scenario, seed, training=True, record=True) for _ in range(_BATCHES)]
+        seconds = np.arange(scenario.tick_limit + 1)[:, None] * scenario.tick
         self._decay = np.power([settings.gamma_a_second, settings.lambda_a_second], seconds).astype(np.float32)
 
         self._parents = parents_of(scenario.state, settings.shared)
         rows, features, actions = len(self._parents), int(self._parents.max()) + 1, len(scenario.actions)
-        odds = even_odds(rows, actions)
+        odds = even_probabilities(rows, actions)
         self._chooser = Chooser(np.zeros((TEAM, rows), np.uint8), odds, CERTAIN)
         self._robots = [
             Robot(_zeros(features, actions + 1), _zeros(features, actions), _zeros(rows), odds[role])
@@ -201,8 +193,8 @@ class Reinforce:
         self._workers.map(self._publish_all, range(TEAM))
         return score
 
-    def _play(self, batch: Batch) -> Episodes:
-        return batch.play(self._chooser, self.settings.episodes_a_round // _BATCHES)
+    def _play(self, batch: DrillBatch) -> Episodes:
+        return batch.practise(self._chooser, self.settings.episodes_a_round // _BATCHES)
 
     def _learn(self, role: int) -> None:
         robot, scratch, count = self._robots[role], self._scratch[role], 0

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from trainer.world.jit import Record, inlined
+from trainer.compiler.jit import Record, inlined
 
 SCHEDULES = ("renewal", "turns", "none")
 _RENEWAL, _TURNS = 0, 1

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from onboard.brain.drill.state import CHOICES
 from onboard.brain.settings import ROLES, Grid
-from onboard.brain.state import CHOICES
+from trainer.compiler.jit import Record, kernel
+from trainer.compiler.records import Records
 from trainer.scenarios.schema import Scenario
-from trainer.world.jit import Record, kernel
-from trainer.world.layout import Records
 
 UNPAID = -1
 

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from trainer.scenarios.schema import TICK
-from trainer.world.batch import Batch
-from trainer.world.layout import NOT_YET, TEAM, Ending
+from trainer.scenarios.schema import World
+from trainer.world.outcomes import TEAM, Ending
+from trainer.world.state import WorldState
 
 Colour = tuple[int, int, int]
 TEAM_COLOURS: tuple[Colour, ...] = ((220, 110, 235), (235, 220, 120))
@@ -20,10 +20,10 @@ _LINE_HEIGHT = 20
 
 
 class FieldView:
-    """Draws a lane of a batch, with lines of text below it."""
+    """Draws a world from above, with lines of text below it."""
 
-    def __init__(self, batch: Batch, width: int = 800, caption_lines: int = 0) -> None:
-        self._batch, field = batch, batch.scenario.field
+    def __init__(self, scenario: World, width: int = 800, caption_lines: int = 0) -> None:
+        self._scenario, field = scenario, scenario.field
         half_x, half_y = field.length / 2 + max(field.margin, field.goal_depth), field.width / 2 + field.margin
         self._scale = (width - 24) / (2 * max(half_x, half_y))
         self._height = 2 * round(half_y * self._scale + 12)
@@ -31,30 +31,27 @@ class FieldView:
         self._empty = np.full((self._height + caption_lines * _LINE_HEIGHT, width, 3), _DARK, np.uint8)
         self._draw_field()
 
-    def draw(self, lane: int = 0, captions: Sequence[tuple[str, Colour]] = ()) -> NDArray[np.uint8]:
-        image, scenario, pitch = self._empty.copy(), self._batch.scenario, self._batch.pitch
-        radius = scenario.robot.radius
-        for number, robot in enumerate(self._batch.robots):
-            if robot["present"][lane]:
-                x, y, heading = (float(robot[name][lane]) for name in ("x", "y", "heading"))
+    def draw(self, state: WorldState, captions: Sequence[tuple[str, Colour]] = ()) -> NDArray[np.uint8]:
+        image, radius = self._empty.copy(), self._scenario.robot.radius
+        for number, robot in enumerate(state.robots):
+            if robot.present:
+                x, y = robot.x, robot.y
                 self._circle(image, x, y, radius, TEAM_COLOURS[number] if number < TEAM else _GREY)
-                if number < TEAM:
-                    nose = [(x, y), (x + radius * math.cos(heading), y + radius * math.sin(heading))]
-                    cv2.polylines(image, [self._points(nose)], False, _DARK, 2, cv2.LINE_AA, _SUBPIXEL_BITS)
-        self._circle(image, float(pitch["x"][lane]), float(pitch["y"][lane]), scenario.ball.radius, _ORANGE)
+                nose = [(x, y), (x + radius * math.cos(robot.heading), y + radius * math.sin(robot.heading))]
+                cv2.polylines(image, [self._points(nose)], False, _DARK, 2, cv2.LINE_AA, _SUBPIXEL_BITS)
+        self._circle(image, state.ball.x, state.ball.y, self._scenario.ball.radius, _ORANGE)
         for line, (text, colour) in enumerate(captions):
             place = (12, self._height + line * _LINE_HEIGHT + 10)
             cv2.putText(image, text, place, cv2.FONT_HERSHEY_SIMPLEX, 0.42, colour, 1, cv2.LINE_AA)
         return image
 
-    def news(self, lane: int = 0) -> str:
-        """The episode's clock, and what the referee has seen."""
-        tick, pass_tick, ending = (int(self._batch.pitch[name][lane]) for name in ("tick", "pass_tick", "ending"))
-        ended = [] if ending == Ending.RUNNING else [Ending(ending).name.lower().replace("_", " ")]
-        return ", ".join([f"{tick * TICK:.1f} s", *["passed"] * (pass_tick != NOT_YET), *ended])
+    def news(self, state: WorldState) -> str:
+        """A drill's clock, and what the referee has seen."""
+        ended = [] if state.ending == Ending.RUNNING else [state.ending.name.lower().replace("_", " ")]
+        return ", ".join([f"{state.tick * self._scenario.tick:.1f} s", *["passed"] * state.passed, *ended])
 
     def _draw_field(self) -> None:
-        field, image = self._batch.scenario.field, self._empty
+        field, image = self._scenario.field, self._empty
         x, y, post = field.length / 2, field.width / 2, field.goal_width / 2
         self._fill(_box(-x - field.margin, x + field.margin, y + field.margin), _GREEN)
         outlines = [_box(-x, x, y)]

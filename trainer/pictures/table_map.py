@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
+from onboard.brain.drill.state import CHOICES
 from onboard.brain.policy import Policy
 from onboard.brain.settings import ROLES, Grid
-from onboard.brain.state import CHOICES
 from onboard.brain.words import sector_spans
 from trainer.pictures.charts import save_figure
 

@@ -28,8 +28,8 @@ class Eyesight(NamedTuple):
 def sighting_pairs(stage: Stage) -> Iterator[list[tuple[Sequence[int], Sequence[int]]]]:
     """Yield the last tick's entry of `Pairs` for each robot."""
     for number, tick in stage.ticks.items():
-        seen, body = senses_from(tick.situation.scene, tick.situation.attack, False, None), stage.batch.robots[number]
-        yield [((body[name]["seen_bearing"][0], body[name]["seen_range"][0]), getattr(seen, name)) for name in THINGS]
+        seen, body = senses_from(tick.situation.scene, tick.situation.attack, False, None), stage.batch.senses(number)
+        yield [(getattr(body, name), getattr(seen, name)) for name in THINGS]
 
 
 def eyesight_of(pairs: Pairs) -> dict[str, Eyesight]:

@@ -18,8 +18,7 @@ from trainer.pictures.field import TEAM_COLOURS, WHITE, Colour, FieldView
 from trainer.rehearsal.optics import HEIGHT, MOUNTS
 from trainer.rehearsal.play import Take, play
 from trainer.rehearsal.stage import Plan, Stage
-from trainer.scenarios.schema import TICK
-from trainer.world.layout import Ending
+from trainer.world.outcomes import Ending
 
 FILMED_EPISODES = {".mp4": 10, ".avi": 10, ".gif": 1}
 _PAUSE_TICKS = 24
@@ -36,13 +35,13 @@ def check_film(path: Path) -> None:
 def film(path: Path, plan: Plan, episodes: int) -> Iterator[Take]:
     """Play and film the first episodes, as many as the format takes. The file appears after the last."""
     suffix = path.suffix.lower()
-    writer = _gif_writer(path) if suffix == ".gif" else video_writer(path, 1 / TICK)
+    writer = _gif_writer(path) if suffix == ".gif" else video_writer(path, plan.scenario.camera.fps)
     with closing(Stage(plan)) as stage, writer as write:
         screen = Screen(stage)
 
         def watch() -> None:
             frame = screen.draw()
-            for _ in range(1 if stage.batch.pitch["ending"][0] == Ending.RUNNING else _PAUSE_TICKS):
+            for _ in range(1 if stage.batch.state().ending == Ending.RUNNING else _PAUSE_TICKS):
                 write(frame)
 
         for episode in range(min(episodes, FILMED_EPISODES[suffix])):
@@ -53,13 +52,13 @@ class Screen:
     """The passer's camera, the field, and the shooter's camera."""
 
     def __init__(self, stage: Stage) -> None:
-        self._stage, self._field = stage, FieldView(stage.batch, width=560)
+        self._stage, self._field = stage, FieldView(stage.plan.scenario, width=560)
 
     def draw(self) -> Image:
-        field = self._field.draw()
+        field = self._field.draw(state := self._stage.batch.state())
         above = max(HEIGHT - len(field), 0) // 2
         field = np.pad(field, ((above, max(HEIGHT - len(field) - above, 0)), (0, 0), (0, 0)), "edge")
-        _write(field, self._field.news(), WHITE)
+        _write(field, self._field.news(state), WHITE)
         cameras = (np.pad(self._camera(number), ((0, len(field) - HEIGHT), (0, 0), (0, 0))) for number in (0, 1))
         return np.hstack([next(cameras), field, next(cameras)])
 

@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 
 from onboard.images import Image
+from trainer.compiler.jit import compiled, f32, i32
 from trainer.rehearsal.rays import Array, Rays, Row, Sizes, Viewpoint, trace
 from trainer.scenarios.schema import Scenario
-from trainer.world.constants import constants_of
-from trainer.world.jit import compiled, f32, i32
+from trainer.world.arena import arena_of
 
 Point = tuple[float, float]
 
@@ -61,7 +61,7 @@ def sizes_of(scenario: Scenario) -> Sizes:
 class MirrorCamera:
     def __init__(self, scenario: Scenario, mount: Mount) -> None:
         self.sizes, self._mount = sizes_of(scenario), mount
-        self._arena = constants_of(scenario, scenario.brain, 0).arena
+        self._arena = arena_of(scenario)
         across, down = np.meshgrid(np.arange(WIDTH) - mount.centre[0], np.arange(HEIGHT) - mount.centre[1])
         radius, bearing = np.hypot(across, down), np.arctan2(across, -down) - math.radians(mount.ahead_deg)
         angles = np.linspace(1e-3, _RIM_ANGLE, 2000)

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from trainer.world.constants import Arena
-from trainer.world.jit import compiled, f32, inlined, kernel, u32
-from trainer.world.kernels.maths import HALF, ONE, TINY, ZERO, signed
-from trainer.world.referee import outside_area
+from onboard.brain.geometry import outside_area
+from trainer.compiler.jit import compiled, f32, inlined, kernel, u32
+from trainer.compiler.maths import HALF, ONE, TINY, ZERO, signed
+from trainer.world.arena import Arena
 
 Array = NDArray[Any]
 

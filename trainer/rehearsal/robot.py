@@ -19,7 +19,6 @@ from onboard.match.loop import Match
 from onboard.match.ticks import NoLog, Tick
 from onboard.profile import Profile
 from onboard.vision.sightings import Scene
-from trainer.scenarios.schema import TICK
 
 _ANSWER_SECONDS = 0.001
 
@@ -50,6 +49,7 @@ class Robot:
     ) -> None:
         self._ticks, self._sensor, self._full_kick = 0, _Sensor(), 1000 * profile.limits.kicker_speed
         self.board = parts.enter_context(Emulator(in_memory=True))
+        self._tick_s = 1 / profile.camera.fps
         link = parts.enter_context(SerialLink(self.board.port))
         self.board.step(self._now())
         if isinstance(trouble := link.poll(self._now()), Trouble):
@@ -82,4 +82,4 @@ class Robot:
         return tick, Motion(outputs.forward, outputs.left, outputs.turn, kick, armed, outputs.dribbler)
 
     def _now(self) -> float:
-        return self._ticks * TICK
+        return self._ticks * self._tick_s

@@ -12,14 +12,14 @@ from onboard.brain.signals import NO_LINE
 from onboard.match.ticks import Tick
 from onboard.profile import Profile
 from onboard.vision.eye import Eye
+from trainer.compiler.records import Records
 from trainer.evaluation import role_number
-from trainer.rehearsal.optics import MOUNTS, MirrorCamera, Point, Shot
+from trainer.rehearsal.optics import MOUNTS, MirrorCamera, Shot
 from trainer.rehearsal.pit import calibrate
 from trainer.rehearsal.robot import Robot
 from trainer.scenarios.schema import Scenario
-from trainer.world.batch import Batch
-from trainer.world.engine import Phases
-from trainer.world.layout import TEAM, Records
+from trainer.world.batch import DrillBatch, Phases
+from trainer.world.outcomes import TEAM
 
 LIGHT_SPREAD = 0.15
 """How much brighter or dimmer than at calibration an episode may be."""
@@ -46,7 +46,7 @@ class Stage:
         self.plan, scenario = plan, plan.scenario
         # The world's own sightings reach no loop. Without their noise they are the truth to judge vision by.
         exact = replace(scenario, errors=replace(scenario.errors, bearing_deg=0, range=0, dropped=0))
-        self.batch = Batch(exact, plan.seed, brain=plan.policy.brain, alone=role_number(plan.alone))
+        self.batch = DrillBatch(exact, plan.seed, brain=plan.policy.brain, alone=role_number(plan.alone))
         self.robots: dict[int, Robot] = {}
         self.ticks: dict[int, Tick] = {}
         """What each loop last saw and did."""
@@ -64,31 +64,29 @@ class Stage:
         self.robots = {
             number: Robot(self.plan.policy, role, self.plan.profiles[number], self._eyes[number].see, self._parts)
             for number, role in enumerate(ROLES)
-            if self.batch.robots[number]["present"][0]
+            if self.batch.state().robots[number].present
         }
 
     def tick(self) -> Records:
         """Return the episode's outcome if this tick ended it, and otherwise no records."""
         self.batch.tick(Phases(look=True))
         for number, robot in self.robots.items():
-            body = self.batch.robots[number]
-            picture, line = self._cameras[number].photograph(self.shot(number), self._chance), int(body["seen_line"][0])
-            self.ticks[number], motion = robot.play(picture, bool(body["held"][0]), None if line == NO_LINE else line)
-            for name, value in motion._asdict().items():
-                body["motion"][name][0] = value
+            picture, senses = (
+                self._cameras[number].photograph(self.shot(number), self._chance),
+                self.batch.senses(number),
+            )
+            self.ticks[number], motion = robot.play(
+                picture, senses.held, None if senses.line == NO_LINE else senses.line
+            )
+            self.batch.command(number, motion)
         return self.batch.tick(Phases(move=True))
 
     def shot(self, number: int) -> Shot:
         """What stands before one robot's camera."""
-        bodies = self.batch.robots
-        body, mates = bodies[number], [_place(bodies[other]) for other in self.robots if other != number]
-        opponents = [_place(opponent) for opponent in bodies[TEAM:]]
-        heading, range_scale = float(body["heading"][0]), float(body["range_scale"][0])
-        return Shot(_place(body), heading, _place(self.batch.pitch), mates, opponents, range_scale, self._brightness)
+        state = self.batch.state()
+        body, places = state.robots[number], [(robot.x, robot.y) for robot in state.robots]
+        mates, ball = [places[other] for other in self.robots if other != number], (state.ball.x, state.ball.y)
+        return Shot(places[number], body.heading, ball, mates, places[TEAM:], body.range_scale, self._brightness)
 
     def close(self) -> None:
         self._parts.close()
-
-
-def _place(thing: Records) -> Point:
-    return float(thing["x"][0]), float(thing["y"][0])

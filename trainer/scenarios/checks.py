@@ -4,27 +4,54 @@ import math
 from collections.abc import Iterator
 
 from onboard.brain.settings import Action
-from trainer.scenarios.schema import Scenario
-from trainer.world.drives import DRIVES
+from trainer.drives import DRIVES
+from trainer.scenarios.schema import AnyScenario, MatchScenario, Scenario
 
 Problems = Iterator[tuple[str, str]]
 
 
-def problems(scenario: Scenario) -> Problems:
+def problems(scenario: AnyScenario) -> Problems:
     """Yield a cause and a remedy for each thing that is wrong."""
     yield from _field_problems(scenario)
+    if scenario.robot.drive not in DRIVES:
+        yield f"`robot.drive` cannot be {scenario.robot.drive[:40]!r}", f"Choose from: {', '.join(DRIVES)}."
+    spans = {
+        "errors.delay_ticks": scenario.errors.delay_ticks,
+        "dribbler.grip": scenario.dribbler.grip,
+        "radio.latency_s": scenario.radio.latency_s,
+        **({"match.progress_s": scenario.match.progress_s} if isinstance(scenario, MatchScenario) else {}),
+    }
+    for name, (least, most) in spans.items():
+        if least > most:
+            yield f"`{name}` runs backwards", "Give [least, most]."
+    if scenario.training.steady + scenario.training.noisy > 1:
+        yield "`training.steady` and `training.noisy` are over all of the episodes", "Make their sum 1 or less."
+    yield from _match_problems(scenario) if isinstance(scenario, MatchScenario) else _drill_problems(scenario)
+
+
+def _match_problems(scenario: MatchScenario) -> Problems:
+    field, rules, radius = scenario.field, scenario.match, scenario.robot.radius
+    if rules.spot[0] + radius > field.length / 2 or rules.spot[1] + radius > field.width / 2:
+        yield "`match.spot` leaves no room for a robot on the field", "Give [x, y] in metres from the centre spot."
+    if rules.kick_off_gap + 3 * radius > field.length / 2:
+        yield "`match.kick_off_gap` leaves the defenders no room", "Lengths are in metres."
+
+
+def _drill_problems(scenario: Scenario) -> Problems:
+    field = scenario.field
+    if scenario.attempt.pass_distance >= math.hypot(field.length, field.width):
+        yield "`attempt.pass_distance` is longer than the field", "Lengths are in metres."
+    for opponent in scenario.opponents:
+        if abs(opponent.x) > field.length / 2 or opponent.reach > field.width / 2:
+            yield f"the opponent at x = {opponent.x:g} leaves the field", "The origin is the centre spot."
     yield from _start_problems(scenario)
     yield from _action_problems(scenario)
     yield from _view_problems(scenario)
-    if scenario.errors.delay_ticks[0] > scenario.errors.delay_ticks[1]:
-        yield "`errors.delay_ticks` runs backwards", "Give [least, most]."
-    if scenario.training.steady + scenario.training.noisy > 1:
-        yield "`training.steady` and `training.noisy` are over all of the episodes", "Make their sum 1 or less."
     if scenario.training.alone and not scenario.state.mate_gone_s:
         yield "`training.alone` needs a state for a teammate that is gone", "Set `state.mate_gone_s`."
 
 
-def _field_problems(scenario: Scenario) -> Problems:
+def _field_problems(scenario: AnyScenario) -> Problems:
     field, ball, robot = scenario.field, scenario.ball, scenario.robot
     units = "Lengths are in metres."
     if min(field.length, field.width) < 6 * robot.radius:
@@ -39,11 +66,6 @@ def _field_problems(scenario: Scenario) -> Problems:
         yield "the penalty area does not fit on the field", units
     if field.area_corner > min(field.area_length, field.area_width / 2):
         yield "`field.area_corner` is larger than the penalty area", units
-    if scenario.attempt.pass_distance >= math.hypot(field.length, field.width):
-        yield "`attempt.pass_distance` is longer than the field", units
-    for opponent in scenario.opponents:
-        if abs(opponent.x) > field.length / 2 or opponent.reach > field.width / 2:
-            yield f"the opponent at x = {opponent.x:g} leaves the field", "The origin is the centre spot."
 
 
 def _start_problems(scenario: Scenario) -> Problems:
@@ -60,9 +82,7 @@ def _start_problems(scenario: Scenario) -> Problems:
 
 
 def _action_problems(scenario: Scenario) -> Problems:
-    drive, actions = scenario.robot.drive, scenario.actions
-    if drive not in DRIVES:
-        yield f"`robot.drive` cannot be {drive[:40]!r}", f"Choose from: {', '.join(DRIVES)}."
+    actions = scenario.actions
     if len({action.name for action in actions}) < len(actions):
         yield "two actions have the same name", "Rename one."
     if not any(action.kick or action.auto_kick for action in actions):
@@ -75,7 +95,7 @@ def _action_problems(scenario: Scenario) -> Problems:
         yield cause, "List `actions` that this robot can do, or change `robot.drive` or `dribbler`."
 
 
-def beyond_the_robot(scenario: Scenario, actions: tuple[Action, ...]) -> Iterator[str]:
+def beyond_the_robot(scenario: AnyScenario, actions: tuple[Action, ...]) -> Iterator[str]:
     drive = scenario.robot.drive
     for action in actions:
         if (action.left or action.toward != "none") and not DRIVES[drive].sideways:

@@ -6,15 +6,14 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
+from onboard.brain.guard import MATCH_MARGINS, GuardMargins, guard_for
 from onboard.brain.settings import MAX_ACTIONS, Action, Brain, Grid, Guard, Role, Speed, StateSpace
+from onboard.brain.setup import Setup, setup_of
+from onboard.field import Field, Gap, Length
 from onboard.support.settings import Settings, SettingsT, convert
-from trainer.world.drives import DRIVES
 
-TICK = 1 / 30
 MAX_OPPONENTS = 20
 
-Length = Annotated[float, Meta(ge=0.005, le=25)]
-Gap = Annotated[float, Meta(ge=0, le=25)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Spread = Annotated[float, Meta(ge=0, le=0.9)]
 Lag = Annotated[float, Meta(ge=0, le=5)]
@@ -22,20 +21,10 @@ HalfAngle = Annotated[float, Meta(ge=0, le=90)]
 Delay = Annotated[int, Meta(ge=0, le=15)]
 Reward = Annotated[float, Meta(ge=-100, le=100)]
 Span = tuple[float, float]
-
-
-class Field(Settings, frozen=True):
-    length: Length
-    width: Length
-    goal_width: Length
-    goal_depth: Length
-    margin: Gap = 0.0
-    """From the outside of the white line to the wall."""
-    line_width: Gap = 0.0
-    area_length: Gap = 0.0
-    area_width: Gap = 0.0
-    area_corner: Gap = 0.0
-    fouls: bool = False
+Acceleration = Annotated[float, Meta(ge=0.1, le=1000)]
+Duration = Annotated[float, Meta(ge=0, le=3600)]
+Latency = Annotated[float, Meta(ge=0, le=1)]
+UNLIMITED = 1000.0
 
 
 class Robot(Settings, frozen=True):
@@ -45,6 +34,8 @@ class Robot(Settings, frozen=True):
     turn_rate: Annotated[float, Meta(gt=0, le=20)]
     lag: Lag
     line_sensor_radius: Gap = 0.0
+    acceleration: Acceleration = UNLIMITED
+    gyro: bool = False
 
 
 class Kicker(Settings, frozen=True):
@@ -54,11 +45,15 @@ class Kicker(Settings, frozen=True):
     recharge: Annotated[float, Meta(ge=0, le=60)]
     carry: Annotated[float, Meta(ge=0, le=3)] = 0.0
     """What a kick gains for each metre a second that the robot is driving forward."""
+    powers: Annotated[int, Meta(ge=0, le=100)] = 0
+    """How many evenly spaced powers it has. A kick takes the next one up. Zero is any power."""
 
 
 class Dribbler(Settings, frozen=True):
     half_angle_deg: HalfAngle = 0.0
     catch_speed: Speed = 0.0
+    grip: tuple[Acceleration, Acceleration] = (UNLIMITED, UNLIMITED)
+    """The least and most that it pulls with. A ball that needs more, sideways or backward, rolls free."""
 
 
 class Ball(Settings, frozen=True):
@@ -73,13 +68,18 @@ class Errors(Settings, frozen=True):
     """How far the robot is from perfect. Each is the half-width of a uniform spread."""
 
     delay_ticks: tuple[Delay, Delay] = (1, 3)
+    """In thirtieths of a second, at any frame rate."""
     speed: Spread = 0.15
+    acceleration: Spread = 0.0
     kick: Spread = 0.15
+    aim_deg: Annotated[float, Meta(ge=0, le=20)] = 0.0
     friction: Spread = 0.15
     range_bias: Spread = 0.06
     bearing_deg: Annotated[float, Meta(ge=0, le=45)] = 2.3
     range: Spread = 0.06
     dropped: Share = 0.02
+    robot_range: Spread = 0.12
+    robots_missed: Share = 0.2
 
 
 class Camera(Settings, frozen=True):
@@ -87,6 +87,22 @@ class Camera(Settings, frozen=True):
     calibrated_range: Length = 25.0
     ball_sight: Length = 25.0
     marker_height: Length = 0.07
+    band: bool = True
+    """Whether the teammate wears a coloured band."""
+    robot_sight: Gap = 1.0
+    """Other robots are seen within this distance. Zero never sees them."""
+    fps: Annotated[float, Meta(ge=10, le=120)] = 30.0
+
+
+class Radio(Settings, frozen=True):
+    rate: Annotated[float, Meta(ge=0, le=60)] = 15.0
+    """Messages a second. Zero is no radio."""
+    latency_s: tuple[Latency, Latency] = (0.03, 0.15)
+    lost: Share = 0.1
+    outages: Share = 0.05
+    """The share of the time in which nothing gets through."""
+    outage_s: Annotated[float, Meta(ge=0.1, le=600)] = 3.0
+    """The mean length of an outage."""
 
 
 class Start(Settings, frozen=True):
@@ -124,17 +140,6 @@ class Attempt(Settings, frozen=True):
     time_limit: Annotated[float, Meta(ge=1, le=120)]
 
 
-class GuardMargins(Settings, frozen=True):
-    wall: Gap = 0.1
-    """The guard brakes so as to stop this far from a foul at a wall."""
-    area: Gap = 0.1
-    keeper: Gap = 0.06
-    mate: Gap = 0.08
-    braking: Annotated[float, Meta(gt=0, le=30)] = 2.5
-    blind_speed: Speed = 0.3
-    retreat_speed: Speed = 0.3
-
-
 class View(Settings, frozen=True):
     """A reward for one action in certain cells. Directions run clockwise from 0 ahead; an empty list is any."""
 
@@ -157,8 +162,8 @@ class Rewards(Settings, frozen=True):
     views: Annotated[tuple[View, ...], Meta(max_length=2)] = ()
 
 
-class Training(Settings, frozen=True):
-    """Episodes mixed in while learning, and never while scoring."""
+class Practice(Settings, frozen=True):
+    """Shares of the episodes that are mixed in while learning, and never while scoring."""
 
     alone: Share = 0.0
     anywhere: Share = 0.0
@@ -166,44 +171,109 @@ class Training(Settings, frozen=True):
     """With less camera noise, or a table comes to rely on noise to shake it out of loops."""
     noisy: Share = 0.0
     """With up to three times the camera noise, or a table comes to wait for a calm that may never come."""
+    late: Share = 0.0
+    """With twice the delay."""
+    slippery: Share = 0.0
+    """With half the grip."""
+
+
+class Training(Practice, frozen=True):
     opponent_lag: Spread = 0.2
     """How far opponents' quickness varies, so that a table does not learn one keeper's timing."""
 
 
-class Scenario(Settings, frozen=True):
+class MatchTraining(Practice, frozen=True):
+    silent: Share = 0.0
+    """With no radio."""
+    blind: Share = 0.0
+    """With no other robot in sight."""
+    episode_s: Annotated[float, Meta(ge=1, le=600)] = 30.0
+    """A practice episode ends at a goal, or after this long."""
+
+
+class MatchRules(Settings, frozen=True):
+    half_s: Annotated[float, Meta(ge=1, le=3600)] = 600.0
+    restart_s: Duration = 10.0
+    """What the kick-off after a goal costs of the clock."""
+    kick_off_gap: Gap = 0.3
+    """From the ball to the defenders at a kick-off."""
+    penalty_s: Duration = 60.0
+    progress_distance: Length = 0.07
+    progress_s: tuple[Duration, Duration] = (3.0, 8.0)
+    """The referee calls lack of progress after a time between these two."""
+    pushed_s: Duration = 0.5
+    """A robot that goes out within this time of an opponent's push was pushed out."""
+    spot: tuple[Gap, Gap] = (0.645, 0.39)
+    """One neutral spot. The others are its three mirror images, and the centre."""
+    pass_distance: Gap = 0.3
+    home_robots: Annotated[int, Meta(ge=1, le=2)] = 2
+    away_robots: Annotated[int, Meta(ge=0, le=2)] = 2
+
+
+class World(Settings, frozen=True, kw_only=True):
+    """What drills and matches have in common."""
+
     name: Annotated[str, Meta(max_length=200)]
     field: Field
     robot: Robot
     kicker: Kicker
     ball: Ball
-    start: Starts
-    attempt: Attempt
-    state: StateSpace
-    actions: Annotated[tuple[Action, ...], Meta(min_length=2, max_length=MAX_ACTIONS)]
-    """Here speeds, turns and kicks are fractions of the robot's and the kicker's best."""
-    face_gain: Annotated[float, Meta(gt=0, le=30)] = 4.0
     dribbler: Dribbler = Dribbler()
     errors: Errors = Errors()
     camera: Camera = Camera()
-    opponents: Annotated[tuple[Opponent, ...], Meta(max_length=MAX_OPPONENTS)] = ()
+    radio: Radio = Radio(rate=0)
     guard: GuardMargins = GuardMargins()
-    rewards: Rewards = Rewards()
-    training: Training = Training()
     learners: dict[str, dict[str, Any]] = msgspec.field(default_factory=dict)
 
     def learner_settings(self, method: str, kind: type[SettingsT]) -> SettingsT:
         return convert(self.learners.get(method, {}), kind, self.name, f"learners.{method}.")
 
     @property
+    def tick(self) -> float:
+        """The seconds from one frame to the next."""
+        return 1 / self.camera.fps
+
+    def setup(self, number: int = 0) -> Setup:
+        return setup_of(msgspec.to_builtins(self), number)
+
+    @property
+    def limits(self) -> Guard | None:
+        """What the guard allows here."""
+        return guard_for(self.setup(), self.guard, self._keepers()) if self.field.fouls else None
+
+    def _keepers(self) -> list[tuple[float, float]]:
+        return []
+
+
+class MatchScenario(World, frozen=True, kw_only=True):
+    match: MatchRules
+    guard: GuardMargins = MATCH_MARGINS
+    training: MatchTraining = MatchTraining()
+
+
+class Scenario(World, frozen=True, kw_only=True):
+    """A drill: one attempt by a passer and a shooter."""
+
+    start: Starts
+    attempt: Attempt
+    state: StateSpace
+    actions: Annotated[tuple[Action, ...], Meta(min_length=2, max_length=MAX_ACTIONS)]
+    """Here speeds, turns and kicks are fractions of the robot's and the kicker's best."""
+    face_gain: Annotated[float, Meta(gt=0, le=30)] = 4.0
+    opponents: Annotated[tuple[Opponent, ...], Meta(max_length=MAX_OPPONENTS)] = ()
+    rewards: Rewards = Rewards()
+    training: Training = Training()
+
+    @property
     def tick_limit(self) -> int:
-        return round(self.attempt.time_limit / TICK)
+        return round(self.attempt.time_limit / self.tick)
 
     @property
     def brain(self) -> Brain:
         """What a policy trained here carries to the robot."""
         actions = tuple(self._in_real_units(action) for action in self.actions)
         grids = {name: self._within_curve(getattr(self.state, name)) for name in ("ball", "goal", "mate")}
-        return Brain(replace(self.state, **grids), actions, self.face_gain, self._guard() if self.field.fouls else None)
+        return Brain(replace(self.state, **grids), actions, self.face_gain, self.limits)
 
     def _within_curve(self, grid: Grid) -> Grid:
         """Squeeze the cells past the curve's end, which training never visits, so that a longer curve opens none."""
@@ -218,27 +288,8 @@ class Scenario(Settings, frozen=True):
         kicks = {"kick": action.kick * kick, "auto_kick": action.auto_kick * kick}
         return replace(action, **drive, **kicks, turn=action.turn * self.robot.turn_rate)
 
-    def _guard(self) -> Guard:
-        field, radius, margins = self.field, self.robot.radius, self.guard
-        goal_line = field.length / 2
-        area_x = goal_line - field.area_length + radius - margins.area
-        area_y = field.area_width / 2 - radius + margins.area
-        clearance = 2 * radius + margins.keeper
-        keepers = [robot for robot in self.opponents if robot.x > goal_line - field.area_length - radius]
-        limits = {
-            "limit_x": goal_line + field.margin - radius - margins.wall,
-            "limit_y": field.width / 2 + field.margin - radius - margins.wall,
-            "own_area_x": area_x,
-            "own_area_y": area_y,
-            "attacked_area_x": min([area_x, *(keeper.x - clearance for keeper in keepers)]),
-            "attacked_area_y": max([area_y, *(keeper.reach + clearance for keeper in keepers)]),
-        }
-        return Guard(
-            goal_x=goal_line + field.goal_depth,
-            **{name: round(max(limit, 0.0), 3) for name, limit in limits.items()},
-            mate_gap=2 * radius + margins.mate,
-            braking=margins.braking,
-            blind_speed=margins.blind_speed,
-            retreat_speed=margins.retreat_speed,
-            sideways=DRIVES[self.robot.drive].sideways,
-        )
+    def _keepers(self) -> list[tuple[float, float]]:
+        return [(opponent.x, opponent.reach) for opponent in self.opponents]
+
+
+AnyScenario = Scenario | MatchScenario

@@ -1,223 +1,234 @@
-"""A scenario as tuples of 32-bit numbers. Compiled code takes them by value, so one compilation serves all."""
+"""A scenario as the records that compiled code reads, so that one compilation serves every scenario."""
 
 import math
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from onboard.brain import rules
-from onboard.brain.settings import Brain
-from trainer.scenarios.schema import TICK, Scenario
-from trainer.world.drives import DRIVES
-from trainer.world.layout import NOBODY
+from onboard.brain.guard import GuardRules, guard_rules
+from onboard.brain.settings import Guard
+from onboard.brain.setup import Setup
+from trainer.compiler.records import NARROW, WIDE, Records, dtype_of, packed
+from trainer.drives import DRIVES
+from trainer.scenarios.schema import UNLIMITED, AnyScenario, MatchScenario, Practice
+from trainer.world.arena import Arena, arena_of
+from trainer.world.outcomes import TEAM
 
-TupleT = TypeVar("TupleT", bound=tuple[Any, ...])
+_SLOWEST_STEPS = 30
+"""Physics takes at least this many steps a second, however slow the camera is."""
+_FREE_S = 0.25
+"""How long a ball that has left a dribbler rolls before the same dribbler can catch it again."""
 
-
-class Arena(NamedTuple):
-    """Half-sizes, from the centre spot."""
-
-    goal_line: float
-    side_line: float
-    wall_x: float
-    wall_y: float
-    post_y: float
-    back_x: float
-    area_x: float
-    area_y: float
-    area_corner: float
-    half_line: float
-    robot_radius: float
-    ball_radius: float
-    line_reach: float
-    fouls: int
+NO_BELIEF, POSE_BELIEF, WHOLE_BELIEF = range(3)
+"""How much of the belief a player reads. The rest is not worked out."""
 
 
 class Physics(NamedTuple):
-    drive: int
-    speed: float
-    turn_rate: float
-    lag_left: float
-    """The share of a speed error that is left after one tick."""
-    lag_mean: float
-    """The mean share of it during the tick."""
+    dt: float
+    steps: int
+    """In a tick."""
+    solid: int
+    """Whether robots push each other. Rules that end at the first collision have no need of it."""
     friction: float
     drag: float
     wall_bounce: float
     robot_bounce: float
+
+
+class Body(NamedTuple):
+    """One robot's own numbers."""
+
+    radius: float
+    drive: int
+    speed: float
+    turn_rate: float
+    acceleration: float
+    lag_left: float
+    """The share of a speed error that is left after one step."""
+    lag_mean: float
+    """The mean share of it during the step."""
     kick_speed: float
+    kick_step: float
     kick_carry: float
+    kick_aim: float
     reach: float
     kick_cos: float
-    recharge_ticks: int
+    recharge_steps: int
     catch_cos: float
     catch_speed: float
+    least_grip: float
+    most_grip: float
+    free_steps: int
+    line_reach: float
+    gyro: int
 
 
-class Flaws(NamedTuple):
+class Errors(NamedTuple):
     least_delay: int
     most_delay: int
     speed: float
+    acceleration: float
     kick: float
     friction: float
     range_bias: float
+
+
+class Camera(NamedTuple):
+    fps: float
     bearing: float
     range: float
     dropped_in_1024: int
     occlusion: int
     calibrated_range: float
     ball_sight: float
+    band: int
+    robot_sight: float
+    robot_range: float
+    robots_missed_in_1024: int
 
 
-class Laws(NamedTuple):
-    pass_distance: float
-    pass_ticks: int
-    tick_limit: int
+class Radio(NamedTuple):
+    messages_a_tick: float
+    least_ticks: float
+    most_ticks: float
+    lost_in_1024: int
+    outage_chance: float
+    """For each message."""
+    outage_messages: float
 
 
-class Lineup(NamedTuple):
+class Mix(NamedTuple):
+    """The seed, and the shares of practice episodes of each kind."""
+
     seed: int
-    alone: int
-    """The role that always plays alone, or NOBODY."""
-    alone_share: float
-    anywhere_share: float
-    steady_share: float
-    noisy_share: float
-    opponent_spread: float
-    ball_places: int
-
-
-class Mind(NamedTuple):
-    state: rules.StateRules
-    guard: rules.GuardRules
-    guarded: int
-    face_gain: int
+    alone: float
+    anywhere: float
+    steady: float
+    noisy: float
+    late: float
+    slippery: float
 
 
 class Constants(NamedTuple):
     arena: Arena
     physics: Physics
-    flaws: Flaws
-    laws: Laws
-    lineup: Lineup
-    mind: Mind
-    starts: NDArray[np.float32]
-    """Passer, shooter and ball, by x, y and heading, by least and most."""
-    opponents: NDArray[np.float32]
-    """A row each: x, follow, reach, speed, and the share of the way to its target that it goes in a tick."""
-    moves: NDArray[np.int32]
+    errors: Errors
+    camera: Camera
+    radio: Radio
+    mix: Mix
+    players: int
+    """How many robots sense and act. They come first, two to a team. The rules move any others."""
 
 
-def constants_of(scenario: Scenario, brain: Brain, seed: int, alone: int = NOBODY, training: bool = False) -> Constants:
-    attempt, starts, mix = scenario.attempt, scenario.start, scenario.training
-    laws = Laws(attempt.pass_distance, round(attempt.pass_time / TICK), scenario.tick_limit)
+SEAT = np.dtype(
+    [
+        ("setup", dtype_of(Setup, WIDE)),
+        ("guard", dtype_of(GuardRules, WIDE)),
+        ("body", dtype_of(Body, NARROW)),
+        ("end", np.float32),
+        *((name, np.int32) for name in ("belief", "guarded")),
+    ]
+)
+"""One robot's constants. `end` is 1 if it attacks along +x, and otherwise -1."""
+
+
+class Equipment(NamedTuple):
+    """What one team's robots know, and what guards them."""
+
+    setup: Setup
+    guard: Guard | None
+    belief: int = WHOLE_BELIEF
+
+
+def seats_of(scenario: AnyScenario, teams: list[Equipment], count: int) -> Records:
+    seats = np.zeros(count, SEAT)
+    seats["body"] = _body(scenario)
+    for number in range(TEAM * len(teams)):
+        (setup, guard, belief), seat = teams[number // TEAM], seats[number]
+        seat["setup"], seat["end"] = setup._replace(number=number % TEAM), 1 - 2 * (number // TEAM)
+        seat["belief"], seat["guarded"] = belief, guard is not None
+        if guard:
+            seat["guard"] = guard_rules(guard)
+    return seats
+
+
+def constants_of(scenario: AnyScenario, seed: int, training: bool) -> Records:
+    is_match, ball, practice = isinstance(scenario, MatchScenario), scenario.ball, scenario.training
+    steps = steps_a_tick(scenario)
+    physics = Physics(
+        scenario.tick / steps, steps, is_match, ball.friction, ball.drag, ball.wall_bounce, ball.robot_bounce
+    )
     key = int(np.random.SeedSequence([seed, training]).generate_state(1)[0] >> 1)
-    lineup = Lineup(
-        key,
-        alone,
-        mix.alone * training,
-        mix.anywhere * training,
-        mix.steady * training,
-        mix.noisy * training,
-        mix.opponent_lag * training,
-        starts.ball.places,
-    )
-    guard = rules.guard_rules(brain.guard) if brain.guard else rules.GuardRules(*[1.0] * len(rules.GuardRules._fields))
-    mind = Mind(_narrowed(rules.state_rules(brain)), guard, *_narrowed((bool(brain.guard), rules.face_gain(brain))))
-    boxes = [(start.x, start.y, np.radians(start.heading_deg)) for start in (starts.passer, starts.shooter)]
-    opponents = [(o.x, o.follow, o.reach, o.speed, 1 - _lag(o.lag)[0]) for o in scenario.opponents]
-    return Constants(
-        _narrowed(_arena(scenario)),
-        _narrowed(_physics(scenario)),
-        _narrowed(_flaws(scenario)),
-        _narrowed(laws),
-        _narrowed(lineup),
-        mind,
-        np.array([*boxes, (starts.ball.x, starts.ball.y, (0, 0))], np.float32),
-        np.array(opponents, np.float32).reshape(-1, 5),
-        packed_moves(brain),
-    )
+    mix = Mix(key, **{name: getattr(practice, name) * training for name in Practice.__struct_fields__})
+    parts = arena_of(scenario), physics, _errors(scenario), _camera(scenario), _radio(scenario), mix
+    return packed(Constants(*parts, TEAM * (1 + is_match)), NARROW)
 
 
-def packed_moves(brain: Brain) -> NDArray[np.int32]:
-    """A row for each action, laid out as `layout.MOVE`."""
-    return np.array([(*rules.move_of(action), 0) for action in brain.actions], "<i2").view("<i4")
+def steps_a_tick(scenario: AnyScenario) -> int:
+    return math.ceil(_SLOWEST_STEPS / scenario.camera.fps)
 
 
-def _arena(scenario: Scenario) -> Arena:
-    field, robot = scenario.field, scenario.robot
-    goal_line, side_line = field.length / 2, field.width / 2
-    has_lines = field.line_width > 0 and robot.line_sensor_radius > 0
-    return Arena(
-        goal_line=goal_line,
-        side_line=side_line,
-        wall_x=goal_line + field.margin,
-        wall_y=side_line + field.margin,
-        post_y=field.goal_width / 2,
-        back_x=goal_line + field.goal_depth,
-        area_x=goal_line - field.area_length if field.area_length and field.area_width else 1000.0,
-        area_y=field.area_width / 2,
-        area_corner=field.area_corner,
-        half_line=field.line_width / 2,
-        robot_radius=robot.radius,
-        ball_radius=scenario.ball.radius,
-        line_reach=robot.line_sensor_radius + field.line_width / 2 if has_lines else 0.0,
-        fouls=field.fouls,
-    )
+def lag_over(seconds: float, dt: float) -> tuple[float, float]:
+    left = math.exp(-dt / seconds) if seconds else 0.0
+    return left, seconds / dt * (1 - left)
 
 
-def _physics(scenario: Scenario) -> Physics:
-    robot, ball, kicker, dribbler = scenario.robot, scenario.ball, scenario.kicker, scenario.dribbler
-    lag_left, lag_mean = _lag(robot.lag)
-    return Physics(
+def _body(scenario: AnyScenario) -> Body:
+    robot, kicker, dribbler, line_width = scenario.robot, scenario.kicker, scenario.dribbler, scenario.field.line_width
+    dt = scenario.tick / steps_a_tick(scenario)
+    lag_left, lag_mean = lag_over(robot.lag, dt)
+    return Body(
+        radius=robot.radius,
         drive=list(DRIVES).index(robot.drive),
         speed=robot.speed,
         turn_rate=robot.turn_rate,
+        acceleration=robot.acceleration,
         lag_left=lag_left,
         lag_mean=lag_mean,
-        friction=ball.friction,
-        drag=ball.drag,
-        wall_bounce=ball.wall_bounce,
-        robot_bounce=ball.robot_bounce,
         kick_speed=kicker.speed,
+        kick_step=kicker.speed / kicker.powers if kicker.powers else 0.0,
         kick_carry=kicker.carry,
+        kick_aim=math.radians(scenario.errors.aim_deg),
         reach=kicker.reach,
         kick_cos=math.cos(math.radians(kicker.half_angle_deg)),
-        recharge_ticks=round(kicker.recharge / TICK),
+        recharge_steps=round(kicker.recharge / dt),
         catch_cos=math.cos(math.radians(dribbler.half_angle_deg)),
         catch_speed=dribbler.catch_speed,
+        least_grip=dribbler.grip[0],
+        most_grip=dribbler.grip[1],
+        free_steps=round(_FREE_S / dt) if dribbler.grip[0] < UNLIMITED else 0,
+        line_reach=robot.line_sensor_radius + line_width / 2 if line_width and robot.line_sensor_radius else 0.0,
+        gyro=robot.gyro,
     )
 
 
-def _flaws(scenario: Scenario) -> Flaws:
+def _errors(scenario: AnyScenario) -> Errors:
+    errors = scenario.errors
+    least, most = (round(thirtieths * scenario.camera.fps / 30) for thirtieths in errors.delay_ticks)
+    return Errors(least, most, errors.speed, errors.acceleration, errors.kick, errors.friction, errors.range_bias)
+
+
+def _camera(scenario: AnyScenario) -> Camera:
     errors, camera = scenario.errors, scenario.camera
-    return Flaws(
-        least_delay=errors.delay_ticks[0],
-        most_delay=errors.delay_ticks[1],
-        speed=errors.speed,
-        kick=errors.kick,
-        friction=errors.friction,
-        range_bias=errors.range_bias,
+    return Camera(
+        fps=camera.fps,
         bearing=math.radians(errors.bearing_deg),
         range=errors.range,
         dropped_in_1024=math.ceil(errors.dropped * 1024),
         occlusion=camera.occlusion,
         calibrated_range=camera.calibrated_range,
         ball_sight=camera.ball_sight,
+        band=camera.band,
+        robot_sight=camera.robot_sight,
+        robot_range=errors.robot_range,
+        robots_missed_in_1024=math.ceil(errors.robots_missed * 1024),
     )
 
 
-def _lag(seconds: float) -> tuple[float, float]:
-    left = math.exp(-TICK / seconds) if seconds else 0.0
-    return left, seconds / TICK * (1 - left)
-
-
-def _narrowed(values: TupleT) -> TupleT:
-    """Return the same tuple with 32-bit numbers, each of the kind that its field declares."""
-    kinds = list(getattr(type(values), "__annotations__", {}).values()) or [int] * len(values)
-    items = [
-        _narrowed(value) if isinstance(value, tuple) else np.float32(value) if kind is float else np.int32(value)
-        for value, kind in zip(values, kinds, strict=True)
-    ]
-    return tuple.__new__(type(values), items)
+def _radio(scenario: AnyScenario) -> Radio:
+    radio, fps = scenario.radio, scenario.camera.fps
+    rate = min(radio.rate, fps)
+    messages = max(radio.outage_s * rate, 1)
+    chance = radio.outages / max(1 - radio.outages, 1e-9) / messages
+    least, most = (seconds * fps for seconds in radio.latency_s)
+    return Radio(rate / fps, least, most, math.ceil(radio.lost * 1024), chance, messages)

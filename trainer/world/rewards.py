@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
+from trainer.compiler.jit import Record, f32, inlined
 from trainer.scenarios.schema import Rewards
-from trainer.world.jit import Record, f32, inlined
-from trainer.world.layout import NOBODY, PASSER
-from trainer.world.referee import COLLISION, FOUL, GOAL
+from trainer.world.outcomes import NOBODY, PASSER, Ending
+
+COLLISION, FOUL, GOAL = int(Ending.COLLISION), int(Ending.FOUL), int(Ending.GOAL)
 
 
 class Pay(NamedTuple):

@@ -3,10 +3,10 @@
 import numpy as np
 
 from onboard.support.errors import InputError
+from trainer.drives import DRIVES
 from trainer.environment.batched import Worlds
 from trainer.learners.gaussian.worlds import Floats
 from trainer.scenarios import Scenario
-from trainer.world.drives import DRIVES
 
 # Rows are actions; columns are forward, left and turn.
 _WHEELS = np.array([[0.5, 0, -0.5], [0.5, 0, 0.5]], np.float32)

@@ -4,12 +4,12 @@ import numpy as np
 
 from trainer.environment.batched import Worlds
 from trainer.learners.gaussian.controls import Controls
-from trainer.learners.gaussian.peeking import SECRETS, with_secrets
+from trainer.learners.gaussian.privileged import PRIVILEGED, with_privileged
 from trainer.learners.gaussian.reinforce import GaussianLearner
 from trainer.learners.gaussian.worlds import Floats, Shape, Step
-from trainer.scenarios.schema import TICK, Scenario
+from trainer.scenarios.schema import Scenario
 from trainer.scores import Score
-from trainer.world.layout import TEAM
+from trainer.world.outcomes import TEAM
 
 _SCORING_WORLDS = 500
 
@@ -18,11 +18,11 @@ class Pitches:
     def __init__(self, scenario: Scenario, worlds: int, hold_ticks: int, seed: int, training: bool = True) -> None:
         self._controls = Controls(scenario)
         self.worlds = Worlds(scenario, worlds, seed, continuous=True, hold=hold_ticks, training=training)
-        self.shape = Shape(TEAM, worlds, self.worlds.observations.shape[-1], self._controls.count, SECRETS)
-        self.step_seconds = hold_ticks * TICK
+        self.shape = Shape(TEAM, worlds, self.worlds.observations.shape[-1], self._controls.count, PRIVILEGED)
+        self.step_seconds = hold_ticks * scenario.tick
 
     def observe(self) -> Floats:
-        return with_secrets(self.worlds)
+        return with_privileged(self.worlds)
 
     def step(self, actions: Floats) -> Step:
         step = self.worlds.step(self._controls.orders(actions, self.worlds))

@@ -14,17 +14,18 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from onboard.brain.state import NO_STATE, table_row
+from onboard.brain.drill.state import table_row
+from onboard.brain.signals import NO_STATE
 from onboard.support.settings import Settings
 from trainer.environment.batched import Worlds
 from trainer.learners.features import SHARED, Groups, parents_of
 from trainer.learners.gaussian.controls import Controls
-from trainer.learners.gaussian.peeking import Effects, of_robots, with_secrets
+from trainer.learners.gaussian.privileged import Effects, with_privileged
 from trainer.learners.gaussian.reinforce import Agent, Fraction, GaussianLearner, lambda_returns
 from trainer.learners.gaussian.worlds import Floats
-from trainer.scenarios.schema import TICK, Scenario
+from trainer.scenarios.schema import Scenario
 from trainer.scores import Score
-from trainer.world.layout import TEAM
+from trainer.world.outcomes import TEAM
 
 Array = NDArray[Any]
 _WORLDS, _HOLD_TICKS, _STEPS = 256, 2, 64
@@ -99,10 +100,10 @@ class Student:
 
     def _play(self, exploring: bool) -> tuple[Lesson, Score]:
         worlds, steps, outcomes = self._worlds, [], []
-        observations = [with_secrets(worlds)]
+        observations = [with_privileged(worlds)]
         for _ in range(_STEPS):
-            states, stalls = worlds.states, of_robots(worlds, "stalls")
-            decided = ((states != self._states) | (stalls != self._stalls)) & (of_robots(worlds, "present") != 0)
+            states, stalls = worlds.states, worlds.of_robots("table", "stalls")
+            decided = ((states != self._states) | (stalls != self._stalls)) & (worlds.of_robots("present") != 0)
             rows: Any = table_row(states, stalls)  # type: ignore[arg-type]
             for role, due in enumerate(decided):
                 logits = self._logits(role, rows[role, due])
@@ -111,9 +112,9 @@ class Student:
             drives = self._effects()
             step = worlds.step(self._actions)
             ended = np.tile(step.terminated | step.truncated, (TEAM, 1))
-            self._states, self._stalls = np.where(ended, NO_STATE, states), stalls
+            self._states, self._stalls = np.where(ended, states), stalls
             steps.append((decided, rows, drives, self._actions.copy(), step.rewards, ended))
-            observations.append(with_secrets(worlds))
+            observations.append(with_privileged(worlds))
             outcomes.append(step.outcomes)
         lesson = Lesson._make(map(np.stack, (*zip(*steps, strict=True), observations)))
         return lesson, Score.of(np.concatenate(outcomes))
@@ -127,7 +128,7 @@ class Student:
         judged = np.vstack([lesson.decided, np.ones_like(lesson.decided[:1])])
         values = np.zeros(judged.shape, np.float32)
         values[judged] = agent.value(agent.normalise(lesson.observations[judged]))
-        discount = agent.settings.discount ** (_HOLD_TICKS * TICK)
+        discount = agent.settings.discount ** (_HOLD_TICKS * self._scenario.tick)
         traces = np.where(judged, self._settings.trace, 1).astype(np.float32)
         returns = lambda_returns(lesson.rewards, values, lesson.ended, discount, traces[1:])
         advantages = (returns - values[:-1])[lesson.decided]

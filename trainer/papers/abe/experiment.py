@@ -14,7 +14,7 @@ from trainer.learners.gaussian.worlds import Worlds
 from trainer.papers.abe.arm import PAPER_LEARNER, learn
 from trainer.papers.abe.mujoco_soccer import MujocoSettings, MujocoSoccer
 from trainer.papers.abe.our_soccer import OurSoccer
-from trainer.scenarios import Scenario, as_table, load_scenario, scenario_from
+from trainer.scenarios import Scenario, as_table, load_drill, scenario_from
 from trainer.sweep.grid import Variant, variants
 from trainer.sweep.plots import MOST_VARIANTS
 
@@ -56,7 +56,7 @@ class InMujoco(Experiment, frozen=True, kw_only=True):
 
 
 def defaults(engine: str) -> Experiment:
-    return InMujoco() if engine == "mujoco" else InOurWorld(scenario=load_scenario("abe"))
+    return InMujoco() if engine == "mujoco" else InOurWorld(scenario=load_drill("abe"))
 
 
 def arms(base: Experiment, choices: Mapping[str, Sequence[Any]]) -> list[Variant]:

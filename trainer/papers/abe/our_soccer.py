@@ -5,10 +5,9 @@ import numpy as np
 from onboard.support.errors import InputError
 from trainer.environment.batched import Worlds
 from trainer.learners.gaussian.controls import Controls
-from trainer.learners.gaussian.peeking import of_robots
 from trainer.learners.gaussian.worlds import OUTCOME, Floats, Outcomes, Shape, Step
-from trainer.scenarios.schema import TICK, Scenario
-from trainer.world.layout import NOT_YET, TEAM, Ending
+from trainer.scenarios.schema import Scenario
+from trainer.world.outcomes import NOT_YET, TEAM, Ending
 
 _IN_THE_GOAL = (Ending.GOAL, Ending.UNEARNED)  # the paper asks for no pass of any length, nor for a kick
 
@@ -25,7 +24,7 @@ class OurSoccer:
         self._controls = Controls(scenario)
         self.worlds = Worlds(scenario, worlds, seed, continuous=True, hold=hold_ticks)
         self.shape = Shape(TEAM, worlds, self.observe().shape[-1], self._controls.count)
-        self.step_seconds = hold_ticks * TICK
+        self.step_seconds = hold_ticks * scenario.tick
         self._touched, self._idle = np.zeros((TEAM, worlds), bool), np.zeros(worlds, bool)
         self._outcomes = np.zeros(worlds, OUTCOME)
 
@@ -35,14 +34,16 @@ class OurSoccer:
     def step(self, actions: Floats) -> Step:
         step, idle = self.worlds.step(self._controls.orders(actions, self.worlds)), self._idle
         restarted = step.terminated | step.truncated
-        touched, scored = of_robots(self.worlds, "first_touch") != NOT_YET, np.zeros_like(idle)
+        touched, scored = self.worlds.of_robots("drill", "first_touch") != NOT_YET, np.zeros_like(idle)
         touched[:, restarted] = step.outcomes["first_touch"].T != NOT_YET
         scored[restarted] = np.isin(step.outcomes["ending"], _IN_THE_GOAL)
         goal, first_touch = scored & touched.all(axis=0) & ~idle, touched & ~self._touched & ~idle
         rewards = (self._goal_reward * goal + self._touch_reward * first_touch).astype(np.float32)
         self._touched |= first_touch
         self._outcomes["goal"] += goal
-        self._outcomes["seconds"][restarted & ~idle] = step.outcomes["ticks"][~idle[restarted]] * TICK
+        self._outcomes["seconds"][restarted & ~idle] = (
+            step.outcomes["ticks"][~idle[restarted]] * self.worlds.scenario.tick
+        )
         self._idle = ended = idle | restarted
         return Step(rewards, ended, self._finish() if ended.all() else np.empty(0, OUTCOME), idle)
 

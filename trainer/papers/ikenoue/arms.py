@@ -10,7 +10,7 @@ from trainer.learners.async_q import AsyncQ, settings_of
 from trainer.scenarios import Scenario, changed
 from trainer.sweep.grid import Variant
 from trainer.workers import Workers
-from trainer.world.layout import Ending
+from trainer.world.outcomes import Ending
 
 RENEWAL, TURNS, UNSCHEDULED = "renewal", "turn-taking", "no scheduling"
 OPTIMISTIC, PESSIMISTIC, EXPLORING = "optimistic", "pessimistic", "pessimistic, exploring"

@@ -1,0 +1,142 @@
+"""The robot's place and heading: an extended Kalman filter on both goals, checked against the line sensors."""
+
+from math import sqrt
+
+from onboard.brain.belief.state import LONG_AGO, Belief, Pose
+from onboard.brain.geometry import clamp, direction, outside_area, rotate, unit
+from onboard.brain.setup import Setup
+from onboard.brain.signals import FAR, HALF_TURN, NO_LINE, UNSEEN, Polar, Senses
+
+_BEARING_VARIANCE = 0.025**2
+_OUTLIER = 9.0
+"""A reading that is this many variances off is trusted less, and raises doubt."""
+_MOST_DOUBT_S = 0.12
+_MOST_UNAIDED_S = 1.0
+_MOST_VARIANCE = 0.3**2
+_LINE_JUMP = 2100
+_LINE_SLACK = 0.02
+_FAR_FROM_LINES = 0.15
+
+
+def place_of(pose: Pose, seen: Polar) -> tuple[float, float]:
+    forward, left = direction(seen.bearing)
+    dx, dy = rotate(forward, left, pose.cos, pose.sin)
+    return pose.x + dx * (seen.range * 0.001), pose.y + dy * (seen.range * 0.001)
+
+
+def _measure(pose: Pose, by_x: float, by_y: float, by_h: float, error: float, variance: float, used: bool) -> bool:
+    """Take in one reading, given its slopes by x, y and heading. Return whether it was an outlier."""
+    x = pose.xx * by_x + pose.xy * by_y + pose.xh * by_h
+    y = pose.xy * by_x + pose.yy * by_y + pose.yh * by_h
+    h = pose.xh * by_x + pose.yh * by_y + pose.hh * by_h
+    expected, excessive = x * by_x + y * by_y + h * by_h + variance, error * error * (1.0 / _OUTLIER)
+    weight = (1.0 if used else 0.0) / max(expected, excessive)
+    gain_x, gain_y, gain_h = x * weight, y * weight, h * weight
+    pose.x += gain_x * error
+    pose.y += gain_y * error
+    angle = clamp(gain_h * error, 0.5)
+    pose.cos, pose.sin = rotate(pose.cos, pose.sin, 1.0 - 0.5 * angle * angle, angle)
+    pose.xx, pose.xy, pose.xh = pose.xx - gain_x * x, pose.xy - gain_x * y, pose.xh - gain_x * h
+    pose.yy, pose.yh, pose.hh = pose.yy - gain_y * y, pose.yh - gain_y * h, pose.hh - gain_h * h
+    return used & (excessive > expected)
+
+
+def _correct(belief: Belief, seen: Polar, seen_width: int, end: float, setup: Setup) -> None:
+    pose, post = belief.pose, 0.5 * setup.goal_width
+    used, ranged = (seen.range != UNSEEN) & (pose.located != 0), seen.range < FAR
+    forward, left = direction(seen.bearing)
+    ray_x, ray_y = rotate(forward, left, pose.cos, pose.sin)
+
+    # The goal's bearing halves the angle between its posts.
+    ahead = end * (0.5 * setup.length) - pose.x
+    left_y, right_y = post - pose.y, -post - pose.y
+    per_left = 1.0 / sqrt(ahead * ahead + left_y * left_y + 1e-4)
+    per_right = 1.0 / sqrt(ahead * ahead + right_y * right_y + 1e-4)
+    sum_x, sum_y = ahead * (per_left + per_right), left_y * per_left + right_y * per_right
+    width_sine = abs(ahead) * setup.goal_width * per_left * per_right
+    width = width_sine * (1.0 + 0.25 * width_sine * width_sine)
+    error = (sum_x * ray_y - sum_y * ray_x) * (0.5 + 0.07 * width * width)
+    error = error if sum_x * ray_x + sum_y * ray_y > 0.0 else 1.5
+    # A robot that hides one end moves the middle of what shows, by half of what it hides.
+    hidden = 0.5 * max(0.93 * width - seen_width * 0.001, 0.0) if seen_width > 0 else 0.0
+    unsure = 0.7 * hidden if seen_width > 0 else 0.1 * width
+    error -= clamp(error, hidden)
+    by_x = 0.5 * (left_y * per_left * per_left + right_y * per_right * per_right)
+    by_y = -0.5 * ahead * (per_left * per_left + per_right * per_right)
+    doubtful = _measure(pose, by_x, by_y, -1.0, error, _BEARING_VARIANCE + unsure * unsure, used)
+
+    # Its range ends on its back wall or, seen from the side, a little before. A mirror's range is poor far away.
+    distance = seen.range * 0.001
+    ray_x, ray_y = rotate(forward, left, pose.cos, pose.sin)
+    depth = (setup.goal_x - 0.5 * setup.length) * ray_y * ray_y
+    spread = distance * (0.04 + distance * (0.025 / setup.goal_x)) + 0.5 * depth
+    error = end * (setup.goal_x - 0.5 * depth) - (pose.x + distance * ray_x)
+    doubtful |= _measure(pose, 1.0, 0.0, -distance * ray_y, error, spread * spread + 1e-4, used & ranged)
+
+    pose.doubt_s = pose.doubt_s + belief.dt if doubtful else max(pose.doubt_s - 0.25 * belief.dt, 0.0)
+    pose.unaided_s = 0.0 if used else pose.unaided_s
+
+
+def correct_by_goal(belief: Belief, senses: Senses, setup: Setup) -> None:
+    _correct(belief, senses.goal, senses.goal_width, 1.0, setup)
+
+
+def correct_by_own_goal(belief: Belief, senses: Senses, setup: Setup) -> None:
+    _correct(belief, senses.own_goal, senses.own_goal_width, -1.0, setup)
+
+
+def correct_by_line(belief: Belief, senses: Senses, setup: Setup) -> None:
+    """A robot that feels a line is within its sensors' reach of the nearest one."""
+    pose, seen, last = belief.pose, senses.line, belief.line
+    # Once the centre has crossed a line, the board reports the opposite bearing.
+    jump = abs(seen - last)
+    crossed = (seen != NO_LINE) & (last != NO_LINE) & (jump > _LINE_JUMP) & (jump < 2 * HALF_TURN - _LINE_JUMP)
+    opposite = seen - HALF_TURN if seen > 0 else seen + HALF_TURN
+    belief.line = opposite if crossed else seen
+
+    inset = 0.5 * setup.line_width
+    to_end, to_side = 0.5 * setup.length - inset - abs(pose.x), 0.5 * setup.width - inset - abs(pose.y)
+    to_area, off_x, off_y = outside_area(setup, pose.x, pose.y)
+    to_area += inset
+    gap, along, across = (to_end, 1.0, 0.0) if abs(to_end) < abs(to_side) else (to_side, 0.0, 1.0)
+    if abs(to_area) < abs(gap):
+        gap, along, across = (to_area, 1.0, 0.0) if off_x >= off_y else (to_area, 0.0, -1.0)
+    miss = gap - clamp(gap, setup.line_sensor_radius + inset + _LINE_SLACK)
+    miss = miss if (seen != NO_LINE) & (pose.located != 0) else 0.0
+    step = 0.5 * miss if abs(miss) < _FAR_FROM_LINES else 0.0
+    pose.x += step * along if pose.x > 0.0 else -step * along
+    pose.y += step * across if pose.y > 0.0 else -step * across
+    pose.doubt_s += belief.dt if abs(miss) >= _FAR_FROM_LINES else 0.0
+
+
+def is_lost(pose: Pose) -> bool:
+    vague = (pose.unaided_s > _MOST_UNAIDED_S) | (pose.xx + pose.yy > _MOST_VARIANCE)
+    return (pose.located == 0) | (pose.doubt_s > _MOST_DOUBT_S) | vague
+
+
+def relocate(belief: Belief, senses: Senses, setup: Setup) -> None:
+    """Start again from both goals' bearings and the nearer one's range, or give the pose up."""
+    pose, goal, own_goal = belief.pose, senses.goal, senses.own_goal
+    nearer = min(goal.range, own_goal.range)
+    pose.located, pose.doubt_s = UNSEEN < nearer < FAR, 0.0
+    if not pose.located:
+        return
+    end = 1.0 if goal.range <= own_goal.range else -1.0
+    near_x, near_y = direction(goal.bearing if end > 0.0 else own_goal.bearing)
+    far_x, far_y = direction(own_goal.bearing if end > 0.0 else goal.bearing)
+    cos, sin = near_x * far_x + near_y * far_y, near_x * far_y - near_y * far_x
+    apart = 2.0 * setup.goal_x
+    near = min(nearer * 0.001, apart / sqrt(max(2.0 - 2.0 * cos, 1.0)))
+    far = near * cos + sqrt(max(apart * apart - near * near * sin * sin, 0.0))
+    cos, sin, _ = unit(end * (near * near_x - far * far_x), -end * (near * near_y - far * far_y))
+    dx, dy = rotate(near * near_x, near * near_y, cos, sin)
+    x, y = end * setup.goal_x - dx, -dy
+
+    moved = abs(x - pose.x) + abs(y - pose.y) > 0.25 * setup.goal_x or cos * pose.cos + sin * pose.sin < 0.95
+    if moved:  # These were placed by the wrong pose.
+        belief.ball.age = belief.ball.own_age = belief.mate_sighted_s = LONG_AGO
+        belief.first.age = belief.second.age = belief.third.age = LONG_AGO
+    pose.x, pose.y, pose.cos, pose.sin, pose.unaided_s = x, y, cos, sin, 0.0
+    pose.xx = pose.yy = min((0.08 * setup.goal_x) ** 2, 0.25 * _MOST_VARIANCE)
+    pose.xy = pose.xh = pose.yh = 0.0
+    pose.hh = 0.1**2

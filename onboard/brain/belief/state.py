@@ -1,0 +1,89 @@
+"""What a robot believes. Places are metres from the centre spot, with +x toward the attacked goal."""
+
+from dataclasses import dataclass, field
+
+from onboard.brain.signals import NO_LINE
+
+LONG_AGO = 1000.0
+"""The age of a thing that has never been seen."""
+
+
+@dataclass(slots=True)
+class Velocity:
+    forward: float = 0.0
+    left: float = 0.0
+    turn: float = 0.0
+
+
+@dataclass(slots=True)
+class Pose:
+    """While the robot is not located, this drifts by its own motion alone, so near things keep their bearings."""
+
+    x: float = 0.0
+    y: float = 0.0
+    cos: float = 1.0
+    sin: float = 0.0
+    located: bool = False
+    doubt_s: float = 0.0
+    """How long the sightings have disagreed with it."""
+    unaided_s: float = LONG_AGO
+    """Since a goal was last seen."""
+    # The covariance of x, y and the heading h.
+    xx: float = 0.0
+    xy: float = 0.0
+    xh: float = 0.0
+    yy: float = 0.0
+    yh: float = 0.0
+    hh: float = 0.0
+
+
+@dataclass(slots=True)
+class Ball:
+    x: float = 0.0
+    y: float = 0.0
+    vx: float = 0.0
+    vy: float = 0.0
+    age: float = LONG_AGO
+    """Since either robot saw it."""
+    own_age: float = LONG_AGO
+    # The covariance of place p and velocity v, which both axes share.
+    pp: float = 0.0
+    pv: float = 0.0
+    vv: float = 0.0
+
+
+@dataclass(slots=True)
+class Track:
+    x: float = 0.0
+    y: float = 0.0
+    age: float = LONG_AGO
+
+
+@dataclass(slots=True)
+class Belief:
+    dt: float = 0.0
+    playing_s: float = 0.0
+    blind_s: float = LONG_AGO
+    """Since the camera last showed anything."""
+    line: int = NO_LINE
+    """The bearing of the far side of the line under the robot."""
+    held: bool = False
+    sent: Velocity = field(default_factory=Velocity)
+    """The last command."""
+    arrived: Velocity = field(default_factory=Velocity)
+    """The command that the wheels are following, which is older by the robot's delay."""
+    velocity: Velocity = field(default_factory=Velocity)
+    pose: Pose = field(default_factory=Pose)
+    ball: Ball = field(default_factory=Ball)
+    opening_y: float = 0.0
+    """Where the middle of the goal's widest open part is on the goal line."""
+    opening_width: float = 0.0
+    """In radians. Zero while the goal is hidden."""
+    mate: Track = field(default_factory=Track)
+    """Its age counts from its last message, or from when its band was last seen."""
+    mate_sighted_s: float = LONG_AGO
+    mate_held: bool = False
+    first: Track = field(default_factory=Track)
+    """The other robots, like `second` and `third`, in no order."""
+    second: Track = field(default_factory=Track)
+    third: Track = field(default_factory=Track)

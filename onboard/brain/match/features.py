@@ -1,0 +1,162 @@
+"""The belief as the numbers that a match policy decides by.
+
+The field is mirrored so that the ball is always on the left, which halves what there is to learn. "The line" runs
+from the robot to the ball or, once the robot holds the ball, to the goal's opening.
+"""
+
+from dataclasses import dataclass, fields
+
+from onboard.brain.belief.ball import has_ball
+from onboard.brain.belief.motion import heading_on_arrival
+from onboard.brain.belief.others import has_mate, is_present
+from onboard.brain.belief.state import Belief, Track
+from onboard.brain.geometry import angle_between, clamp, length, rotate, unit
+from onboard.brain.setup import Setup
+
+ROLES = (
+    "much nearer the ball than its teammate",
+    "nearer the ball than its teammate",
+    "farther from the ball than its teammate",
+    "much farther from the ball than its teammate",
+    "its teammate holds the ball",
+    "alone, as robot 0",
+    "alone, as robot 1",
+    "holding the ball",
+)
+_MUCH = 0.12
+"""Of the field's length."""
+
+
+@dataclass(slots=True)
+class Features:
+    """Metres, seconds and radians. A thing that is unknown is one field's length away."""
+
+    role: float = 0.0
+    """An index into ROLES."""
+    ball_age: float = 0.0
+    ball_x: float = 0.0
+    ball_y: float = 0.0
+    ball_range: float = 0.0
+    facing: float = 0.0
+    """The bearing of the line."""
+    approach: float = 0.0
+    """The angle from the line to the ball's way to the goal. It is zero for a robot that is behind the ball."""
+    own_x: float = 0.0
+    own_y: float = 0.0
+    cover: float = 0.0
+    """How far the robot is to the left of the ball's way to its own goal."""
+    speed_along: float = 0.0
+    speed_across: float = 0.0
+    ball_along: float = 0.0
+    ball_across: float = 0.0
+    ball_vx: float = 0.0
+    opponent_range: float = 0.0
+    opponent_angle: float = 0.0
+    """From the line to the nearest opponent."""
+    second_range: float = 0.0
+    second_angle: float = 0.0
+    opponent_to_ball: float = 0.0
+    mate_x: float = 0.0
+    mate_y: float = 0.0
+    opening_width: float = 0.0
+    opening_y: float = 0.0
+    goal_bearing: float = 0.0
+    near_clear: float = 0.0
+    """The least distance of any opponent from a shot at the goal's near corner, like the next two."""
+    far_clear: float = 0.0
+    pass_clear: float = 0.0
+
+
+FEATURES = tuple(field.name for field in fields(Features))
+
+
+def corner_y(setup: Setup) -> float:
+    """Where a shot at a corner of the goal aims."""
+    return 0.35 * setup.goal_width - setup.ball_radius
+
+
+def ball_ahead(belief: Belief, setup: Setup, seconds: float) -> tuple[float, float]:
+    """Where the ball will be. A robot that has lost it heads for the centre spot."""
+    ball, known = belief.ball, has_ball(belief)
+    x, y = ball.x + ball.vx * seconds, ball.y + ball.vy * seconds
+    if belief.pose.located:
+        x, y = clamp(x, 0.5 * setup.length + setup.margin), clamp(y, 0.5 * setup.width + setup.margin)
+    return x if known else 0.0, y if known else 0.0
+
+
+def place_on_arrival(belief: Belief, setup: Setup) -> tuple[float, float]:
+    pose, velocity = belief.pose, belief.velocity
+    dx, dy = rotate(velocity.forward * setup.delay, velocity.left * setup.delay, pose.cos, pose.sin)
+    return pose.x + dx, pose.y + dy
+
+
+def mirror_of(belief: Belief) -> float:
+    return -1.0 if (belief.ball.y if has_ball(belief) else belief.pose.y) < 0.0 else 1.0
+
+
+def _distance(track: Track, x: float, y: float, far: float) -> float:
+    return length(track.x - x, track.y - y) if is_present(track) else far
+
+
+def _off_path(track: Track, x: float, y: float, ray_x: float, ray_y: float, reach: float, far: float) -> float:
+    along, across = rotate(track.x - x, track.y - y, ray_x, -ray_y)
+    return abs(across) if is_present(track) & (along > 0.0) & (along < reach) else far
+
+
+def _clearance(belief: Belief, x: float, y: float, to_x: float, to_y: float, far: float) -> float:
+    ray_x, ray_y, reach = unit(to_x - x, to_y - y)
+    first = _off_path(belief.first, x, y, ray_x, ray_y, reach, far)
+    second = _off_path(belief.second, x, y, ray_x, ray_y, reach, far)
+    return min(min(first, second), _off_path(belief.third, x, y, ray_x, ray_y, reach, far))
+
+
+def describe(features: Features, belief: Belief, setup: Setup) -> None:
+    """Describe things as they will be when a command that is sent now reaches the wheels."""
+    pose, ball, mate, mirror, far = belief.pose, belief.ball, belief.mate, mirror_of(belief), setup.length
+    goal_line, held, with_mate = 0.5 * setup.length, belief.held != 0, has_mate(belief)
+    x, y = place_on_arrival(belief, setup)
+    cos, sin = heading_on_arrival(belief, setup)
+    ball_x, ball_y = ball_ahead(belief, setup, setup.delay)
+    line_x, line_y, distance = unit((goal_line if held else ball_x) - x, (belief.opening_y if held else ball_y) - y)
+
+    behind = distance - length(mate.x - ball_x, mate.y - ball_y)
+    role = 0.0 + (behind > -_MUCH * far) + (behind > 0.0) + (behind > _MUCH * far)
+    role = 4.0 if belief.mate_held else role
+    role = role if with_mate else 5.0 + setup.number
+    features.role = 7.0 if held else role
+    features.ball_age = min(ball.age, 4.0)
+    features.ball_x, features.ball_y, features.ball_range = ball_x, mirror * ball_y, distance
+    features.facing = mirror * angle_between(cos, sin, line_x, line_y)
+    features.approach = mirror * angle_between(line_x, line_y, setup.goal_x - ball_x, -ball_y)
+    features.goal_bearing = mirror * angle_between(cos, sin, goal_line - x, -y)
+    features.own_x, features.own_y = x, mirror * y
+    threat_x, threat_y, _ = unit(ball_x + setup.goal_x, ball_y)
+    features.cover = mirror * (y * threat_x - (x + setup.goal_x) * threat_y)
+
+    vx, vy = rotate(belief.velocity.forward, belief.velocity.left, pose.cos, pose.sin)
+    along, across = rotate(vx, vy, line_x, -line_y)
+    features.speed_along, features.speed_across = along, mirror * across
+    along, across = rotate(ball.vx, ball.vy, line_x, -line_y)
+    features.ball_along, features.ball_across, features.ball_vx = along, mirror * across, ball.vx
+
+    a, ax, ay = _distance(belief.first, x, y, far), belief.first.x, belief.first.y
+    b, bx, by = _distance(belief.second, x, y, far), belief.second.x, belief.second.y
+    c, cx, cy = _distance(belief.third, x, y, far), belief.third.x, belief.third.y
+    if c < b:
+        b, bx, by, c, cx, cy = c, cx, cy, b, bx, by
+    if b < a:
+        a, ax, ay, b, bx, by = b, bx, by, a, ax, ay
+    if c < b:
+        b, bx, by = c, cx, cy
+    features.opponent_range, features.second_range = a, b
+    features.opponent_angle = mirror * angle_between(line_x, line_y, ax - x, ay - y) if a < far else 0.0
+    features.second_angle = mirror * angle_between(line_x, line_y, bx - x, by - y) if b < far else 0.0
+    a = length(ax - ball_x, ay - ball_y) if a < far else far
+    features.opponent_to_ball = min(a, length(bx - ball_x, by - ball_y) if b < far else far)
+
+    features.mate_x, features.mate_y = mate.x if with_mate else -far, mirror * mate.y if with_mate else 0.0
+    features.opening_width, features.opening_y = belief.opening_width, mirror * belief.opening_y
+    corner = mirror * corner_y(setup)
+    features.near_clear = _clearance(belief, ball_x, ball_y, goal_line, corner, far)
+    features.far_clear = _clearance(belief, ball_x, ball_y, goal_line, -corner, far)
+    features.pass_clear = _clearance(belief, ball_x, ball_y, mate.x, mate.y, far) if with_mate else 0.0

@@ -1,0 +1,43 @@
+"""What a match policy's state and actions are. A policy file carries these."""
+
+from itertools import pairwise
+from math import prod
+from typing import Annotated
+
+from msgspec import Meta
+
+from onboard.brain.match.features import FEATURES
+from onboard.brain.settings import Guard
+from onboard.support.settings import Settings
+
+MAX_TABLES = 24
+MAX_EDGES = 15
+MAX_ROWS = 250_000
+
+Edges = Annotated[tuple[float, ...], Meta(min_length=1, max_length=MAX_EDGES)]
+Table = Annotated[dict[str, Edges], Meta(min_length=1, max_length=8)]
+"""The features that choose a row, each with the edges of its cells. The last feature changes fastest."""
+
+
+def rows_of(table: Table) -> int:
+    return prod(len(edges) + 1 for edges in table.values())
+
+
+class MatchBrain(Settings, frozen=True):
+    tables: Annotated[tuple[Table, ...], Meta(max_length=MAX_TABLES)] = ()
+    """None for a network."""
+    hidden: Annotated[tuple[Annotated[int, Meta(ge=1, le=256)], ...], Meta(max_length=4)] = ()
+    """The width of each of a network's hidden layers. None for tables."""
+    decision_s: Annotated[float, Meta(ge=0.01, le=2)] = 0.1
+    guard: Guard | None = None
+
+    def __post_init__(self) -> None:
+        if bool(self.tables) == bool(self.hidden):
+            raise ValueError("a match policy has either `tables` or `hidden` layers")
+        for name, edges in (part for table in self.tables for part in table.items()):
+            if name not in FEATURES:
+                raise ValueError(f"a table uses the unknown feature {name[:40]!r}")
+            if any(low >= high for low, high in pairwise(edges)):
+                raise ValueError(f"the edges of `{name}` must rise from first to last")
+        if sum(map(rows_of, self.tables)) > MAX_ROWS:
+            raise ValueError(f"these edges make over {MAX_ROWS:,} rows: use fewer")

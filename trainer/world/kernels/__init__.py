@@ -1,1 +1,0 @@
-"""The loops over lanes that make up a tick."""

@@ -1,0 +1,95 @@
+"""A drill's tables as players."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from onboard.brain.drill import memory, rules, state, steering
+from onboard.brain.drill.rules import Move, StateRules
+from onboard.brain.settings import Brain
+from trainer.compiler.jit import Record, i32, inlined, kernel, share, u32
+from trainer.compiler.records import LANES, Records, assign, lane
+from trainer.world import draws
+from trainer.world.choosers import Chooser
+from trainer.world.outcomes import STEP, TEAM
+
+for _module in (memory, state, steering):
+    share(_module)
+
+
+class Tables(NamedTuple):
+    rules: StateRules
+    face_gain: int
+    moves: NDArray[np.int32]
+    """A row for each action, laid out as a robot's `move`."""
+    chooser: Chooser
+    in_play: Records
+    """The decisions of the episodes that are in play, by role and lane. It is empty unless they are recorded."""
+
+
+def tables_of(brain: Brain, chooser: Chooser, recorded_ticks: int) -> Tables:
+    moves = np.array([(*rules.move_of(action), 0) for action in brain.actions], "<i2").view("<i4")
+    in_play = np.empty((TEAM, LANES, recorded_ticks), STEP)
+    return Tables(_narrowed(rules.state_rules(brain)), i32(rules.face_gain(brain)), moves, chooser, in_play)
+
+
+def _narrowed(values: Any) -> Any:
+    return tuple.__new__(type(values), [_narrowed(item) if isinstance(item, tuple) else i32(item) for item in values])
+
+
+@kernel
+def look(pitch: Record, robot: Record, tables: Tables) -> None:
+    rules = tables.rules
+    for i in range(pitch.counters.lanes):
+        memory.remember(lane(robot.table, i), lane(robot.senses, i), pitch.elapsed_ms[i], rules.remember_ms)
+    for i in range(pitch.counters.lanes):
+        state.update_state(lane(robot.table, i), rules, pitch.elapsed_ms[i])
+
+
+@kernel
+def choose(pitch: Record, robot: Record, seat: Record, number: int, tables: Tables) -> None:
+    mind, chooser, in_play, due = robot.table, tables.chooser, tables.in_play, 0
+    for i in range(pitch.counters.lanes if chooser.table.shape[1] else 0):
+        pitch.queue[due] = i
+        due += mind.due[i] & robot.present[i] & pitch.active[i]
+    table, odds, action_count = chooser.table, chooser.cumulative, chooser.cumulative.shape[2] + 1
+    for place in range(due):
+        i = u32(pitch.queue[place])
+        stalls = mind.stalls[i]
+        row = u32(state.table_row(mind.state[i], stalls))
+        bits = draws.draw(robot, i, draws.EXPLORING)
+        if bits >> 16 < chooser.exploring and not state.gave_up(stalls):
+            action = 0
+            for other in range(action_count - 1):
+                action += bits & 0xFFFF > odds[number, row, other]
+        else:
+            action = state.escape(table[number, row], stalls, action_count)
+        mind.action[i], mind.due[i] = action, 0
+        if robot.steps[i] < in_play.shape[2] and not state.gave_up(stalls):
+            step = in_play[number, i, u32(robot.steps[i])]
+            step.row, step.action, step.tick = row, action, pitch.tick[i]
+            robot.steps[i] += 1
+
+
+@inlined
+def _halves(pair: int) -> tuple[int, int]:
+    return i32(i32(pair << 16) >> 16), i32(pair >> 16)
+
+
+@kernel
+def steer_by(robot: Record, moves: NDArray[Any], face_gain: int, lanes: int) -> None:
+    m = robot.move
+    for action in range(len(moves)):
+        a, b, c, d, e = moves[action]
+        for i in range(lanes):
+            if robot.table.action[i] == i32(action):
+                m.a[i], m.b[i], m.c[i], m.d[i], m.e[i] = a, b, c, d, e
+    for i in range(lanes):
+        move = Move(*_halves(m.a[i]), *_halves(m.b[i]), *_halves(m.c[i]), *_halves(m.d[i]), m.e[i])
+        assign(lane(robot.motion, i), steering.steer(move, lane(robot.table, i), face_gain))
+
+
+@inlined
+def steer(pitch: Record, robot: Record, seat: Record, number: int, tables: Tables) -> None:
+    steer_by(robot, tables.moves, tables.face_gain, pitch.counters.lanes)

@@ -1,0 +1,1 @@
+"""What each robot's camera, board and radio report."""

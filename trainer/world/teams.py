@@ -1,0 +1,57 @@
+"""Any players in any world."""
+
+from collections.abc import Sequence
+
+from onboard.brain.policy import MatchPolicy, Policy
+from onboard.brain.setup import Setup
+from onboard.players.teams import Team
+from trainer.scenarios.schema import AnyScenario, MatchScenario, Scenario
+from trainer.world.batch import Batch, DrillBatch, Equipment, MatchBatch, table_equipment
+from trainer.world.choosers import NO_MATCH_CHOOSER, chooser_of, match_chooser
+from trainer.world.outcomes import NOBODY, TEAM
+from trainer.world.players.guests import guest_driver
+from trainer.world.players.strategies import PythonDriver, script_driver
+
+
+def drill_for(
+    team: Team, scenario: Scenario, seed: int = 0, alone: int = NOBODY, training: bool = False, record: bool = False
+) -> DrillBatch:
+    equipment, policy = _equipment(team, scenario), team.policy
+    if not isinstance(policy, Policy):
+        batch = DrillBatch(scenario, seed, equipment=equipment, alone=alone, training=training)
+        _drive(batch, team, 0, equipment.setup)
+        return batch
+    equipment = table_equipment(scenario, policy.brain)._replace(setup=equipment.setup)
+    batch = DrillBatch(
+        scenario, seed, brain=policy.brain, equipment=equipment, alone=alone, training=training, record=record
+    )
+    batch.choose_by(chooser_of(policy))
+    return batch
+
+
+def match_for(teams: Sequence[Team], scenario: MatchScenario, seed: int = 0) -> MatchBatch:
+    """`teams` are home and away."""
+    equipment, choosers = [_equipment(team, scenario) for team in teams], []
+    batch = MatchBatch(scenario, seed, teams=equipment)
+    for side, team in enumerate(teams):
+        if isinstance(policy := team.policy, MatchPolicy):
+            choosers.append(match_chooser(policy.brain, policy.weights, scenario.camera.fps))
+        else:
+            choosers.append(NO_MATCH_CHOOSER)
+            _drive(batch, team, side * TEAM, equipment[side].setup)
+    batch.choose_by(*choosers)
+    return batch
+
+
+def _equipment(team: Team, scenario: AnyScenario) -> Equipment:
+    return Equipment(*team.equipped(scenario.setup(), scenario.limits))
+
+
+def _drive(batch: Batch, team: Team, first: int, setup: Setup) -> None:
+    memory, source, setups = batch._memory, team.source, [setup._replace(number=number) for number in range(TEAM)]
+    if isinstance(source, Policy | MatchPolicy):
+        batch.drivers.append(guest_driver(memory, first, source, batch.scenario.camera.fps))
+    elif team.built_in:
+        batch.drivers.append(script_driver(memory, first, [source(own) for own in setups]))
+    else:
+        batch.drivers.append(PythonDriver(memory, first, source, setups))
