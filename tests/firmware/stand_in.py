@@ -132,7 +132,7 @@ def build_stand_in(folder, facts, sketch=SKETCH / "Robot.ino"):
 class _State(ctypes.Structure):
     _fields_ = (
         *((name, ctypes.c_uint64) for name in ("now_us", "restarted_at_us", "grounded", "misused")),
-        *((name, ctypes.c_uint32) for name in ("battery_pin", "pin_mv", "host_baud", "hung", "host_reads")),
+        *((name, ctypes.c_uint32) for name in ("battery_pin", "pin_mv", "hung", "host_reads")),
         *((name, ctypes.c_uint32) for name in ("sent_count", "waiting_count")),
         ("levels", ctypes.c_uint8 * 64),
         *((name, ctypes.c_uint8 * 65_536) for name in ("sent", "waiting")),
@@ -146,7 +146,7 @@ class StandIn:
         self._core, self.wiring, self._cable = ctypes.CDLL(str(library)), wiring, MemoryPort()
         self.port, self.state = self._cable.port, _State.in_dll(self._core, "state")
         self.state.battery_pin, self.state.pin_mv = wiring.battery, round(wiring.pin_mv(battery_mv))
-        self.state.host_baud, self.state.host_reads = 115_200, True
+        self.state.host_reads = True
         self._core.start()
         self._started_us = self.state.now_us
         self.kicker_edges = []

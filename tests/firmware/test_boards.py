@@ -1,9 +1,10 @@
-"""The example sketch on every board that the manual names. Only test_sketch.py runs a real core."""
+"""The example sketch on every board that the manual names. Only the Uno and Leonardo have their real cores here."""
 
 import functools
 import shutil
 import subprocess
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -96,17 +97,6 @@ def test_a_hung_loop_switches_motors_and_kicker_off(rig):
     assert rig.board.state.restarted_at_us and not rig.board.moving and not rig.board.kicking
 
 
-@pytest.mark.parametrize("name", ["Leonardo"])
-def test_a_leonardo_restarts_for_an_upload_once_its_port_is_closed_at_1200_baud(rig):
-    state = rig.board.state
-    state.host_baud = 1200
-    rig.idle(0.5)
-    assert not state.restarted_at_us, "too early: the core has not yet told the bootloader to stay"
-    state.host_reads = False
-    rig.idle(0.125)
-    assert state.restarted_at_us
-
-
 def test_a_battery_that_would_destroy_the_pin_does_not_compile(tmp_path):
     sketch = tmp_path / "Robot.ino"
     sketch.write_text((SKETCH / "Robot.ino").read_text().replace("FULL_BATTERY_MV = 16800", "FULL_BATTERY_MV = 25200"))
@@ -116,8 +106,12 @@ def test_a_battery_that_would_destroy_the_pin_does_not_compile(tmp_path):
     assert "would destroy the pin" in refusal.value.stderr
 
 
-def test_the_sketch_compiles_with_the_leonardos_real_core(tmp_path):
-    assert b"atmega32u4" in build_sketch(tmp_path, board="leonardo").read_bytes()
+def test_a_leonardo_in_simavr_restarts_into_its_bootloader_for_an_upload(simulator, tmp_path):
+    source = Path(__file__).with_name("leonardo.c")
+    subprocess.run(["gcc", "-I/usr/include/simavr", source, "-o", tmp_path / "upload", "-lsimavr"], check=True)
+    printed = subprocess.check_output([tmp_path / "upload", build_sketch(tmp_path, board="leonardo")], text=True)
+    while_open, once_closed, bootloader_key = printed.split()[-3:]
+    assert (while_open, once_closed, bootloader_key) == ("0", "1", "7777")
 
 
 @pytest.mark.parametrize("processor", ["cortex-m0plus", "cortex-m4", "cortex-m7"])

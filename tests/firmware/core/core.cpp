@@ -12,7 +12,7 @@ const int PINS = 64, BUFFER = 65536, PASS_US = 50, BYTE_US = 87;
 extern "C" {
 struct State {
   uint64_t now_us, restarted_at_us, grounded, misused;  // The last two have one bit for each pin.
-  uint32_t battery_pin, pin_mv, host_baud, hung, host_reads, sent_count, waiting_count;
+  uint32_t battery_pin, pin_mv, hung, host_reads, sent_count, waiting_count;
   uint8_t levels[PINS], sent[BUFFER], waiting[BUFFER];
 } state;
 }
@@ -85,7 +85,7 @@ size_t SerialPort::write(const uint8_t *bytes, size_t count) {
 }
 
 #if defined(USBCON)
-uint32_t SerialPort::baud() { return state.host_baud; }
+uint32_t SerialPort::baud() { return 115200; }
 bool SerialPort::dtr() { return state.host_reads; }
 
 #elif defined(__IMXRT1062__)
