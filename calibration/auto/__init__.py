@@ -19,7 +19,6 @@ from calibration.lines.model import View
 from calibration.lines.report import describe_lines
 from onboard.profile import Profile
 from onboard.support.errors import InputError
-from onboard.vision.settings import Mirror
 
 __all__ = ["AutoFit", "Photo", "calibrate_auto", "describe_auto", "describe_colours"]
 
@@ -60,7 +59,7 @@ def calibrate_auto(
     check_sharp(photos, mirror)
     profile = replace(profile, mirror=mirror, field=field.described or profile.field)
     things = [find_things(photo.image, mirror) for photo in photos]
-    balls = _moved_balls(photos, things, mirror)
+    balls = _moved_balls(photos, things)
     profile = _with_forward(profile, photos, [ball.pixel for ball in balls])
 
     placed = place_photos(profile, field, photos, things)
@@ -106,12 +105,12 @@ def describe_colours(profile: Profile, places: dict[str, Place]) -> str:
     return "\n".join(lines)
 
 
-def _moved_balls(photos: Sequence[Photo], things: Sequence[Things], mirror: Mirror) -> list[Thing]:
+def _moved_balls(photos: Sequence[Photo], things: Sequence[Things]) -> list[Thing]:
     """The ball in each of the first two photos. A lamp or a cable on the robot is at the same pixels in both."""
     balls = []
     for index in (0, 1):
         own, others = things[index]["ball"], things[1 - index]["ball"]
-        moved = [ball for ball in own if not any(ball.covers(other.pixel, mirror) for other in others)]
+        moved = [ball for ball in own if not any(ball.covers(other.pixel) for other in others)]
         if own and not moved and len(own) == len(others):
             cause = f"has the ball at the same place as {photos[0].name}, or shows no ball"
             raise InputError(
@@ -126,9 +125,8 @@ def _with_forward(profile: Profile, photos: Sequence[Photo], balls: Sequence[Pix
 
 
 def _as_seen(profile: Profile, photo: Photo, ball: Thing) -> Pixel:
-    assert profile.mirror
     seen = find_ball(profile, photo.image, photo.name)
-    if not ball.covers(seen, profile.mirror):
+    if not ball.covers(seen):
         cause = "has something at {:.0f},{:.0f} that the robot would take for the ball".format(*seen)
         raise InputError(photo.name, cause, "Take it off the field, or cover it if it is on the robot.")
     return seen

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 import cv2
@@ -23,6 +24,7 @@ HUES = {"ball": (18, 40), "yellow": (57, 22), "blue": (218, 36)}
 """Each thing's usual hue, and how far from that a camera may put it, in degrees."""
 YELLOWEST_BALL = 45
 """The top of a brightly lit ball turns yellow, but a thing that is mostly yellow is a piece of the goal."""
+SURELY_NOT_YELLOW = 34
 LEVELS = ((0.2, 0.3), (0.35, 0.35), (0.55, 0.4), (0.8, 0.4), (1.2, 0.4), (0.3, 0.6))
 """Where a thing may part from its surroundings: a chroma, as a share of the carpet's brightness, and a saturation."""
 FLEETING = 0.7
@@ -40,9 +42,11 @@ class Thing(NamedTuple):
     """Of its middle from the mirror's centre, in radians from the picture's x toward its y."""
     width: float
     """The angle that it spans."""
+    size: float
+    """Its width or its length in pixels, whichever is more."""
 
-    def covers(self, pixel: Pixel, mirror: Mirror) -> bool:
-        return math.dist(self.pixel, pixel) < 0.7 * self.width * math.dist(self.pixel, mirror.centre) + 2
+    def covers(self, pixel: Pixel) -> bool:
+        return math.dist(self.pixel, pixel) < 0.7 * self.size + 2
 
 
 Things = dict[str, list[Thing]]
@@ -71,7 +75,9 @@ def find_things(image: Image, mirror: Mirror) -> Things:
     for name in HUES:
         rate = partial(_as_ball, photo, mirror) if name == "ball" else partial(_as_goal, photo)
         things = [_thing(photo, mirror, patch, rate(patch, edge)) for patch in _patches(photo, colours, name)]
-        found[name] = [thing for thing in _distinct(things, mirror) if thing.score > LEAST_SCORE[name]]
+        found[name] = [
+            thing for thing in _distinct(things, 2 if name == "ball" else 1) if thing.score > LEAST_SCORE[name]
+        ]
     return found
 
 
@@ -90,28 +96,27 @@ def _ray(offsets: Points) -> NDArray[np.intp]:
 
 def _patches(photo: Survey, colours: Hsv, name: str) -> Iterator[_Patch]:
     hue, reach = HUES[name]
-    off_hue = ((colours.hue - hue + 180) % 360 - 180) / reach
-    possible = photo.ring & ~photo.carpet & (np.abs(off_hue) < 1)
+    off_hue = (colours.hue - hue + 180) % 360 - 180
+    possible = photo.ring & ~photo.carpet & (np.abs(off_hue) < reach)
+    # The second mask parts a ball from a yellow goal that it touches.
+    masks = [possible, possible & (hue + off_hue < SURELY_NOT_YELLOW)] if name == "ball" else [possible]
     vividness = colours.chroma / np.median(colours.value[photo.carpet])
-    for chroma, saturation in LEVELS:
-        lit = possible & (vividness > chroma) & (colours.saturation > saturation)
-        _, parts, stats, _ = cv2.connectedComponentsWithStats(lit.astype(np.uint8))
-        boxes = find_objects(np.asarray(parts, np.int32))
-        for part in 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA])[:MOST_PATCHES]:
-            if stats[part, cv2.CC_STAT_AREA] < 8:
-                break
-            margin = 4 + round(0.3 * math.sqrt(stats[part, cv2.CC_STAT_AREA]))
-            rows, columns = (slice(max(side.start - margin, 0), side.stop + margin) for side in boxes[part - 1])
-            inside = parts[rows, columns] == part
-            own_hue = np.median(off_hue[rows, columns][inside])
-            if name == "ball" and hue + own_hue * reach > YELLOWEST_BALL:
-                continue
-            usual = np.median(vividness[rows, columns][inside])
-            purity = np.median(colours.saturation[rows, columns][inside])
-            vivid = (vividness[rows, columns] >= 0.8 * usual) & (colours.saturation[rows, columns] >= 0.9 * purity)
-            vivid &= possible[rows, columns]
-            strength = math.tanh(usual) * purity
-            yield _Patch((rows, columns), inside, vivid, strength * (1 - 0.7 * own_hue**2))
+    for mask, (chroma, saturation) in product(masks, LEVELS):
+        for window, inside in _parts(mask & (vividness > chroma) & (colours.saturation > saturation)):
+            off, usual, purity = (np.median(each[window][inside]) for each in (off_hue, vividness, colours.saturation))
+            if name != "ball" or hue + off < YELLOWEST_BALL:
+                vivid = mask[window] & (vividness[window] >= 0.8 * usual) & (colours.saturation[window] >= 0.9 * purity)
+                yield _Patch(window, inside, vivid, math.tanh(usual) * purity * (1 - 0.7 * (off / reach) ** 2))
+
+
+def _parts(mask: Mask) -> Iterator[tuple[tuple[slice, slice], Mask]]:
+    """The largest connected parts, each in a window with some room round it."""
+    _, parts, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
+    boxes, areas = find_objects(np.asarray(parts, np.int32)), stats[1:, cv2.CC_STAT_AREA]
+    for part in np.argsort(-areas)[: min(MOST_PATCHES, np.count_nonzero(areas >= 8))]:
+        margin = 4 + round(0.3 * math.sqrt(areas[part]))
+        rows, columns = (slice(max(side.start - margin, 0), side.stop + margin) for side in boxes[part])
+        yield (rows, columns), parts[rows, columns] == part + 1
 
 
 def _as_ball(photo: Survey, mirror: Mirror, patch: _Patch, edge: Floats) -> float:
@@ -154,16 +159,16 @@ def _thing(photo: Survey, mirror: Mirror, patch: _Patch, score: float) -> Thing:
     click = deep[np.argmin(np.abs(deep - middle))] + complex(*mirror.centre)
     turns = np.angle(offsets[patch.inside] * middle.conjugate())
     direction = np.angle(middle) + (turns.min() + turns.max()) / 2
-    return Thing(
-        score, (round(float(click.real), 1), round(float(click.imag), 1)), float(direction), float(np.ptp(turns))
-    )
+    width = float(np.ptp(turns))
+    size = float(max(width * abs(middle), np.ptp(np.abs(offsets[patch.inside]))))
+    return Thing(score, (round(float(click.real), 1), round(float(click.imag), 1)), float(direction), width, size)
 
 
-def _distinct(things: list[Thing], mirror: Mirror) -> list[Thing]:
-    """One thing is found at several levels of vividness. Keep the best of each."""
+def _distinct(things: list[Thing], passes: int) -> list[Thing]:
+    """One thing is found at several levels of vividness. Keep the best of each. `passes` were made at each level."""
     kept: list[Thing] = []
     for thing in sorted((thing for thing in things if thing.score > 0.02), reverse=True):
-        if not any(other.covers(thing.pixel, mirror) or thing.covers(other.pixel, mirror) for other in kept):
-            levels = sum(thing.covers(other.pixel, mirror) and other.score > thing.score / 2 for other in things)
-            kept.append(thing if levels > 1 else thing._replace(score=FLEETING * thing.score))
+        if not any(other.covers(thing.pixel) or thing.covers(other.pixel) for other in kept):
+            repeats = sum(thing.covers(other.pixel) and other.score > thing.score / 2 for other in things)
+            kept.append(thing if repeats > passes else thing._replace(score=FLEETING * thing.score))
     return sorted(kept, reverse=True)

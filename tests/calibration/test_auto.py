@@ -9,15 +9,26 @@ from click.testing import CliRunner
 from msgspec.structs import replace
 
 from calibration.auto import calibrate_auto, describe_auto
+from calibration.auto.colours import find_ball_place
 from calibration.auto.venue import calibrate_venue, describe_venue
 from calibration.commands import main
 from calibration.lines.field import load_field
+from calibration.mirror import find_mirror
 from onboard.field import FIELDS
 from onboard.profile import Profile, load_profile, save_profile
 from onboard.support.errors import InputError
 from onboard.vision.eye import Eye
 from tests.calibration.renders import Rig, Shot, render_all
-from tests.calibration.trial import anywhere, ball_errors, named, percentile_90, photos, random_rig, scattered_balls
+from tests.calibration.trial import (
+    anywhere,
+    ball_errors,
+    named,
+    orange_blobs,
+    percentile_90,
+    photos,
+    random_rig,
+    scattered_balls,
+)
 
 RIG = Rig("hyperbola")
 AHEAD, LEFT = Shot((0.6, 0.4, 200), ((0, 0.4),)), Shot((-0.55, -0.45, 300), ((95, 0.35),))
@@ -62,6 +73,11 @@ def test_the_command_makes_a_whole_profile_from_dim_flipped_jpegs_with_a_lamp_on
     assert (scene.ball.bearing, scene.ball.range) == pytest.approx((math.radians(35), 0.5), abs=0.018)
     assert (scene.yellow.bearing, abs(scene.blue.bearing)) == pytest.approx((-0.18, 2.69), abs=0.1)
     assert cv2.imread(str(tmp_path / "fit.png")).shape == (480, 1280, 3)
+
+
+def test_a_ball_that_touches_the_yellow_goal_in_the_picture_is_found(renders):
+    (photo,) = photos(renders, RIG, [Shot((0.55, 0.05, 250), ((94, 0.5),))])
+    assert find_ball_place(photo, find_mirror(photo)) == pytest.approx(orange_blobs(photo)[0][0], abs=5)
 
 
 def test_a_robot_that_was_not_moved_counts_as_one_view(renders):
