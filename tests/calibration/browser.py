@@ -22,7 +22,8 @@ from tests.calibration.renders import Rig, Shot, render_all
 from tests.calibration.trial import AHEAD, POSES, orange_blobs
 
 PATIENCE_MS = 60_000
-DOUBLE_TAP_MS = 310
+DOUBLE_TAP_MS = 550
+"""Chromium takes a quicker second tap on one spot for a double tap, which the page ignores."""
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 GAME = Shot((0.3, -0.15, 20), balls=((35, 0.5),), mate=(110, 0.55))
 SHOTS = {"1 game.png": GAME, "2 ahead.png": AHEAD, "3 left.png": Shot(balls=((90, 0.4),))}

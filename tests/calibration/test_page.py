@@ -31,6 +31,8 @@ def test_from_no_profile_to_one_that_see_uses(chromium, photos, tmp_path):
         assert address.startswith("http://127.0.0.1:")
         walk_through(page, photos)
         expect(page.locator("#readings .time")).to_contain_text("ms")
+        expect(page.locator("#readings .robots")).to_contain_text("1 seen")
+        expect(page.locator("#overlay")).to_contain_text("robot")
         expect(page.locator("nav .done")).to_have_count(7)
     command = [program("onboard"), "see", "--profile", path, "--json", photos / "1 game.png"]
     seen = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)

@@ -43,7 +43,7 @@ function drawOverlay() {
     const inTheWay = now.step === "mirror" || (now.step === "forward" && name !== "ball");
     if (!inTheWay) shapes.push(circle(pixel, 12 * unit), named(pixel, name));
   }
-  if (now.step === "check") shapes.push(...robots.flatMap(({ pixel }) => [circle(pixel, 12 * unit, "faint"), named(pixel, "robot")]));
+  if (now.step === "check") shapes.push(...robots.flatMap(({ pixel }) => [circle(pixel, 4 * unit), label([pixel[0], pixel[1] + 24 * unit], 13 * unit, "robot")]));
   if (now.step === "range") {
     for (const [index, [[x, y]]] of now.state.marks.entries()) {
       shapes.push(circle([x, y], 3 * unit, "handle"), label([x + (index % 2 ? 12 : -12) * unit, y + 4 * unit], 11 * unit, index + 1));
