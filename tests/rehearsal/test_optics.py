@@ -61,6 +61,29 @@ def test_robots_hide_ball_teammate_and_goal(plan_of):
     assert goal.open_width == pytest.approx(keepers_edge - right_post, abs=0.03)
 
 
+def test_robots_of_every_build_are_found_with_or_without_a_band(plan_of):
+    look, truth = looker(plan_of("junior")), [(0, -0.35), (0.45, 0.2), (-0.55, 0.3)]
+    gaps = []
+    for looks in range(20):
+        scene = look((0, 0), 0, (0.2, -0.2), truth[:1], truth[1:], looks=looks, band=looks % 2 == 0)
+        assert (scene.marker is not None) == (looks % 2 == 0)
+        assert scene.ball.bearing == pytest.approx(-math.pi / 4, abs=0.02)
+        places = [(seen.range * math.cos(seen.bearing), seen.range * math.sin(seen.bearing)) for seen in scene.robots]
+        assert all(min(math.dist(place, real) for real in truth) < 0.15 for place in places)
+        gaps += [min((math.dist(place, real) for place in places), default=1) for real in truth]
+    assert np.mean(np.less(gaps, 0.1)) >= 0.9
+
+
+def test_robots_differ_and_the_floor_shows_through_some(plan_of):
+    camera, chance = MirrorCamera(plan_of("junior").scenario, MOUNTS[0]), np.random.default_rng(0)
+    (x, near), far = map(round, camera.pixel(0, 0.22, 0)), round(camera.pixel(0, 0.22, 0.1)[1])
+    shots = [Shot((0, 0), 0, (-0.5, 0), opponents=[(0.3, 0)], looks=looks) for looks in range(12)]
+    faces = np.array([camera.photograph(shot, chance)[far:near, x - 22 : x + 22] for shot in shots], float)
+    carpet = (faces[..., 1] > 1.5 * faces[..., 2]).mean(axis=(1, 2))
+    assert np.ptp(faces.mean(axis=(1, 2, 3))) > 80
+    assert carpet.min() < 0.05 and np.sort(carpet)[-4] > 0.12
+
+
 def test_pictures_have_noise_and_blur(plan_of):
     camera, chance = MirrorCamera(plan_of("junior").scenario, MOUNTS[0]), np.random.default_rng(0)
     photos = np.array([camera.photograph(Shot((0, 0), 0, (0.2, 0)), chance) for _ in range(20)], float)

@@ -9,6 +9,7 @@ import numpy as np
 
 from onboard.images import Image
 from trainer.compiler.jit import compiled, f32, i32
+from trainer.rehearsal.builds import builds_of
 from trainer.rehearsal.rays import Array, Rays, Row, Sizes, Viewpoint, trace
 from trainer.scenarios.schema import Scenario
 from trainer.world.arena import arena_of
@@ -49,6 +50,10 @@ class Shot(NamedTuple):
     opponents: Sequence[Point] = ()
     range_scale: float = 1.0
     brightness: float = 1.0
+    looks: int = 0
+    """Seeds how each robot is built and painted."""
+    band: bool = True
+    """Whether the teammates wear a coloured band."""
 
 
 def sizes_of(scenario: Scenario) -> Sizes:
@@ -87,7 +92,8 @@ class MirrorCamera:
         turn = math.cos(shot.heading), math.sin(shot.heading)
         eye = Viewpoint(*map(f32, (*shot.place, *turn, shot.range_scale, shot.brightness)))
         things = np.array([shot.ball, *shot.mates, *shot.opponents], np.float32)
-        trace(self._rays, eye, things, len(shot.mates), self._arena, self.sizes, self._scratch, self._pixels)
+        builds = builds_of(shot.looks, len(shot.mates), len(shot.opponents), shot.band, float(self.sizes.mirror))
+        trace(self._rays, eye, things, builds, self._arena, self.sizes, self._scratch, self._pixels)
         sharp = cv2.cvtColor(self._pixels.view(np.uint8).reshape(HEIGHT, WIDTH, 4), cv2.COLOR_BGRA2BGR)
         picture = np.asarray(cv2.GaussianBlur(sharp, (3, 3), BLUR_PX), np.uint8)
         noise = self._noise[chance.integers(picture.size) :][: picture.size]

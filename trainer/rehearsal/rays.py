@@ -6,19 +6,30 @@ A ray is a unit direction along the floor and a slope, and distances along it ar
 from math import sqrt
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
+from onboard.brain import geometry
 from onboard.brain.geometry import outside_area
-from trainer.compiler.jit import compiled, f32, inlined, kernel, u32
+from trainer.compiler.jit import Record, compiled, f32, inlined, kernel, share, u32
 from trainer.compiler.maths import HALF, ONE, TINY, ZERO, signed
 from trainer.world.arena import Arena
 
+share(geometry)
+
 Array = NDArray[Any]
 
-CARPET, LINE, WALL, HALL, HULL = u32(0x2E7D43), u32(0xE2E6E0), u32(0x1C1C1E), u32(0x8C8884), u32(0x38383C)
+CARPET, LINE, WALL, HALL = u32(0x2E7D43), u32(0xE2E6E0), u32(0x1C1C1E), u32(0x8C8884)
 YELLOW, BLUE, BALL, MARKER = u32(0xE0C828), u32(0x2456C4), u32(0xF5661A), u32(0xDC46B4)
 NEVER = f32(1e6)
-_SIDE_SHADE = f32(0.75)
+_SIDE_SHADE, _SHADOW = f32(0.75), f32(0.55)
+_STRIDE = 12  # Pixels. The farthest robot is wider than this, with the margin that `_span` adds.
+
+BUILD = np.dtype(
+    [(name, "f4") for name in ("skirt_low", "skirt_high", "wheel", "top", "core", "cos", "sin")]
+    + [(name, "u4") for name in ("paint", "inside", "tyre", "band")]
+)
+"""One robot: four heights, its core's share of the radius, how its wheels are turned, and colours. No band is 0."""
 
 
 class Sizes(NamedTuple):
@@ -62,6 +73,14 @@ class Row(NamedTuple):
     distance: Array
     shade: Array
     colour: Array
+
+
+@inlined
+def _part(row: Row, start: int, stop: int) -> Row:
+    x, y, slope, distance, shade, colour = row
+    return Row(
+        x[start:stop], y[start:stop], slope[start:stop], distance[start:stop], shade[start:stop], colour[start:stop]
+    )
 
 
 @kernel
@@ -114,19 +133,70 @@ def _meet_field(row: Row, eye: Viewpoint, arena: Arena, sizes: Sizes) -> None:
 
 
 @kernel
-def _meet_robot(row: Row, x: float, y: float, radius: float, band: int, sizes: Sizes) -> None:
-    """A drum that stands higher than the mirror, at `x` and `y` from the camera."""
-    top, per_radius = sizes.mirror * f32(1.125), ONE / radius
-    for i in range(len(row.x)):
+def _span(row: Row, x: float, y: float, radius: float) -> tuple[int, int]:
+    """Return a stretch of the row that holds every ray that passes over a robot's footprint."""
+    first, last = len(row.x), 0
+    for i in range(0, len(row.x), _STRIDE):
         along, across = x * row.x[i] + y * row.y[i], x * row.y[i] - y * row.x[i]
-        depth = sqrt(max(radius * radius - across * across, ZERO))
-        distance = along - depth
-        height = sizes.mirror + row.slope[i] * distance
-        met = (depth > ZERO) & (distance > ZERO) & (distance < row.distance[i]) & (height < top)
-        colour = band if (height > sizes.band_low) & (height < sizes.band_high) else HULL
+        if abs(across) < radius + f32(0.02) * along and along > ZERO and along - f32(2) * radius < row.distance[i]:
+            first, last = min(first, i), i + _STRIDE
+    return max(first - _STRIDE, 0), last
+
+
+@inlined
+def _crosses(low: float, high: float, bottom: float, top: float) -> bool:
+    return (low < top) & (high > bottom)
+
+
+@kernel
+def _meet_robot(row: Row, x: float, y: float, radius: float, build: Record, sizes: Sizes) -> None:
+    """A robot at `x` and `y` from the camera: round plates on four wheels, a core between them, and a mirror's tower.
+
+    Each part is tested at the heights where the ray enters and leaves its circle. Later parts are nearer.
+    """
+    skirt_low, skirt_high, wheel, top, cos, sin = (
+        build.skirt_low,
+        build.skirt_high,
+        build.wheel,
+        build.top,
+        build.cos,
+        build.sin,
+    )
+    paint, inside, tyre, band = build.paint, build.inside, build.tyre, build.band
+    core, tower, plate = build.core * radius, f32(0.25) * radius, f32(0.025) * sizes.mirror
+    per_radius, per_wheel = ONE / radius, f32(2) / wheel
+    for i in range(len(row.x)):
+        dx, dy, slope, behind = row.x[i], row.y[i], row.slope[i], row.distance[i]
+        along, across = x * dx + y * dy, x * dy - y * dx
+        depth, to_core = (
+            sqrt(max(radius * radius - across * across, ZERO)),
+            sqrt(max(core * core - across * across, ZERO)),
+        )
+        distance, middle = along - depth, sizes.mirror + slope * along
+        entry, low, high = middle - slope * depth, middle - abs(slope) * depth, middle + abs(slope) * depth
+        over = (depth > ZERO) & (distance > ZERO) & (distance < behind)
+
+        on_tower = (abs(across) < tower) & (middle > top) & (middle < f32(1.125) * sizes.mirror)
+        fall = abs(slope) * to_core
+        on_core = (to_core > ZERO) & _crosses(middle - fall, middle + fall, f32(0.3) * wheel, top)
+        on_skirt = _crosses(low, high, skirt_low, skirt_high)
+        on_deck = _crosses(low, high, top, top + plate)
+        on_edge = _crosses(entry, entry, skirt_low, skirt_high) | _crosses(entry, entry, wheel, wheel + plate)
+        out_x, out_y = (dx * distance - x) * per_radius, (dy * distance - y) * per_radius
+        # The product is 0 at four places round the rim, where the wheels are.
+        round_rim = f32(3.4) * (out_x * cos + out_y * sin) * (out_y * cos - out_x * sin)
+        upward = entry * per_wheel - ONE
+        on_wheel = round_rim * round_rim + upward * upward < ONE
+        on_band = (band != u32(0)) & (entry > sizes.band_low) & (entry < sizes.band_high)
+
+        painted = on_deck | on_edge | ~(on_core | on_tower)
+        colour = band if on_band else tyre if on_wheel & (skirt_high < top) else paint if painted else inside
+        met = over & (on_tower | on_core | on_skirt | on_deck | on_edge | on_wheel | on_band)
+        shade = f32(0.6) + f32(0.35) * depth * per_radius
+        underneath = over & (behind < along + depth)
         row.colour[i] = colour if met else row.colour[i]
-        row.shade[i] = f32(0.6) + f32(0.35) * depth * per_radius if met else row.shade[i]
-        row.distance[i] = distance if met else row.distance[i]
+        row.shade[i] = shade if met else row.shade[i] * (_SHADOW if underneath else ONE)
+        row.distance[i] = distance if met else behind
 
 
 @kernel
@@ -159,21 +229,20 @@ def _expose(row: Row, gain: Array, brightness: float, pixels: Array) -> None:
 
 @compiled
 def trace(
-    rays: Rays, eye: Viewpoint, things: Array, mates: int, arena: Arena, sizes: Sizes, scratch: Row, pixels: Array
+    rays: Rays, eye: Viewpoint, things: Array, builds: Array, arena: Arena, sizes: Sizes, scratch: Row, pixels: Array
 ) -> None:
     """Paint 0xRRGGBB into each pixel that has gain.
 
-    `things` has a row of x and y for the ball, then for `mates` robots with a band, then for those without.
+    `things` has a row of x and y for the ball, and then for each robot in `builds`.
     """
-    x, y, slope, distance, shade, colour = scratch
     for line in range(len(pixels)):
         first, last = rays.spans[line]
-        count = last - first
-        row = Row(x[:count], y[:count], slope[:count], distance[:count], shade[:count], colour[:count])
+        row = _part(scratch, 0, last - first)
         _aim(row, rays.ahead[line][first:last], rays.left[line][first:last], rays.slope[line][first:last], eye)
         _meet_field(row, eye, arena, sizes)
-        for number in range(1, len(things)):
-            band = MARKER if number <= mates else HULL
-            _meet_robot(row, things[number, 0] - eye.x, things[number, 1] - eye.y, arena.robot_radius, band, sizes)
+        for number in range(len(builds)):
+            robot_x, robot_y = things[number + 1, 0] - eye.x, things[number + 1, 1] - eye.y
+            start, stop = _span(row, robot_x, robot_y, arena.robot_radius)
+            _meet_robot(_part(row, start, stop), robot_x, robot_y, arena.robot_radius, builds[number], sizes)
         _meet_ball(row, things[0, 0] - eye.x, things[0, 1] - eye.y, arena.ball_radius, sizes)
         _expose(row, rays.gain[line][first:last], eye.brightness, pixels[line][first:last])

@@ -18,6 +18,7 @@ _MOST_RINGS = 240
 _GLANCE = np.s_[::3, ::2]
 _LINE_RINGS = 7
 """A far white line, and the strip of carpet behind it, blur into this many rings at most."""
+_MOST_COVERED = 0.2
 _labeller = lru_cache(maxsize=4)(Labeller)
 """Its table is slow to make, and a rehearsal starts the same robots again and again."""
 
@@ -55,7 +56,10 @@ class FloorScanner:
         last = len(self._radii) - 1 - runs[:, ::-1].argmax(axis=1)
         beyond = np.minimum(last[:, None] + np.arange(1, _LINE_RINGS + 1), len(self._radii) - 1)
         at_goal = np.count_nonzero(np.take_along_axis(labels, beyond, axis=1) & (YELLOW | BLUE), axis=1) > 1
-        rays = np.flatnonzero(runs.any(axis=1) & (last + 2 < self._in_frame) & ~at_goal)
+        # Carpet that shows between a robot's plates ends at the next plate, and a row of those passes for a wall.
+        covered = np.count_nonzero((labels == 0) & (np.arange(len(self._radii)) < last[:, None]), axis=1)
+        through_a_robot = covered > _MOST_COVERED * last
+        rays = np.flatnonzero(runs.any(axis=1) & (last + 2 < self._in_frame) & ~at_goal & ~through_a_robot)
         rings = last[rays] + _lit_beyond(pixels[:, :, 1], rays, last[rays])
         bearings, ranges = self._locate(self._centre + self._ways[rays] * (self._radii[0] + rings * self._step))
         measured = np.isfinite(ranges) & (ranges > 0)
