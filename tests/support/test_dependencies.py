@@ -14,7 +14,13 @@ ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 OURS = "calibration", "firmware_protocol", "onboard", "trainer"
 FROM_APT = {"gpiozero", "lgpio", "picamera2"}
-PART_OF = {"distributed": "dask", "gymnasium": "pettingzoo", "mujoco": "dm-control", "werkzeug": "flask"}
+PART_OF = {
+    "distributed": "dask",
+    "gymnasium": "pettingzoo",
+    "llvmlite": "numba",
+    "mujoco": "dm-control",
+    "werkzeug": "flask",
+}
 
 
 def imported_modules():
