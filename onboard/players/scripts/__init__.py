@@ -4,5 +4,10 @@ So that it compiles, a script keeps only numbers and named tuples of numbers on 
 `step` calls functions of this package, not other methods. It asks `len(view.opponents)`, never `if view.opponents`.
 """
 
-SCRIPTS: dict[str, str] = {}
+SCRIPTS = {
+    "striker-keeper": f"{__name__}.striker_keeper:StrikerKeeper",
+    "chasers": f"{__name__}.chasers:Chasers",
+    "wall": f"{__name__}.wall:Wall",
+    "hider": f"{__name__}.hider:Hider",
+}
 """By name, the module and class of each."""

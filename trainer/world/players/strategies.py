@@ -7,6 +7,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from onboard.brain.belief.state import Belief
 from onboard.brain.setup import Setup
 from onboard.players import view
 from onboard.players.strategy import RunningStrategy, StrategyClass
@@ -34,6 +35,24 @@ def _notes_of(value: Any) -> tuple[Any, Any]:
     return np.asarray(value).dtype, value
 
 
+@kernel
+def _view(robots: Records, number: int, i: int, wide: Records) -> tuple[View, int]:
+    """Show all three tracks, and count those that are robots. In 64 bits, a script computes as Python does."""
+    assign(wide[0], lane(robots[number].belief, i))
+    opponents, count = view.opponents_of(wide[0])
+    return view.view_of(wide[0], lane(robots[number].senses, i), opponents), count
+
+
+@inlined
+def _with_opponents(whole: View, opponents: Any) -> View:
+    dt, playing_s, pose, ball, goal, own_goal, opening, mate, _, held, line, mate_held = whole
+    return View(dt, playing_s, pose, ball, goal, own_goal, opening, mate, opponents, held, line, mate_held)
+
+
+def _wide_belief() -> Records:
+    return np.zeros(1, dtype_of(Belief, WIDE))
+
+
 @cache
 def _compiled_script(step: Callable[[Any, View], Drive]) -> Callable[..., None]:
     package = step.__module__.rpartition(".")[0]
@@ -42,20 +61,19 @@ def _compiled_script(step: Callable[[Any, View], Drive]) -> Callable[..., None]:
             share(module, kernel)
     kernel(step)
 
-    def play(memory: Memory, first: int, blanks: Records, notes: Records, restarts: Records, others: Any) -> None:
-        pitch = memory.pitch[0]
+    def play(memory: Memory, first: int, blanks: Records, notes: Records, restarts: Records, scratch: Any) -> None:
+        pitch, (wide, others) = memory.pitch[0], scratch
         for role in range(TEAM):
             robot, setup = memory.robots[first + role], unpack(Setup, memory.seats[first + role].setup)
             for i in range(pitch.counters.lanes):
                 if _plays(pitch, robot, i):
                     if restarts[role, i] != robot.restarts[i]:
                         restarts[role, i], notes[role, i] = robot.restarts[i], blanks[role]
-                    belief = lane(robot.belief, i)
-                    opponents, count = view.opponents_of(belief)
+                    whole, count = _view(memory.robots, first + role, i, wide)
                     for place in range(count):
-                        assign(others[place], opponents[place])
-                    drive = step(notes[role, i], view.view_of(belief, lane(robot.senses, i), others[:count]))
-                    assign(lane(robot.motion, i), view.motion_of(drive, belief, setup))
+                        assign(others[place], whole.opponents[place])
+                    drive = step(notes[role, i], _with_opponents(whole, others[:count]))
+                    assign(lane(robot.motion, i), view.motion_of(drive, lane(robot.belief, i), setup))
 
     return compiled(named(play, step.__qualname__), sys.modules[step.__module__])
 
@@ -63,17 +81,15 @@ def _compiled_script(step: Callable[[Any, View], Drive]) -> Callable[..., None]:
 def script_driver(memory: Memory, first: int, scripts: list[Any]) -> Callable[[], None]:
     """`scripts` are a new instance for each robot of the team that starts at robot `first`."""
     kinds, values = zip(*(_notes_of(vars(script)) for script in scripts), strict=True)
-    blanks, others = np.array(list(values), kinds[0]), np.zeros(3, dtype_of(Robot, WIDE))
-    arguments = memory, first, blanks, np.zeros((TEAM, LANES), kinds[0]), np.full((TEAM, LANES), -1), others
+    blanks, scratch = np.array(list(values), kinds[0]), (_wide_belief(), np.zeros(3, dtype_of(Robot, WIDE)))
+    arguments = memory, first, blanks, np.zeros((TEAM, LANES), kinds[0]), np.full((TEAM, LANES), -1), scratch
     play = specialised(_compiled_script(type(scripts[0]).step), *arguments)
     return lambda: play(*arguments)
 
 
 @compiled
-def _view(memory_robots: Records, number: int, i: int) -> tuple[View, int]:
-    belief = lane(memory_robots[number].belief, i)
-    opponents, count = view.opponents_of(belief)
-    return view.view_of(belief, lane(memory_robots[number].senses, i), opponents), count
+def _look(robots: Records, number: int, i: int, wide: Records) -> tuple[View, int]:
+    return _view(robots, number, i, wide)
 
 
 @compiled
@@ -93,10 +109,11 @@ class PythonDriver:
         self._memory, self._first = memory, first
         self._strategies = [[RunningStrategy(strategy, setup) for _ in range(LANES)] for setup in setups]
         self._restarts, self._drives = [[-1] * LANES for _ in setups], np.zeros((TEAM, LANES, len(Drive._fields)))
-        self._view, self._obey = specialised(_view, memory.robots, 0, 0), specialised(_obey, memory, 0, self._drives)
+        self._wide, self._obey = _wide_belief(), specialised(_obey, memory, 0, self._drives)
+        self._look = specialised(_look, memory.robots, 0, 0, self._wide)
 
     def __call__(self) -> None:
-        robots, active, look = self._memory.robots, self._memory.pitch[0]["active"], self._view
+        robots, active, look = self._memory.robots, self._memory.pitch[0]["active"], self._look
         for role, (strategies, seen) in enumerate(zip(self._strategies, self._restarts, strict=True)):
             number, drives = self._first + role, self._drives[role]
             restarts = robots[number]["restarts"].tolist()
@@ -104,6 +121,6 @@ class PythonDriver:
                 if seen[i] != restarts[i]:
                     seen[i] = restarts[i]
                     strategies[i].reset()
-                whole, count = look(robots, number, i)
-                drives[i] = strategies[i].step(whole._replace(opponents=whole.opponents[:count]))
+                whole, count = look(robots, number, i, self._wide)
+                drives[i] = strategies[i].step(_with_opponents(whole, whole.opponents[:count]))
         self._obey(self._memory, self._first, self._drives)
