@@ -19,6 +19,13 @@ _MISS_NAMES = {
 MISSES = (*_MISS_NAMES.values(), "time up, no pass", "time up after a pass")
 
 
+def wilson_interval(rate: float, count: int) -> tuple[float, float]:
+    """The 95% interval of a rate. Unlike the usual one, it stays right near 0 and 1."""
+    pull = _Z_95**2 / count
+    half = _Z_95 * math.sqrt(rate * (1 - rate) / count + pull / (4 * count))
+    return max((rate + pull / 2 - half) / (1 + pull), 0.0), min((rate + pull / 2 + half) / (1 + pull), 1.0)
+
+
 @dataclass(frozen=True)
 class Score:
     endings: tuple[int, ...] = (0,) * len(Ending)
@@ -51,11 +58,7 @@ class Score:
 
     @property
     def goal_interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval, which stays honest near 0 and 1."""
-        count, rate = max(self.episodes, 1), self.goal_rate
-        pull = _Z_95**2 / count
-        half = _Z_95 * math.sqrt(rate * (1 - rate) / count + pull / (4 * count))
-        return max((rate + pull / 2 - half) / (1 + pull), 0.0), min((rate + pull / 2 + half) / (1 + pull), 1.0)
+        return wilson_interval(self.goal_rate, max(self.episodes, 1))
 
     def miss_rates(self) -> dict[str, float]:
         """Why episodes failed, as shares of them all."""

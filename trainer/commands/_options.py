@@ -1,22 +1,25 @@
 """Options that several of the trainer's commands take."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from onboard.support.cli import PATH
+from onboard.support.cli import PATH, say
 from onboard.support.errors import InputError
+from onboard.support.shell import quoted
 
 if TYPE_CHECKING:
     from pathlib import Path
 
     from onboard.brain.policy import Policy
     from onboard.players.teams import Team
-    from trainer.scenarios import AnyScenario, Scenario
+    from trainer.scenarios import AnyScenario, MatchScenario, Scenario
 
 _FIXED_IN_TRAINING = ("actions", "face_gain", "guard", "learners", "rewards", "state", "training")
 _ROLE = click.Choice(["passer", "shooter"], case_sensitive=False)
+MATCHES = click.IntRange(1, 100_000)
 
 policy_argument = click.argument("policy_path", metavar="POLICY", type=PATH)
 seed_option = click.option(
@@ -30,6 +33,12 @@ scenario_option = click.option(
 )
 set_option = click.option(
     "--set", "assignments", multiple=True, metavar="NAME=VALUE", help="Change a scenario setting, as robot.speed=0.8."
+)
+match_scenario_option = click.option(
+    "--scenario",
+    "scenario_name",
+    metavar="SCENARIO",
+    help="Play here.  [default: where the first match policy was trained, or junior-match]",
 )
 alone_option = click.option("--alone", type=_ROLE, help="Play this robot with no teammate.")
 
@@ -62,11 +71,18 @@ def check_fits(team: "Team", scenario: "AnyScenario") -> None:
 
 def open_drill(name: "Path", scenario_name: str | None, assignments: tuple[str, ...]) -> tuple["Team", "Scenario"]:
     """Return a team, and the drill that the options ask it to play. With none named, a strategy plays junior."""
+    from onboard.brain.policy import MatchPolicy
     from onboard.players.teams import open_team
     from trainer.scenarios import as_drill, changed, load_scenario, scenario_of
 
     team = open_team(name)
     own = team.policy and not scenario_name
+    if own and isinstance(team.policy, MatchPolicy):
+        remedy = (
+            f"To score or film it, use: trainer play {quoted(name)} striker-keeper --video match.mp4\n"
+            "To try it in a drill, add: --scenario junior"
+        )
+        raise InputError(name, "plays whole matches, and this command plays drills", remedy)
     scenario = scenario_of(team.policy, name) if team.policy and own else load_scenario(scenario_name or "junior")
     drill = changed(as_drill(scenario), playing_changes(assignments, [team]))
     check_fits(team, drill)
@@ -81,3 +97,35 @@ def open_policy(path: "Path", scenario_name: str | None, assignments: tuple[str,
     if not isinstance(team.policy, Policy):
         raise InputError(path, "is not a drill's table", "Give the file that `trainer fit` wrote for a drill.")
     return team.policy, scenario
+
+
+def open_match(
+    names: Sequence[str], scenario_name: str | None, assignments: tuple[str, ...]
+) -> tuple[list["Team"], "MatchScenario"]:
+    """Return the teams, and the match that the options ask for. With none named, it is the first match policy's."""
+    from onboard.brain.policy import MatchPolicy
+    from onboard.players.teams import open_team
+    from trainer.scenarios import as_match, changed, load_scenario, scenario_of
+
+    teams = [open_team(name) for name in names]
+    trained = [(team.name, team.policy) for team in teams if isinstance(team.policy, MatchPolicy)]
+    if scenario_name or not trained:
+        scenario = load_scenario(scenario_name or "junior-match")
+    else:
+        name, policy = trained[0]
+        scenario = scenario_of(policy, name)
+        if any(other.scenario != policy.scenario for _, other in trained):
+            say(f"The policies were trained in different scenarios. They play in that of {name}; see --scenario.")
+    match = changed(as_match(scenario), playing_changes(assignments, teams))
+    for team in teams:
+        check_fits(team, match)
+    return teams, match
+
+
+@contextmanager
+def match_progress(matches: int) -> Iterator[Callable[[float], None]]:
+    """Yield a function to call with how many matches have been played."""
+    from trainer.progress import progress
+
+    with progress("Playing", 1000 * matches) as update:
+        yield lambda played: update(int(1000 * played), f"{matches:,} {'match' if matches == 1 else 'matches'}")
