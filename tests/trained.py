@@ -5,3 +5,7 @@ from pathlib import Path
 
 def trained(scenario):
     return Path(__file__).parent / "fixtures" / f"policy-1-{scenario}.msgpack"
+
+
+def released(scenario):
+    return Path(__file__).parent / "fixtures" / f"policy-1-{scenario}.msgpack"

@@ -4,14 +4,13 @@ from pathlib import Path
 
 import click
 
-from benchmarks.mujoco_transfer.match import Match
+from benchmarks.mujoco_transfer.match import MujocoDrill
 from benchmarks.mujoco_transfer.measuring import measure
 from onboard.brain.policy import load_policy, save_policy
 from onboard.support.errors import InputError
 from trainer.evaluation import evaluate
 from trainer.fitting import fit
-from trainer.scenarios import load_scenario
-from trainer.scores import Score
+from trainer.scenarios import load_drill
 
 _TARGET = 0.8
 
@@ -25,13 +24,13 @@ def main(episodes: int, seed: int, given: Path | None, out: Path | None) -> None
     if given:
         policy = load_policy(given)
     else:
-        measured = measure(load_scenario("midsize"))
+        measured = measure(load_drill("midsize"))
         click.echo("Measured: " + ", ".join(f"{name} = {value}" for name, value in measured.items()))
-        policy = fit(load_scenario("midsize", measured), seed=seed)
+        policy = fit(load_drill("midsize", measured), seed=seed)
     if out:
         save_policy(out, policy)
     click.echo(f"In our world: {evaluate(policy, seed=seed)}")
-    score = sum(map(Match(policy, seed).play, range(episodes)), Score())
+    score = MujocoDrill(policy, seed).score(episodes)
     click.echo(f"In MuJoCo: {score}\nThe misses: {score.misses()}")
     if score.goal_rate < _TARGET:
         raise click.ClickException(f"under the target of {_TARGET:.0%}")

@@ -1,84 +1,69 @@
 """A policy in MuJoCo. Our world lends its kick-offs, its noisy camera and its referee, and moves nothing."""
 
 from collections import deque
-from types import SimpleNamespace
-from typing import Any
 
-import numpy as np
-
-from benchmarks.mujoco_transfer.arena import Arena, Contacts
-from benchmarks.mujoco_transfer.model import TICK
+from benchmarks.mujoco_transfer.arena import Arena
 from onboard.brain.controller import Controller
-from onboard.brain.policy import Policy
+from onboard.brain.policy import AnyPolicy, Policy
 from onboard.brain.settings import ROLES
-from onboard.brain.signals import Motion, Polar, Senses
+from onboard.brain.signals import Motion
 from onboard.support.errors import InputError
-from trainer.scenarios import load_scenario, scenario_of
+from trainer.compiler.records import Records
+from trainer.scenarios import load_drill, scenario_of
 from trainer.scores import Score
-from trainer.world import referee
-from trainer.world.batch import DrillBatch, Phases
-from trainer.world.constants import constants_of
-from trainer.world.outcomes import NOBODY, OUTCOME, Ending
-
-_THINGS = ("ball", "goal", "mate", "opening")
+from trainer.world.batch import WHOLE_TICK, DrillBatch, Phases
 
 
-class Match:
-    def __init__(self, policy: Policy, seed: int = 0) -> None:
-        """The rules, the noise and the robots' flaws are always those of `midsize`, whatever the policy trained in."""
-        self._scenario, self._best = load_scenario("midsize"), scenario_of(policy).robot
-        if self._best.drive != self._scenario.robot.drive or not any(a.auto_kick for a in policy.brain.actions):
+class MujocoDrill(DrillBatch):
+    """One world at a time, with the starts and the robots' errors that `trainer eval` gives each episode."""
+
+    def __init__(self, policy: AnyPolicy, seed: int = 0) -> None:
+        """The rules, the noise and the robots' errors are always those of `midsize`, whatever the policy trained in."""
+        scenario, self._best = load_drill("midsize"), scenario_of(policy).robot
+        kicks = isinstance(policy, Policy) and any(action.auto_kick for action in policy.brain.actions)
+        if self._best.drive != scenario.robot.drive or not kicks:
             raise InputError("the policy", "is not for two wheels and an automatic kick", "Train one in midsize.")
-        self.arena, self.batch = Arena(self._scenario), DrillBatch(self._scenario, seed)
-        self._controllers = [Controller(policy, role) for role in ROLES]
-        self._constants = constants_of(self._scenario, policy.brain, seed)
-        self._pitch, self._robots = _attributes(self.batch.pitch), [_attributes(robot) for robot in self.batch.robots]
+        super().__init__(scenario, seed)
+        self.arena, self._controllers = Arena(scenario), [Controller(policy, role) for role in ROLES]
+        self.drivers.append(self._drive)
 
-    def play(self, episode: int) -> Score:
-        """Play the start and the robots' flaws that `trainer eval` gives this episode."""
-        pitch, robots, best = self._pitch, self._robots, self._best
-        self.batch.schedule(episode, 1)
-        self.batch.tick(Phases(kick_off=True))
-        poses = [(robot.x[0], robot.y[0], robot.heading[0]) for robot in robots]
-        self.arena.set_up(poses, (pitch.x[0], pitch.y[0]), pitch.friction_scale[0])
-        on_their_way = [deque([Motion()] * robot.delay[0]) for robot in robots]
-        for controller, body, robot in zip(self._controllers, self.arena.robots, robots, strict=True):
+    def score(self, episodes: int) -> Score:
+        self.schedule(0, episodes, lanes=1)
+        return Score.of(self.play(episodes))
+
+    def tick(self, phases: Phases = WHOLE_TICK) -> Records:
+        if phases is not WHOLE_TICK:
+            return super().tick(phases)
+        super().tick(Phases(kick_off=True, look=True))
+        if self.state().tick == 0:
+            self._kick_off()
+        for drive in self.drivers:
+            drive()
+        return self._move()
+
+    def _kick_off(self) -> None:
+        world = self.state()
+        ball, self._dealt = world.ball, world.robots
+        self.arena.set_up([(r.x, r.y, r.heading) for r in world.robots], (ball.x, ball.y), ball.friction_scale)
+        self._on_their_way = [deque([Motion()] * robot.delay) for robot in world.robots]
+        for controller, body, robot in zip(self._controllers, self.arena.robots, world.robots, strict=True):
             controller.reset()
-            body.kick_strength = robot.kick_scale[0]
-        while pitch.ending[0] == Ending.RUNNING:
-            self.batch.tick(Phases(look=True))
-            for number, (body, robot) in enumerate(zip(self.arena.robots, robots, strict=True)):
-                decision = self._controllers[number].step(self._senses(number), round(1000 * TICK))
-                on_their_way[number].append(decision.motion)
-                motion, strength = on_their_way[number].popleft(), robot.speed_scale[0] / 1000
-                body.drive(strength * motion.forward / best.speed, strength * motion.turn / best.turn_rate)
-                body.armed = motion.auto_kick > 0
-            self._judge(self.arena.tick())
-        outcome = np.zeros(1, OUTCOME)
-        outcome["ending"], outcome["ticks"], outcome["pass_tick"] = pitch.ending[0], pitch.tick[0], pitch.pass_tick[0]
-        return Score.of(outcome)
+            body.kick_strength = robot.kick_scale
 
-    def _senses(self, number: int) -> Senses:
-        """The raw sightings: the controller does its own tracking."""
-        things = (self.batch.robots[number][name] for name in _THINGS)
-        ball, goal, mate, opening = (Polar(int(t["seen_bearing"][0]), int(t["seen_range"][0])) for t in things)
-        return Senses(ball, goal, mate, opening, held=self.arena.robots[number].senses_ball(*self.arena.ball))
+    def _drive(self) -> None:
+        for number, (body, orders) in enumerate(zip(self.arena.robots, self._on_their_way, strict=True)):
+            senses = self.senses(number)._replace(held=body.senses_ball(*self.arena.ball))
+            orders.append(self._controllers[number].step(senses, self.elapsed_ms()).motion)
+            motion, strength = orders.popleft(), self._dealt[number].speed_scale / 1000
+            body.drive(strength * motion.forward / self._best.speed, strength * motion.turn / self._best.turn_rate)
+            body.armed = motion.auto_kick > 0
 
-    def _judge(self, contacts: Contacts) -> None:
-        pitch, (passer, shooter) = self._pitch, self._robots
-        pitch.x[0], pitch.y[0] = self.arena.ball
-        pitch.at_wall[0], pitch.hit_by[0] = contacts.at_wall, NOBODY
-        for number, (body, robot) in enumerate(zip(self.arena.robots, self._robots, strict=True)):
-            robot.x[0], robot.y[0], robot.heading[0] = body.pose
-            robot.cos[0], robot.sin[0] = np.cos(robot.heading[0]), np.sin(robot.heading[0])
-            robot.touches[0] = number in contacts.touched
-        if contacts.last_touch:
-            pitch.last_touch[0], pitch.kicked[0] = contacts.last_touch
-        referee.judge_ball(pitch, passer, shooter, self._constants.arena, self._constants.laws, 1)
-        if contacts.collision:
-            pitch.ending[0] = Ending.COLLISION
-
-
-def _attributes(record: Any) -> Any:
-    """Give a live record's fields as attributes, which is how the referee reads them."""
-    return SimpleNamespace(**{name: record[name] for name in record.dtype.names})
+    def _move(self) -> Records:
+        contacts, (x, y) = self.arena.tick(), self.arena.ball
+        self.place_ball(x, y)
+        for number, body in enumerate(self.arena.robots):
+            # A bump can be over before the tick ends, so the referee is shown both robots in one place.
+            self.place_robot(number, *(self.arena.robots[0] if contacts.collision else body).pose)
+        at_the_back = abs(x) >= self.scenario.field.goal_x - self.scenario.ball.radius
+        kicked = bool(contacts.last_touch and contacts.last_touch[1])
+        return self.judge(sorted(contacts.touched), kicked, contacts.at_wall, at_the_back * (1 if x > 0 else -1))

@@ -54,7 +54,7 @@ def test_a_table_plays_the_same_episodes_as_in_evaluation_and_earns_the_scenario
     first, second = chooser.table[:, ::CHOICES], chooser.table[:, 1::CHOICES]
     np.copyto(first, second, where=np.array([action.kick > 0 for action in scenario.actions])[second])
     batch.schedule(0, 200)
-    expected = {outcome["episode"]: outcome for outcome in batch.play(chooser, 200).outcomes}
+    expected = {outcome["episode"]: outcome for outcome in batch.practise(chooser, 200).outcomes}
     worlds, earned, checked, pay = Worlds(scenario, 50, 5), np.zeros((2, 50)), [], scenario.rewards
     while len(checked) < 100:
         step = worlds.step(np.take_along_axis(chooser.table, worlds.states * CHOICES, axis=1))
@@ -98,15 +98,16 @@ def test_worlds_restart_even_when_they_end_inside_a_hold(autoreset, ends):
 
 def test_observations_are_the_cameras_noisy_view_and_motions_are_shares_of_the_best():
     worlds = Worlds("midsize", 64, continuous=True)
-    pitch, passer = worlds.batches[0].pitch, worlds.batches[0].robots[0]
-    ball = (pitch["x"] - passer["x"] + 1j * (pitch["y"] - passer["y"])) * np.exp(-1j * passer["heading"])
+    states = [worlds.batches[0].state(lane) for lane in range(64)]
+    ball = np.array([complex(s.ball.x - s.robots[0].x, s.ball.y - s.robots[0].y) for s in states])
+    ball *= np.exp(-1j * worlds.of_robots("heading")[0])
     sighted = seen(worlds, "ball_range") * (seen(worlds, "ball_cos") + 1j * seen(worlds, "ball_sin"))
     error = abs(sighted[0] / ball - 1)[seen(worlds, "ball_seen")[0] > 0]
     assert 0.02 < error.mean() < error.max() < 0.14
     assert worlds.action_names == ("forward", "turn", "auto_kick")
     for _ in range(20):
         worlds.step(np.broadcast_to([-0.5, 9.0, -1.0], (2, 64, 3)))
-    assert (passer["forward"].mean(), passer["turn"].mean()) == pytest.approx((-0.5, 1.6), rel=0.05)
+    assert [worlds.of_robots(name)[0].mean() for name in ("forward", "turn")] == pytest.approx((-0.5, 1.6), rel=0.05)
 
 
 def test_a_robot_off_the_field_sees_nothing_and_its_teammate_learns_that_it_is_gone():
@@ -114,6 +115,15 @@ def test_a_robot_off_the_field_sees_nothing_and_its_teammate_learns_that_it_is_g
     step = worlds.step(np.zeros((2, 8, 3)))
     assert not step.observations[1].any()
     assert seen(worlds, "mate_gone")[0].all()
+
+
+@pytest.mark.parametrize("fouls", [True, False])
+def test_the_line_is_observed_with_or_without_fouls(fouls):
+    worlds = Worlds(load_scenario("junior", {"field.fouls": fouls}), 2, continuous=True)
+    worlds.batches[0].place_robot(0, -0.4, np.resize([0, 0.72], 64))
+    worlds.step(np.zeros((2, 2, len(worlds.action_names))))
+    assert seen(worlds, "line_seen")[0].tolist() == [0, 1]
+    assert seen(worlds, "line_sin")[0] == pytest.approx([0, 1], abs=0.01)
 
 
 def test_a_view_reward_is_paid_once_an_episode():

@@ -5,7 +5,6 @@ from onboard.support.errors import InputError
 from tests.needs import need_module
 from tests.trained import trained
 from trainer.scenarios import load_scenario
-from trainer.scores import Score
 from trainer.world.outcomes import Ending
 
 
@@ -41,17 +40,17 @@ def test_robots_move_only_by_the_grip_of_their_wheels():
 
 
 def test_a_policy_for_another_kind_of_robot_is_refused():
-    from benchmarks.mujoco_transfer.match import Match
+    from benchmarks.mujoco_transfer.match import MujocoDrill
 
     with pytest.raises(InputError, match="two wheels"):
-        Match(load_policy(trained("junior")))
+        MujocoDrill(load_policy(trained("junior")))
 
 
 def test_a_stored_table_passes_and_scores_in_mujoco_but_not_without_a_kicker():
-    from benchmarks.mujoco_transfer.match import Match
+    from benchmarks.mujoco_transfer.match import MujocoDrill
 
-    match = Match(load_policy(trained("midsize")))
-    score = sum(map(match.play, range(16)), Score())
+    match = MujocoDrill(load_policy(trained("midsize")))
+    score = match.score(16)
     assert score.passes >= score.endings[Ending.GOAL] >= 8
     match.arena.model.actuator_gear[[2, 5]] = 0
-    assert sum(map(match.play, range(3)), Score()).goal_rate == 0
+    assert match.score(3).goal_rate == 0

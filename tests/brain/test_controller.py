@@ -2,13 +2,8 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from onboard.brain.tracking import track_line
 
 from onboard.brain.controller import Controller
-from onboard.brain.drill.rules import guard_rules
-from onboard.brain.guard import guard, locate
 from onboard.brain.policy import Policy, load_policy
 from onboard.brain.senses import senses_from
 from onboard.brain.settings import Action, Brain, Grid, StateSpace
@@ -25,7 +20,6 @@ ACTIONS = (
     Action("back", forward=-1),
     Action("shoot", kick=3),
 )
-JUNIOR_GUARD = guard_rules(load_scenario("junior").brain.guard)
 
 
 def controller(first=0, second=1):
@@ -109,32 +103,13 @@ def test_senses_follow_the_attacked_goal():
     assert senses_from(Scene(yellow=yellow, blue=blue), "blue", False, None).goal == Polar(-1000, 1)
 
 
-def test_a_crossed_line_still_points_outward():
-    line = NO_LINE
-    assert [line := track_line(seen, line) for seen in (1500, -1600, -1500, 1500, NO_LINE, -1600)] == [
-        *(1500, 1542, 1642, 1500, NO_LINE, -1600)
-    ]
-
-
-@settings(derandomize=True, deadline=None)
-@given(st.floats(0.05, 1.0), st.floats(-0.8, 0.8), st.floats(-3.14, 3.14))
-def test_two_bearings_and_the_nearer_range_locate_the_robot(x, y, heading):
-    def sighting(goal_x):
-        bearing = math.remainder(math.atan2(-y, goal_x - x) - heading, math.tau)
-        return Polar(round(bearing * 1000), round(math.hypot(goal_x - x, y) * 1000))
-
-    along, across, *axis = locate(sighting(1.169), sighting(-1.169)._replace(range=FAR), 1169.0)
-    assert (along, across) == pytest.approx((x * 1000, y * 1000), abs=8)
-    assert axis == pytest.approx([math.cos(heading), -math.sin(heading)], abs=0.01)
-
-
 def test_no_sighting_however_wrong_makes_the_guard_speed_the_robot_up():
-    random = np.random.default_rng(0)
+    random, robot = np.random.default_rng(0), Controller(load_policy(trained("junior")), "passer")
+    retreat = 1000 * load_scenario("junior").guard.retreat_speed
     for _ in range(5000):
         things = [
             Polar(int(random.integers(-3142, 3143)), int(random.choice([0, 1, 200, 900, 2500, FAR]))) for _ in range(5)
         ]
-        senses = Senses(*things, line=int(random.choice([NO_LINE, random.integers(-3142, 3143)])))
+        robot.track(Senses(*things, line=int(random.choice([NO_LINE, random.integers(-3142, 3143)]))), 33)
         wanted = Motion(*map(int, random.integers(-700, 700, 2) * random.integers(2)))
-        allowed = guard(JUNIOR_GUARD, wanted, senses)
-        assert math.hypot(*allowed[:2]) <= max(math.hypot(*wanted[:2]), JUNIOR_GUARD.retreat_speed) + 3
+        assert math.hypot(*robot.guard(wanted)[:2]) <= max(math.hypot(*wanted[:2]), retreat) + 3

@@ -6,12 +6,12 @@ import msgpack
 import numpy as np
 import pytest
 
-from onboard.brain.policy import MAX_POLICY_BYTES, decode_policy, encode_policy, load_policy
+from onboard.brain.policy import MAX_POLICY_BYTES, VERSION, decode_policy, encode_policy, load_policy
 from onboard.support.errors import InputError
-from tests.trained import trained
+from tests.trained import released
 from trainer.evaluation import evaluate
 
-DATA = trained("midsize").read_bytes()
+DATA = released("midsize").read_bytes()
 
 
 def refusal(data):
@@ -26,11 +26,16 @@ def signed(body):
 
 @pytest.mark.parametrize("name", ["midsize", "junior"])
 def test_a_stored_policy_opens_whole_and_still_scores(name):
-    policy = load_policy(trained(name))
+    policy = load_policy(released(name))
     assert decode_policy(encode_policy(policy), "copy") == policy
     assert (policy.scenario["name"], policy.method, policy.seed) == (name, "reinforce", 0)
     assert evaluate(policy, episodes=2000, seed=9).goal_rate == pytest.approx(policy.score["goal_rate"], abs=0.02)
-    assert trained(name).stat().st_size < 100_000
+    assert released(name).stat().st_size < 100_000
+
+
+@pytest.mark.parametrize(("name", "at_release"), [("midsize", 0.9846), ("junior", 0.99155)])
+def test_a_released_policy_scores_at_most_a_point_below_what_it_did_on_the_same_episodes(name, at_release):
+    assert evaluate(load_policy(released(name)), episodes=20_000, seed=999).goal_rate >= at_release - 0.01
 
 
 def test_every_truncation_is_named():
@@ -54,7 +59,8 @@ def test_a_foreign_file_is_named(data):
 
 
 def test_a_newer_file_is_named():
-    assert "version 2, newer" in refusal(msgpack.packb(msgpack.unpackb(DATA) | {"version": 2}))
+    newer = VERSION + 1
+    assert f"version {newer}, newer" in refusal(msgpack.packb(msgpack.unpackb(DATA) | {"version": newer}))
 
 
 def test_a_table_must_hold_a_valid_action_for_every_state():

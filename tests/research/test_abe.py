@@ -23,8 +23,7 @@ def two_worlds(shaping=True):
 
 
 def put_ball(soccer, x, y):
-    pitch = soccer.worlds.batches[0].pitch
-    pitch["x"][0], pitch["y"][0], pitch["vx"][0], pitch["vy"][0] = x, y, 0, 0
+    soccer.worlds.batches[0].place_ball(x, y, lane=0)
     return soccer.step(STILL)
 
 
@@ -78,7 +77,7 @@ def test_both_engines_default_to_the_papers_numbers():
     assert (mujoco.goal_reward, mujoco.touch_reward, mujoco.time_limit) == (10, 1, 30)
     soccer = ours.make_worlds(0)
     assert soccer.shape.actions == 3
-    assert not soccer.worlds.batches[0].pitch["x"].any()
+    assert not any(soccer.worlds.batches[0].state(lane).ball.x for lane in range(64))
 
 
 def test_the_summary_of_a_run_worked_by_hand():

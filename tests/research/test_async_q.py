@@ -11,6 +11,8 @@ from trainer.learners.q_table import TALLY
 from trainer.scenarios import load_scenario
 from trainer.workers import Workers
 
+KEEPER = {"x": 0.3, "follow": 1, "reach": 1.5, "speed": 2, "lag": 0.5}
+
 
 def scenario(name, changes=None, **settings):
     return load_scenario(name, {f"learners.async-q.{key}": value for key, value in settings.items()} | (changes or {}))
@@ -75,6 +77,7 @@ def test_a_passer_keeps_its_policy_for_as_long_as_it_is_rewarded():
         scenario("ikenoue", epsilon=0.1),
         scenario("ikenoue", theta="auto"),
         scenario("ikenoue", {"errors.dropped": 0.02}),
+        scenario("ikenoue", {"opponents": [KEEPER], "training.opponent_lag": 0.9}),
         scenario("midsize", trials_a_sample=25),
     ],
 )
@@ -94,6 +97,7 @@ def test_trials_repeat_only_when_nothing_is_left_to_chance():
         {"start.shooter.heading_deg": [0, 1]},
         {"start.ball.places": 0},
         {"training.anywhere": 0.1},
+        {"opponents": [KEEPER], "training.opponent_lag": 0.2},
     ):
         assert lookahead.distinct_trials(scenario("ikenoue", change)) == 0, change
 

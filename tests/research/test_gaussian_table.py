@@ -40,7 +40,7 @@ def policy_of(scenario, tables):
 def passer_touch_rate(scenario, tables):
     batch = DrillBatch(scenario, seed=7)
     batch.schedule(0, 500)
-    return np.mean(batch.play(chooser_of(policy_of(scenario, tables)), 500).outcomes["first_touch"][:, 0] >= 0)
+    return np.mean(batch.practise(chooser_of(policy_of(scenario, tables)), 500).outcomes["first_touch"][:, 0] >= 0)
 
 
 def taught(scenario, learner, rounds, judged):

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from onboard.brain.drill.memory import Memory, Remembered
 from onboard.brain.drill.rules import state_rules
 from onboard.brain.drill.state import find_state, table_row
-from onboard.brain.signals import Polar, Senses
+from onboard.brain.signals import Polar
 from trainer.commands import main
 from trainer.learners.async_q import AsyncQ
 from trainer.learners.lookahead import Lookahead, Played
@@ -25,7 +26,8 @@ FORWARD, BACKWARD, LEFT, RIGHT = range(4)
 def row(ball, goal, mate, ball_mm=400):
     """The table row for these bearings, in degrees to the left."""
     things = (Polar(round(math.radians(b) * 1000), mm) for b, mm in ((ball, ball_mm), (goal, 4000), (mate, 2000)))
-    return table_row(find_state(state_rules(PAPER.brain), Senses(*things), 0), 0)
+    memory = Memory(*(Remembered(*thing) for thing in things))
+    return table_row(find_state(state_rules(PAPER.brain), memory), 0)
 
 
 FAR, NEAR, AT_BALL = row(0, 0, 0, 3000), row(0, 0, 0, 1500), row(0, 0, 0)

@@ -103,14 +103,15 @@ _VALUES = _NUMBERS | st.text(max_size=4) | st.booleans() | st.lists(_NUMBERS, ma
 def test_any_setting_is_refused_in_words_or_plays_with_finite_numbers(name, value):
     try:
         batch = DrillBatch(changed(JUNIOR, {name: value}))
-        batch.robots["action"] = 1
+        pitch, robots = batch._memory.pitch, batch._memory.robots
+        robots["table"]["action"] = 1
         for _ in range(3):
             batch.tick(Phases(kick_off=True, look=True, steer=True, guard=True, move=True))
     except InputError:
         return
-    assert abs(batch.pitch["x"]).max() < 60
-    assert abs(batch.robots["x"]).max() < 60
-    assert 0 <= batch.robots["state"].min() <= batch.robots["state"].max() < batch.scenario.state.size
+    assert abs(pitch["ball"]["x"]).max() < 60
+    assert abs(robots["x"]).max() < 60
+    assert 0 <= robots["table"]["state"].min() <= robots["table"]["state"].max() < batch.scenario.state.size
 
 
 def test_every_built_in_loads():

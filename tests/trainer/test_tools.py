@@ -5,14 +5,15 @@ import numpy as np
 import pytest
 
 from onboard.brain.policy import load_policy
+from onboard.players.teams import Team
 from tests.trained import trained
 from trainer.evaluation import evaluate
 from trainer.scenarios import scenario_of
 from trainer.scores import Score
 from trainer.workers import Workers
-from trainer.world.batch import DrillBatch, Phases
-from trainer.world.choosers import chooser_of
+from trainer.world.batch import Phases
 from trainer.world.outcomes import Ending
+from trainer.world.teams import drill_for
 
 
 def test_a_score_does_not_depend_on_threads_but_does_on_the_seed():
@@ -38,16 +39,17 @@ def test_either_role_scores_alone(trainer, name, role):
 
 def test_the_team_goes_on_when_the_ball_is_moved_behind_the_teammate():
     policy = load_policy(trained("junior"))
-    batch, chooser = DrillBatch(scenario_of(policy), brain=policy.brain), chooser_of(policy)
+    batch = drill_for(Team("junior", policy), scenario_of(policy))
     batch.schedule(0, 64)
     for _ in range(6):
-        batch.tick(chooser=chooser)
-    passer, shooter = (robot["x"] + 1j * robot["y"] for robot in batch.robots[:2])
-    hidden = shooter + 0.14 * (shooter - passer) / abs(shooter - passer)
-    batch.pitch["x"], batch.pitch["y"], batch.pitch["holder"] = hidden.real, hidden.imag, -1
+        batch.tick()
+    for lane in range(64):
+        passer, shooter = (robot.x + 1j * robot.y for robot in batch.state(lane).robots[:2])
+        hidden = shooter + 0.14 * (shooter - passer) / abs(shooter - passer)
+        batch.place_ball(hidden.real, hidden.imag, lane=lane)
     batch.tick(Phases(look=True))
-    assert not batch.robots[0]["ball"]["seen_range"].any()
-    outcomes = batch.play(chooser, 64).outcomes
+    assert not any(batch.senses(0, lane).ball.range for lane in range(64))
+    outcomes = batch.play(64)
     assert (outcomes["first_touch"] > 6).any(axis=1).mean() > 0.9
     # A shooter cannot tell a ball that was put beside it from a pass, so it may score with it unaided.
     assert np.isin(outcomes["ending"], (Ending.GOAL, Ending.UNEARNED)).mean() > 0.3

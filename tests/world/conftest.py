@@ -13,7 +13,7 @@ PERFECT = {
 }
 
 
-class Table:
+class Scene:
     """Worlds to arrange by hand. Any value may be one number, or one for each lane."""
 
     def __init__(self, name="midsize", perfect=True, seed=0, alone=-1, **changes):
@@ -21,16 +21,10 @@ class Table:
         self.scenario = load_scenario(name, (PERFECT if perfect else {}) | changes)
         self.batch = DrillBatch(self.scenario, seed, alone=alone)
         self.batch.tick(Phases(kick_off=True))
-        self.ball, self.robots = self.batch.pitch, self.batch.robots
+        self.pitch, self.robots = self.batch._memory.pitch[0], self.batch._memory.robots
+        self.ball, self.notes = self.pitch["ball"], self.pitch["drill"]
+        self.place, self.roll = self.batch.place_robot, self.batch.place_ball
         self.endings = np.zeros(LANES, int)
-
-    def place(self, number, x, y, heading=0.0):
-        robot = self.robots[number]
-        robot["x"], robot["y"], robot["heading"] = x, y, heading
-        robot["cos"], robot["sin"] = np.cos(heading), np.sin(heading)
-
-    def roll(self, x, y, vx=0.0, vy=0.0):
-        self.ball["x"], self.ball["y"], self.ball["vx"], self.ball["vy"] = x, y, vx, vy
 
     def order(self, number, **motion):
         for name in self.robots[number]["motion"].dtype.names:
@@ -39,14 +33,14 @@ class Table:
     def move(self, ticks=1, **phases):
         for _ in range(ticks):
             self.batch.tick(Phases(move=True, **phases))
-            self.endings = np.where(self.endings, self.endings, self.ball["ending"])
+            self.endings = np.where(self.endings, self.endings, self.pitch["ending"])
 
     def look(self, number, thing):
         self.batch.tick(Phases(look=True))
-        seen = self.robots[number][thing]
-        return seen["seen_bearing"] / 1000, seen["seen_range"] / 1000
+        seen = self.robots[number]["senses"][thing]
+        return seen["bearing"] / 1000, seen["range"] / 1000
 
 
 @pytest.fixture
 def table():
-    return Table
+    return Scene

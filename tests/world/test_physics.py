@@ -198,4 +198,28 @@ def test_a_mirrored_world_plays_out_mirrored(table, name):
             assert_allclose(distance, other_distance, atol=0.002)
             assert_allclose(np.sin(bearing + other_bearing)[distance > 0], 0, atol=0.002)
     assert (left.endings == right.endings).all()
-    assert (left.robots["first_touch"][:2] > 0).sum() > 5
+    assert (left.robots["drill"]["first_touch"][:2] > 0).sum() > 5
+
+
+def test_each_robot_moves_bounces_and_kicks_by_its_own_numbers(table):
+    world = table(robot__lag=0, **NO_FRICTION)
+    bodies = world.batch._memory.seats["body"]
+    bodies["speed"][1], bodies["turn_rate"][1], bodies["radius"][1], bodies["kick_speed"][1] = 0.4, 0.5, 0.1, 1.2
+    for number, y in enumerate((-1, 1)):
+        world.place(number, -2, y)
+        world.order(number, forward=3)
+    world.roll(3, 0)
+    world.move(30)
+    assert_allclose(world.robots["x"][:, 0], [-1, -1.6], atol=1e-4)
+
+    for number, y in enumerate((-1, 1)):
+        world.place(number, 0, y)
+        world.order(number, auto_kick=2)
+    # Only the large robot reaches a ball at 0.34 m.
+    world.roll(*np.resize([[0.34, -1], [0.34, 1], [0.22, 1]], (LANES, 2)).T)
+    world.move()
+    assert_allclose(world.ball["vx"][:3], [2, 0, 1.2], atol=1e-5)
+
+    world.roll(-1, np.resize([-1, 1], LANES), 1)
+    world.move(60)
+    assert_allclose(world.ball["x"][:2], [-0.33 - 0.3 * 1.33, -0.21 - 0.3 * 1.21], atol=0.011)

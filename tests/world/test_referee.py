@@ -28,14 +28,14 @@ def shoot(world, number, kick=True):
 def test_a_pass_is_a_metre_long(table):
     world = pass_along(table, np.resize([1.66, 1.68], LANES))
     world.move(60)
-    assert list(world.ball["pass_tick"][:2] != NOT_YET) == [False, True]
+    assert list(world.notes["pass_tick"][:2] != NOT_YET) == [False, True]
 
 
 def test_a_slow_pass_does_not_count(table):
     world = pass_along(table, 2, attempt__pass_time=0.5)
     world.move(60)
-    assert world.robots[1]["first_touch"][0] > 0
-    assert world.ball["pass_tick"][0] == NOT_YET
+    assert world.robots[1]["drill"]["first_touch"][0] > 0
+    assert world.notes["pass_tick"][0] == NOT_YET
 
 
 def test_a_pass_off_a_wall_does_not_count(table):
@@ -45,8 +45,8 @@ def test_a_pass_off_a_wall_does_not_count(table):
     world.roll(-2 + 0.34 * np.cos(0.5), 1.4 + 0.34 * np.sin(0.5))
     world.order(0, auto_kick=2)
     world.move(90)
-    assert world.robots[1]["first_touch"][0] > 0
-    assert world.ball["pass_tick"][0] == NOT_YET
+    assert world.robots[1]["drill"]["first_touch"][0] > 0
+    assert world.notes["pass_tick"][0] == NOT_YET
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,7 @@ def test_line_sensors_point_at_the_line(table):
     world = table("junior")
     world.place(0, *np.resize(list(spots), (LANES, 2)).T)
     world.look(0, "ball")
-    assert dict(zip(spots, world.robots[0]["seen_line"], strict=False)) == spots
+    assert dict(zip(spots, world.robots[0]["senses"]["line"], strict=False)) == spots
 
 
 TWO_WHEELS = {"robot__drive": "differential", "actions": [{"name": "go", "forward": 1}, {"name": "kick", "kick": 1}]}
@@ -106,7 +106,7 @@ def test_practice_mixes_in_steady_and_noisy_cameras_and_scoring_does_not():
         for first in range(0, 4096, 64):
             batch.schedule(first)
             batch.tick(Phases(kick_off=True))
-            found.append(batch.robots["noise_scale"][:2].copy())
+            found.append(batch._memory.robots["noise_scale"][:2].copy())
         return np.array(found)
 
     practice = scales(True)
