@@ -18,6 +18,16 @@ WINDOWS = Path(os.environ["OMNIPASS_WINDOWS_VENV"]) / "Scripts"
 ROOT = Path(__file__).parents[2]
 # Wine passes these on, and Windows Python must import nothing but the wheel.
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+STILL = """
+from onboard.players import Drive
+
+class Strategy:
+    def __init__(self, setup):
+        pass
+
+    def step(self, view):
+        return Drive()
+"""
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -71,6 +81,13 @@ def test_fit_learns_and_eval_show_and_watch_read_its_policy(policy):
     run("trainer", "show", policy)
     run("trainer", "watch", policy, "--episodes", 1, "--out", "watch.mp4")
     assert frames_of("watch.mp4") > 20 and cv2.imread("out/curve.png").std() > 10
+
+
+def test_play_runs_a_script_against_a_teams_own_python():
+    Path("still.py").write_text(STILL)
+    short = "--matches", 2, "--set", "match.half_s=30", "--json"
+    *_, summary = run("trainer", "play", "striker-keeper", "still.py", *short)
+    assert summary["matches"] == 2 and summary["goals_for"] > summary["goals_against"]
 
 
 def test_rehearse_scores_and_films(policy):
