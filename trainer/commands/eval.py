@@ -1,6 +1,5 @@
 """`trainer eval`."""
 
-import shlex
 import time
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import click
 
 from onboard.support.cli import PATH, json_option, print_json, say
 from onboard.support.files import refuse_to_overwrite
+from onboard.support.shell import quoted
 from trainer.commands import _options as options
 
 
@@ -79,4 +79,4 @@ def command(
             click.echo(variations.stress_table(results))
         draw_stress(plot, results)
         say(f"Wrote {plot}.")
-    say(f"Next, through the robot's own vision and serial link: trainer rehearse {shlex.quote(str(policy_path))}")
+    say(f"Next, through the robot's own vision and serial link: trainer rehearse {quoted(policy_path)}")

@@ -1,11 +1,11 @@
 """`trainer init`."""
 
-import shlex
 from pathlib import Path
 
 import click
 
 from onboard.support.cli import PATH, say
+from onboard.support.shell import quoted
 
 _BASES = click.Choice(["junior", "junior-open", "midsize"], case_sensitive=False)
 
@@ -30,4 +30,4 @@ def command(path: Path, base: str, full: bool) -> None:
         raise InputError(path, "already exists", "Choose another name, or remove it first.")
     text = tomlkit.dumps(as_table(load_scenario(base)) | {"name": path.stem}) if full else starter(base)
     write_bytes(path, text.encode())
-    say(f"Wrote {path}. Measure your robot, edit the numbers, then: trainer fit {shlex.quote(str(path))}")
+    say(f"Wrote {path}. Measure your robot, edit the numbers, then: trainer fit {quoted(path)}")
