@@ -261,7 +261,7 @@ class MatchBatch(Batch):
 
     def run(self, ticks: int) -> Records:
         """Play policies against each other for this long, and return the outcomes of the episodes that ended."""
-        return self._run(WHOLE_TICK, ticks, LANES * (ticks + 1))
+        return self._run(WHOLE_TICK, ticks, LANES * ticks + 1)
 
     def choice(self, number: int, lane: int = 0) -> Choice:
         return plain(Choice, self._robots[number]["choice"], lane)

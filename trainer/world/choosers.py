@@ -15,8 +15,8 @@ from trainer.compiler.records import LANES, Records, allocate, lanes_of
 from trainer.world.outcomes import TEAM
 
 CERTAIN = 1 << 16
-COLUMNS = -(-OPTIONS // 8) * 8
-"""A match table's rows are filled up to whole vectors."""
+COLUMNS = 1 << (OPTIONS - 1).bit_length()
+"""A match table's rows are filled up to a power of two. The compiler takes any other vector apart."""
 
 
 class Chooser(NamedTuple):

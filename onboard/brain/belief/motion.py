@@ -1,20 +1,34 @@
 """Dead reckoning: how the robot moves by its own commands, which reach the wheels late."""
 
-from onboard.brain.belief.state import Belief
+from onboard.brain.belief.state import Belief, Velocity
 from onboard.brain.geometry import clamp, length, rotate, shortened, turned
 from onboard.brain.setup import Setup
 from onboard.brain.signals import NO_READING, UNSEEN, Motion, Senses
 
 _LONGEST_STEP = 0.15
 _BLIND_S = 0.5
+_DELAY_GAIN, _STEADY_TURN, _MOST_EXTRA_DELAY = 0.08, 0.3, 0.2
+_VELOCITY_GAIN = 3.0
+_WORST_BRAKING = 0.65
+"""The share of its acceleration that a robot can count on."""
 # Variances that a second adds: a share for being pushed, and a share that grows with the speed.
 _PUSHED, _SLIP = 0.004, 0.012
-_KNOCKED, _TURN_SLIP, _TURN_TIMING = 0.003, 0.002, 0.08
+_KNOCKED, _TURN_SLIP, _TURN_TIMING = 0.003, 0.002, 0.3
 
 
 def note_command(belief: Belief, motion: Motion) -> None:
     belief.sent.forward, belief.sent.left = motion.forward * 0.001, motion.left * 0.001
     belief.sent.turn = motion.turn * 0.001
+
+
+def delay_of(belief: Belief, setup: Setup) -> float:
+    return setup.delay + belief.extra_delay
+
+
+def _follow(velocity: Velocity, wanted: Velocity, share: float) -> None:
+    velocity.forward += share * (wanted.forward - velocity.forward)
+    velocity.left += share * (wanted.left - velocity.left)
+    velocity.turn += share * (wanted.turn - velocity.turn)
 
 
 def reckon(belief: Belief, senses: Senses, setup: Setup) -> None:
@@ -25,12 +39,19 @@ def reckon(belief: Belief, senses: Senses, setup: Setup) -> None:
     belief.held = senses.held
     pose.unaided_s += belief.dt
 
-    # One more lag stands in for the delay, which is never known exactly.
-    dt = min(belief.dt, _LONGEST_STEP)
-    share = dt / (setup.delay + dt + 1e-6)
-    arrived.forward += share * (sent.forward - arrived.forward)
-    arrived.left += share * (sent.left - arrived.left)
-    arrived.turn += share * (sent.turn - arrived.turn)
+    # What the goals corrected in the last tick shows how the motion differs from the plan.
+    dt, speeding_up = min(belief.dt, _LONGEST_STEP), belief.turn_change
+    later = -_DELAY_GAIN * pose.shift_h * speeding_up / (speeding_up * speeding_up + _STEADY_TURN)
+    belief.extra_delay = min(max(belief.extra_delay + later, -setup.delay), _MOST_EXTRA_DELAY)
+    shift_forward, shift_left = rotate(pose.shift_x, pose.shift_y, pose.cos, -pose.sin)
+    velocity.forward += _VELOCITY_GAIN * shift_forward
+    velocity.left += _VELOCITY_GAIN * shift_left
+    pose.shift_x = pose.shift_y = pose.shift_h = 0.0
+
+    # Two short lags stand in for the delay, which is never known exactly.
+    share = dt / (0.5 * delay_of(belief, setup) + dt + 1e-6)
+    _follow(belief.on_its_way, sent, share)
+    _follow(arrived, belief.on_its_way, share)
 
     share = min(dt / (setup.lag + 0.5 * dt + 1e-6), 1.0)
     has_gyro, old_turn = senses.gyro != NO_READING, velocity.turn
@@ -46,6 +67,7 @@ def reckon(belief: Belief, senses: Senses, setup: Setup) -> None:
     forward = senses.forward_speed * 0.001 if measured else old_forward + more_forward
     left = senses.left_speed * 0.001 if measured else old_left + more_left
     velocity.forward, velocity.left, velocity.turn = forward, left, new_turn
+    belief.turn_change = new_turn - old_turn
 
     cos, sin = turned(pose.cos, pose.sin, angle)
     scale = 1.5 - 0.5 * (cos * cos + sin * sin)
@@ -69,19 +91,28 @@ def is_blind(belief: Belief) -> bool:
 
 def resting_place(belief: Belief, setup: Setup) -> tuple[float, float]:
     """Where the robot would come to rest if it were told to stop now."""
-    velocity, arrived, pose = belief.velocity, belief.arrived, belief.pose
-    braking_s = length(velocity.forward, velocity.left) * (0.5 / (setup.acceleration + 1e-6))
-    coasting_s = max(setup.lag, 0.5 * setup.lag + braking_s)
-    forward = arrived.forward * setup.delay + velocity.forward * coasting_s
-    dx, dy = rotate(forward, arrived.left * setup.delay + velocity.left * coasting_s, pose.cos, pose.sin)
+    velocity, pose, delay = belief.velocity, belief.pose, delay_of(belief, setup)
+    # The commands that are still on their way change the speed no faster than the wheels' traction allows.
+    more_forward, more_left = shortened(
+        0.5 * (belief.on_its_way.forward + belief.arrived.forward) - velocity.forward,
+        0.5 * (belief.on_its_way.left + belief.arrived.left) - velocity.left,
+        setup.acceleration * (delay + setup.lag),
+    )
+    share = delay / (delay + setup.lag + 1e-6)
+    forward, left = velocity.forward + share * more_forward, velocity.left + share * more_left
+    braking_s = length(forward, left) * (0.5 / (_WORST_BRAKING * setup.acceleration + 1e-6))
+    seconds = delay + max(setup.lag, 0.3 * setup.lag + braking_s)
+    dx, dy = rotate(forward * seconds, left * seconds, pose.cos, pose.sin)
     return pose.x + dx, pose.y + dy
 
 
 def remaining_turn(belief: Belief, setup: Setup) -> float:
     """How much farther the robot would turn if it were told to stop now."""
-    return belief.arrived.turn * setup.delay + belief.velocity.turn * setup.lag
+    on_its_way = 0.5 * (belief.on_its_way.turn + belief.arrived.turn)
+    return on_its_way * delay_of(belief, setup) + belief.velocity.turn * setup.lag
 
 
 def heading_on_arrival(belief: Belief, setup: Setup) -> tuple[float, float]:
     """The heading's cosine and sine at the time when a command that is sent now reaches the wheels."""
-    return turned(belief.pose.cos, belief.pose.sin, clamp(belief.velocity.turn * setup.delay, 1.5))
+    turn = 0.7 * belief.velocity.turn + 0.3 * belief.arrived.turn
+    return turned(belief.pose.cos, belief.pose.sin, clamp(turn * delay_of(belief, setup), 1.5))

@@ -8,14 +8,18 @@ from onboard.brain.setup import Setup
 from onboard.brain.signals import FAR, HALF_TURN, NO_LINE, UNSEEN, Polar, Senses
 
 _BEARING_VARIANCE = 0.025**2
+_RANGE_SPREAD, _FAR_SPREAD = 0.035, 0.015
+_LINE_GAIN = 0.8
 _OUTLIER = 9.0
 """A reading that is this many variances off is trusted less, and raises doubt."""
-_MOST_DOUBT_S = 0.12
+_MOST_DOUBT_S = 0.15
 _MOST_UNAIDED_S = 1.0
 _MOST_VARIANCE = 0.3**2
 _LINE_JUMP = 2100
-_LINE_SLACK = 0.02
-_FAR_FROM_LINES = 0.15
+_LINE_SLACK = 0.005
+_FAR_FROM_LINES = 0.25
+_ALONG = 0.6
+"""The cosine from which a line's bearing counts as along an axis."""
 
 
 def place_of(pose: Pose, seen: Polar) -> tuple[float, float]:
@@ -32,9 +36,9 @@ def _measure(pose: Pose, by_x: float, by_y: float, by_h: float, error: float, va
     expected, excessive = x * by_x + y * by_y + h * by_h + variance, error * error * (1.0 / _OUTLIER)
     weight = (1.0 if used else 0.0) / max(expected, excessive)
     gain_x, gain_y, gain_h = x * weight, y * weight, h * weight
-    pose.x += gain_x * error
-    pose.y += gain_y * error
-    angle = clamp(gain_h * error, 0.5)
+    dx, dy, angle = gain_x * error, gain_y * error, clamp(gain_h * error, 0.5)
+    pose.x, pose.y = pose.x + dx, pose.y + dy
+    pose.shift_x, pose.shift_y, pose.shift_h = pose.shift_x + dx, pose.shift_y + dy, pose.shift_h + angle
     pose.cos, pose.sin = rotate(pose.cos, pose.sin, 1.0 - 0.5 * angle * angle, angle)
     pose.xx, pose.xy, pose.xh = pose.xx - gain_x * x, pose.xy - gain_x * y, pose.xh - gain_x * h
     pose.yy, pose.yh, pose.hh = pose.yy - gain_y * y, pose.yh - gain_y * h, pose.hh - gain_h * h
@@ -53,25 +57,27 @@ def _correct(belief: Belief, seen: Polar, seen_width: int, end: float, setup: Se
     per_left = 1.0 / sqrt(ahead * ahead + left_y * left_y + 1e-4)
     per_right = 1.0 / sqrt(ahead * ahead + right_y * right_y + 1e-4)
     sum_x, sum_y = ahead * (per_left + per_right), left_y * per_left + right_y * per_right
-    width_sine = abs(ahead) * setup.goal_width * per_left * per_right
-    width = width_sine * (1.0 + 0.25 * width_sine * width_sine)
-    error = (sum_x * ray_y - sum_y * ray_x) * (0.5 + 0.07 * width * width)
+    sin, cos = abs(ahead) * setup.goal_width * per_left * per_right, (ahead * ahead + left_y * right_y) * per_left * per_right
+    width = sin * (1.0 + 0.21 * sin * sin) if cos > sin else 1.571 - cos * (1.0 + 0.21 * cos * cos)
+    error = (sum_x * ray_y - sum_y * ray_x) * (0.5 + width * width * (0.06 + 0.012 * width * width))
     error = error if sum_x * ray_x + sum_y * ray_y > 0.0 else 1.5
     # A robot that hides one end moves the middle of what shows, by half of what it hides.
-    hidden = 0.5 * max(0.93 * width - seen_width * 0.001, 0.0) if seen_width > 0 else 0.0
+    hidden = 0.5 * max(0.95 * width - seen_width * 0.001, 0.0) if seen_width > 0 else 0.0
     unsure = 0.7 * hidden if seen_width > 0 else 0.1 * width
     error -= clamp(error, hidden)
     by_x = 0.5 * (left_y * per_left * per_left + right_y * per_right * per_right)
     by_y = -0.5 * ahead * (per_left * per_left + per_right * per_right)
     doubtful = _measure(pose, by_x, by_y, -1.0, error, _BEARING_VARIANCE + unsure * unsure, used)
 
-    # Its range ends on its back wall or, seen from the side, a little before. A mirror's range is poor far away.
+    # Its range ends on its back wall or, seen from the side, on its side wall. A mirror's range is poor far away.
     distance = seen.range * 0.001
     ray_x, ray_y = rotate(forward, left, pose.cos, pose.sin)
-    depth = (setup.goal_x - 0.5 * setup.length) * ray_y * ray_y
-    spread = distance * (0.04 + distance * (0.025 / setup.goal_x)) + 0.5 * depth
-    error = end * (setup.goal_x - 0.5 * depth) - (pose.x + distance * ray_x)
-    doubtful |= _measure(pose, 1.0, 0.0, -distance * ray_y, error, spread * spread + 1e-4, used & ranged)
+    to_back, to_side = end * setup.goal_x - pose.x, (post if ray_y > 0.0 else -post) - pose.y
+    side = (abs(to_side * ray_x) < abs(to_back * ray_y)) & (abs(ray_y) > 0.7)
+    along, gap, by_h = (ray_y, to_side, ray_x) if side else (ray_x, to_back, -ray_y)
+    spread = distance * (abs(along) * (_RANGE_SPREAD + distance * (_FAR_SPREAD / setup.goal_x)) + 0.02 * abs(by_h))
+    by_x, by_y = (0.0, 1.0) if side else (1.0, 0.0)
+    doubtful |= _measure(pose, by_x, by_y, distance * by_h, gap - distance * along, spread * spread + 2e-4, used & ranged)
 
     pose.doubt_s = pose.doubt_s + belief.dt if doubtful else max(pose.doubt_s - 0.25 * belief.dt, 0.0)
     pose.unaided_s = 0.0 if used else pose.unaided_s
@@ -85,6 +91,12 @@ def correct_by_own_goal(belief: Belief, senses: Senses, setup: Setup) -> None:
     _correct(belief, senses.own_goal, senses.own_goal_width, -1.0, setup)
 
 
+def _line_miss(gap: float, toward: float, reach: float) -> float:
+    """How much too far a line is believed to be. Its bearing shows which side of it the robot's centre is on."""
+    least, most = -_LINE_SLACK if toward > _ALONG else -reach, _LINE_SLACK if toward < -_ALONG else reach
+    return gap - min(max(gap, least), most)
+
+
 def correct_by_line(belief: Belief, senses: Senses, setup: Setup) -> None:
     """A robot that feels a line is within its sensors' reach of the nearest one."""
     pose, seen, last = belief.pose, senses.line, belief.line
@@ -94,19 +106,27 @@ def correct_by_line(belief: Belief, senses: Senses, setup: Setup) -> None:
     opposite = seen - HALF_TURN if seen > 0 else seen + HALF_TURN
     belief.line = opposite if crossed else seen
 
-    inset = 0.5 * setup.line_width
-    to_end, to_side = 0.5 * setup.length - inset - abs(pose.x), 0.5 * setup.width - inset - abs(pose.y)
+    # Work in the quarter of the field where x and y are positive. The bearing tells the lines apart.
+    end, side = 1.0 if pose.x > 0.0 else -1.0, 1.0 if pose.y > 0.0 else -1.0
+    forward, left = direction(seen)
+    line_x, line_y = rotate(forward, left, pose.cos, pose.sin)
+    line_x, line_y, inset = end * line_x, side * line_y, 0.5 * setup.line_width
+    reach = setup.line_sensor_radius + inset + _LINE_SLACK
     to_area, off_x, off_y = outside_area(setup, pose.x, pose.y)
-    to_area += inset
-    gap, along, across = (to_end, 1.0, 0.0) if abs(to_end) < abs(to_side) else (to_side, 0.0, 1.0)
-    if abs(to_area) < abs(gap):
-        gap, along, across = (to_area, 1.0, 0.0) if off_x >= off_y else (to_area, 0.0, -1.0)
-    miss = gap - clamp(gap, setup.line_sensor_radius + inset + _LINE_SLACK)
-    miss = miss if (seen != NO_LINE) & (pose.located != 0) else 0.0
-    step = 0.5 * miss if abs(miss) < _FAR_FROM_LINES else 0.0
-    pose.x += step * along if pose.x > 0.0 else -step * along
-    pose.y += step * across if pose.y > 0.0 else -step * across
-    pose.doubt_s += belief.dt if abs(miss) >= _FAR_FROM_LINES else 0.0
+    area_x, area_y, _ = unit(off_x, -off_y)
+    toward_area = line_x * area_x + line_y * area_y
+    area_miss = _line_miss(to_area + inset, toward_area, reach)
+    end_miss = _line_miss(0.5 * setup.length - inset - end * pose.x, line_x, reach)
+    side_miss = _line_miss(0.5 * setup.width - inset - side * pose.y, line_y, reach)
+    area_cost = abs(area_miss) + _FAR_FROM_LINES * (1.0 - abs(toward_area))
+    outer_cost = min(abs(end_miss) if abs(line_x) > _ALONG else 1.0, abs(side_miss) if abs(line_y) > _ALONG else 1.0)
+    dx = end_miss if (abs(line_x) > _ALONG) & (abs(end_miss) < _FAR_FROM_LINES) else 0.0
+    dy = side_miss if (abs(line_y) > _ALONG) & (abs(side_miss) < _FAR_FROM_LINES) else 0.0
+    dx, dy = (area_miss * area_x, area_miss * area_y) if area_cost < outer_cost else (dx, dy)
+    felt, near = (seen != NO_LINE) & (pose.located != 0), min(area_cost, outer_cost) < _FAR_FROM_LINES
+    pose.x += _LINE_GAIN * end * dx if felt & near else 0.0
+    pose.y += _LINE_GAIN * side * dy if felt & near else 0.0
+    pose.doubt_s += belief.dt if felt & (not near) else 0.0
 
 
 def is_lost(pose: Pose) -> bool:
@@ -138,5 +158,5 @@ def relocate(belief: Belief, senses: Senses, setup: Setup) -> None:
         belief.first.age = belief.second.age = belief.third.age = LONG_AGO
     pose.x, pose.y, pose.cos, pose.sin, pose.unaided_s = x, y, cos, sin, 0.0
     pose.xx = pose.yy = min((0.08 * setup.goal_x) ** 2, 0.25 * _MOST_VARIANCE)
-    pose.xy = pose.xh = pose.yh = 0.0
+    pose.xy = pose.xh = pose.yh = pose.shift_x = pose.shift_y = pose.shift_h = 0.0
     pose.hh = 0.1**2

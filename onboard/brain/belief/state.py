@@ -28,6 +28,10 @@ class Pose:
     """How long the sightings have disagreed with it."""
     unaided_s: float = LONG_AGO
     """Since a goal was last seen."""
+    shift_x: float = 0.0
+    """How far this tick's sightings have moved it, like `shift_y` and `shift_h`."""
+    shift_y: float = 0.0
+    shift_h: float = 0.0
     # The covariance of x, y and the heading h.
     xx: float = 0.0
     xy: float = 0.0
@@ -70,9 +74,14 @@ class Belief:
     held: bool = False
     sent: Velocity = field(default_factory=Velocity)
     """The last command."""
+    on_its_way: Velocity = field(default_factory=Velocity)
     arrived: Velocity = field(default_factory=Velocity)
     """The command that the wheels are following, which is older by the robot's delay."""
     velocity: Velocity = field(default_factory=Velocity)
+    turn_change: float = 0.0
+    """In the last tick."""
+    extra_delay: float = 0.0
+    """How much later the robot turns out to respond than its setup says."""
     pose: Pose = field(default_factory=Pose)
     ball: Ball = field(default_factory=Ball)
     opening_y: float = 0.0

@@ -37,9 +37,9 @@ def find_state(rules: StateRules, memory: Memory) -> int:
     )
 
 
-def update_state(memory: Memory, rules: StateRules, elapsed_ms: int) -> None:
-    """Find the state, and note whether an action is due: after a change, or a stall."""
-    state, recent = find_state(rules, memory), memory.recent
+def enter_state(memory: Memory, state: int, rules: StateRules, elapsed_ms: int) -> None:
+    """Note whether an action is due: after a change of state, or a stall."""
+    recent = memory.recent
     a, b, c, d, e, f = recent.a, recent.b, recent.c, recent.d, recent.e, recent.f
     # Going back and forth among recent states is as much a stall as sitting in one.
     new = (state != a) & (state != b) & (state != c) & (state != d) & (state != e) & (state != f)

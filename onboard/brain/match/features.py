@@ -7,7 +7,7 @@ from the robot to the ball or, once the robot holds the ball, to the goal's open
 from dataclasses import dataclass, fields
 
 from onboard.brain.belief.ball import has_ball
-from onboard.brain.belief.motion import heading_on_arrival
+from onboard.brain.belief.motion import delay_of, heading_on_arrival
 from onboard.brain.belief.others import has_mate, is_present
 from onboard.brain.belief.state import Belief, Track
 from onboard.brain.geometry import angle_between, clamp, length, rotate, unit
@@ -86,7 +86,7 @@ def ball_ahead(belief: Belief, setup: Setup, seconds: float) -> tuple[float, flo
 
 def place_on_arrival(belief: Belief, setup: Setup) -> tuple[float, float]:
     pose, velocity = belief.pose, belief.velocity
-    dx, dy = rotate(velocity.forward * setup.delay, velocity.left * setup.delay, pose.cos, pose.sin)
+    dx, dy = rotate(velocity.forward * delay_of(belief, setup), velocity.left * delay_of(belief, setup), pose.cos, pose.sin)
     return pose.x + dx, pose.y + dy
 
 
@@ -116,7 +116,7 @@ def describe(features: Features, belief: Belief, setup: Setup) -> None:
     goal_line, held, with_mate = 0.5 * setup.length, belief.held != 0, has_mate(belief)
     x, y = place_on_arrival(belief, setup)
     cos, sin = heading_on_arrival(belief, setup)
-    ball_x, ball_y = ball_ahead(belief, setup, setup.delay)
+    ball_x, ball_y = ball_ahead(belief, setup, delay_of(belief, setup))
     line_x, line_y, distance = unit((goal_line if held else ball_x) - x, (belief.opening_y if held else ball_y) - y)
 
     behind = distance - length(mate.x - ball_x, mate.y - ball_y)

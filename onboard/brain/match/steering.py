@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from onboard.brain.belief.motion import heading_on_arrival, is_blind, remaining_turn, resting_place
+from onboard.brain.belief.motion import delay_of, heading_on_arrival, is_blind, remaining_turn, resting_place
 from onboard.brain.belief.others import has_mate
 from onboard.brain.belief.state import Belief
 from onboard.brain.geometry import angle_between, clamp, rotate, shortened, unit
@@ -72,7 +72,7 @@ def _spot(choice: Choice, belief: Belief, setup: Setup, ball_x: float, ball_y: f
 def _velocity(choice: Choice, belief: Belief, setup: Setup, x: float, y: float) -> tuple[float, float]:
     move, ball, held = choice.move, belief.ball, belief.held != 0
     away = abs(ball.x - x) + abs(ball.y - y)
-    ball_x, ball_y = ball_ahead(belief, setup, setup.delay + setup.lag + min(0.4 * away / setup.speed, 0.3))
+    ball_x, ball_y = ball_ahead(belief, setup, delay_of(belief, setup) + setup.lag + min(0.4 * away / setup.speed, 0.3))
     line_x, line_y, _ = unit((0.5 * setup.length if held else ball_x) - x, (belief.opening_y if held else ball_y) - y)
     along = 1.0 if (move <= 1) | (move == 7) else -1.0 if (move >= 3) & (move <= 5) else 0.0
     across = 1.0 if (move >= 1) & (move <= 3) else -1.0 if move >= 5 else 0.0
@@ -103,7 +103,7 @@ def steer(choice: Choice, belief: Belief, setup: Setup) -> Motion:
     forward, left = rotate(vx, vy, cos, -sin)
 
     target_x, target_y = _target(choice, belief, setup)
-    ball_x, ball_y = ball_ahead(belief, setup, setup.delay)
+    ball_x, ball_y = ball_ahead(belief, setup, delay_of(belief, setup))
     watching = (choice.face == _BALL) & (not held)
     face_x, face_y = (ball_x if watching else target_x) - x, (ball_y if watching else target_y) - y
     error = angle_between(belief.pose.cos, belief.pose.sin, face_x, face_y) - remaining_turn(belief, setup)

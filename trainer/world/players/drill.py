@@ -44,7 +44,8 @@ def look(pitch: Record, robot: Record, tables: Tables) -> None:
     for i in range(pitch.counters.lanes):
         memory.remember(lane(robot.table, i), lane(robot.senses, i), pitch.elapsed_ms[i], rules.remember_ms)
     for i in range(pitch.counters.lanes):
-        state.update_state(lane(robot.table, i), rules, pitch.elapsed_ms[i])
+        own = lane(robot.table, i)
+        state.enter_state(own, i32(state.find_state(rules, own)), rules, pitch.elapsed_ms[i])
 
 
 @kernel

@@ -11,7 +11,7 @@ from onboard.brain.setup import Setup
 from trainer.compiler.jit import Record, f32, i32, inlined, kernel, share, u32
 from trainer.compiler.maths import ONE, ZERO, clamp, exp
 from trainer.compiler.records import LANES, allocate, assign, lane, local, unpack
-from trainer.compiler.vectors import filled, plus, store
+from trainer.compiler.vectors import filled, plus, plus_reached, store, transpose
 from trainer.world import draws
 from trainer.world.choosers import COLUMNS, MatchChooser, Trail
 from trainer.world.outcomes import TEAM
@@ -41,24 +41,23 @@ def look(pitch: Record, robot: Record, policies: Policies) -> None:
 
 
 @kernel
-def _find_rows(indexer: Indexer, values: Floats, rows: NDArray[Any], cells: NDArray[Any], lanes: int) -> None:
-    for table in range(len(indexer.first_rows)):
-        first = indexer.first_rows[table]
-        for i in range(lanes):
-            rows[table, i] = first
+def _find_rows(indexer: Indexer, values: Floats, rows: NDArray[Any], cells: Floats, total: Floats) -> None:
     for axis in range(len(indexer.features)):
-        feature = u32(indexer.features[axis])
-        for i in range(lanes):
-            cells[i] = 0
-        for edge in indexer.edges[axis]:
-            if edge == np.inf:
+        count, first = filled(ZERO, LANES), indexer.features[axis] * LANES
+        for place in range(indexer.edges.shape[1]):
+            if indexer.edges[axis, place] == np.inf:
                 break
-            for i in range(lanes):
-                cells[i] += values[feature, i] >= edge
-        for table in range(len(indexer.first_rows)):
+            count = plus_reached(count, indexer.edges[axis, place], values, first)
+        store(count, cells, axis * LANES)
+    for table in range(len(indexer.first_rows)):
+        row = filled(f32(indexer.first_rows[table]), LANES)
+        for axis in range(len(indexer.features)):
             stride = indexer.strides[table, axis]
-            for i in range(lanes if stride else 0):
-                rows[table, i] += cells[i] * stride
+            if stride:
+                row = plus(row, f32(stride), cells, axis * LANES)
+        store(row, total, 0)
+        for i in range(LANES):
+            rows[table, i] = total[i]
 
 
 @kernel
@@ -67,10 +66,8 @@ def _add_tables(weights: Floats, rows: NDArray[Any], tables: int, sums: Floats, 
         total = filled(ZERO, COLUMNS)
         for table in range(tables):
             total = plus(total, ONE, weights, rows[table, i] * COLUMNS)
-        store(total, sums, i * LANES)
-    for option in range(COLUMNS):
-        for i in range(lanes):
-            out[option, i] = sums[i, option]
+        store(total, sums, i * COLUMNS)
+    transpose(sums, out, LANES, COLUMNS)
 
 
 @kernel
@@ -142,7 +139,7 @@ def choose(pitch: Record, robot: Record, seat: Record, number: int, policies: Po
     out, options = trail.probabilities[at, number], trail.options[at, number]
     for i in range(lanes):
         features.describe(lane(described, i), local(lane(robot.belief, i)), setup)
-    _find_rows(chooser.indexer, values, rows, options[0], lanes)
+    _find_rows(chooser.indexer, values, rows, scratch[0], scratch[1, 0])
     if len(chooser.widths):
         _run_network(chooser, values, scratch, out)
     else:

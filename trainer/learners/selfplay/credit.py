@@ -1,0 +1,97 @@
+"""From a trail of decisions to the gradient of each one's preferences: REINFORCE with a value baseline.
+
+The baseline V is the home team's, and is a sum over the table rows of all four robots, with the away team's counted negative.
+So it knows what no single robot can see. For each decision, with option a taken out of probabilities π:
+
+    δ = G − V                         G is the λ-return
+    ∇ = δ (1[a] − π) + entropy (1/n − π)
+"""
+
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from onboard.brain.match.models import SPANS, Floats
+from trainer.compiler.jit import compiled, f32, i32, kernel, u32
+from trainer.compiler.maths import ONE, ZERO, signed
+from trainer.compiler.records import LANES
+from trainer.world.choosers import Trail
+from trainer.world.outcomes import TEAM, TIME_UP
+
+ROBOTS = 2 * TEAM
+SCRATCH_ROWS = 4 + ROBOTS
+
+
+class Rates(NamedTuple):
+    gamma: float
+    lambda_: float
+    entropy: float
+    progress: float
+    sent_off: float
+    own_goal: float
+
+
+@kernel
+def _value(trail: Trail, at: int, baseline: Floats, out: Floats) -> None:
+    for i in range(LANES):
+        out[i] = ZERO
+    for number in range(ROBOTS):
+        sign, on_field = ONE if number < TEAM else -ONE, trail.on_field[at, number]
+        for rows in trail.rows[at, number]:
+            for i in range(LANES):
+                out[i] += sign * f32(on_field[i]) * baseline[u32(rows[i])]
+
+
+@kernel
+def _to_gradient(trail: Trail, at: int, number: int, advantage: Floats, entropy: float) -> None:
+    out, on_field = trail.probabilities[at, number], trail.on_field[at, number]
+    for choice in range(len(SPANS)):
+        (first, end), taken = SPANS[choice], trail.options[at, number, choice]
+        even = ONE / f32(end - first)
+        for option in range(first, end):
+            for i in range(LANES):
+                chosen, probability = ONE if taken[i] == i32(option) else ZERO, out[option, i]
+                gradient = advantage[i] * (chosen - probability) + entropy * (even - probability)
+                out[option, i] = gradient if on_field[i] else ZERO
+
+
+@compiled
+def assign_credit(
+    trail: Trail, newest: int, learners: int, rates: Rates, baseline: Floats, errors: Floats, scratch: Floats, goals: NDArray[Any]
+) -> None:
+    """Turn the probabilities of the first `learners` robots into gradients, for all decisions but the newest.
+
+    `errors` gains, for each row of the baseline, the sum of its δ and its visits. `goals` gains each team's goals.
+    """
+    length = len(trail.rows)
+    value, next_value, delta, advantage, penalties = scratch[0], scratch[1], scratch[2], scratch[3], scratch[4:]
+    scratch[:] = ZERO
+    _value(trail, newest, baseline, value)
+    for back in range(1, length):
+        at, after = (newest - back) % length, (newest - back + 1) % length
+        for i in range(LANES):
+            next_value[i] = value[i]
+        _value(trail, at, baseline, value)
+        results = trail.results[after]
+        for i in range(LANES):
+            result = results[i]
+            scored = signed(ONE - rates.own_goal if abs(result) > 1 else ONE, f32(result))
+            moved = rates.progress * (trail.ball_x[after, i] - trail.ball_x[at, i])
+            going_on = moved + rates.gamma * (next_value[i] + rates.lambda_ * delta[i])
+            delta[i] = ZERO if result == TIME_UP else (scored if result else going_on) - value[i]
+        for i in range(LANES):
+            goals[0] += 0 < results[i] < TIME_UP
+            goals[1] += results[i] < 0
+        for number in range(ROBOTS):
+            sign, on_field, penalty = ONE if number < TEAM else -ONE, trail.on_field[at, number], penalties[number]
+            for i in range(LANES):
+                sent_off = rates.sent_off if on_field[i] > trail.on_field[after, number, i] else ZERO
+                penalty[i] = ZERO if results[i] else sent_off + rates.gamma * rates.lambda_ * penalty[i]
+                advantage[i] = sign * delta[i] + penalty[i]
+            if number < learners:
+                _to_gradient(trail, at, number, advantage, rates.entropy)
+            for rows in trail.rows[at, number]:
+                for i in range(LANES):
+                    row, weight = u32(rows[i]), f32(on_field[i])
+                    errors[row, 0] += sign * weight * delta[i]
+                    errors[row, 1] += weight

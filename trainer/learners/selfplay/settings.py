@@ -1,0 +1,39 @@
+"""The table `[learners.self-play]` of a match scenario."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, field
+
+from onboard.support.settings import Settings
+from trainer.scenarios.schema import Reward, Share
+
+Step = Annotated[float, Meta(gt=0, le=10)]
+
+
+class SelfPlaySettings(Settings, frozen=True):
+    model: Literal["table", "network"] = "table"
+    episodes: Annotated[int, Meta(ge=1, le=10**9)] = 300_000
+    """Counted as if each lasted its whole `training.episode_s`."""
+    hidden: Annotated[tuple[Annotated[int, Meta(ge=1, le=256)], ...], Meta(min_length=1, max_length=4)] = (64, 64)
+    alpha: Step = 0.03
+    """The step for tables."""
+    network_alpha: Step = 0.002
+    final_alpha_share: Share = 0.2
+    doubt: Annotated[float, Meta(gt=0, le=1e6)] = 0.3
+    """Added to the mean square of a table's gradient, so that a few lucky visits move it little."""
+    beta: Share = 0.02
+    """The baseline's step."""
+    gamma: Share = 0.985
+    """The discount for each decision, like `lambda`."""
+    lambda_: Share = field(default=0.9, name="lambda")
+    entropy: Share = 0.004
+    """A bonus for keeping choices open, which fades to nothing as training ends."""
+    progress: Reward = 0.3
+    """The reward for each metre that the ball moves toward the goal. It fades to a tenth. A goal is worth 1."""
+    sent_off: Reward = -0.5
+    own_goal: Reward = -0.5
+    """On top of the goal that is conceded."""
+    newest_share: Share = 0.5
+    """The share of the worlds in which the policy plays itself. In the rest it plays a frozen snapshot."""
+    snapshots: Annotated[int, Meta(ge=1, le=100)] = 20
+    """How many of the latest are kept."""
