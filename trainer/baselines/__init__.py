@@ -7,19 +7,16 @@ from typing import Any
 import numpy as np
 
 from onboard.brain.drill.state import CHOICES
-from trainer.baselines import dribblers, strikers
-from trainer.baselines.scripts import Script, body_of
-from trainer.compiler.records import LANES
+from onboard.players.scripts import script_class
+from onboard.players.teams import Team
 from trainer.drives import DRIVES
-from trainer.evaluation import role_number, score_of
-from trainer.scenarios import Scenario
+from trainer.evaluation import evaluate, role_number, score_of
+from trainer.scenarios import AnyScenario, Scenario
 from trainer.scores import Score
 from trainer.workers import Workers
-from trainer.world.batch import DrillBatch, Phases
+from trainer.world.batch import DrillBatch
 from trainer.world.choosers import CERTAIN, Chooser, even_probabilities
 from trainer.world.outcomes import TEAM
-
-_LOOK, _MOVE = Phases(kick_off=True, look=True), Phases(guard=True, move=True)
 
 
 def baseline_scores(
@@ -27,7 +24,7 @@ def baseline_scores(
 ) -> Iterator[tuple[str, Score]]:
     """Play the same episodes that `evaluate` gives a policy."""
     yield "random", random_score(scenario, episodes, seed, alone, workers)
-    yield "scripted", scripted_score(scenario, episodes, seed, alone)
+    yield "scripted", scripted_score(scenario, episodes, seed, alone, workers=workers)
 
 
 def random_score(scenario: Scenario, episodes: int, seed: int, alone: str | None, workers: Workers) -> Score:
@@ -37,23 +34,25 @@ def random_score(scenario: Scenario, episodes: int, seed: int, alone: str | None
     return score_of(chooser, partial(DrillBatch, scenario, seed, alone=role_number(alone)), episodes, workers)
 
 
-def script_for(scenario: Scenario) -> Script:
+def script_for(scenario: AnyScenario) -> str:
+    """The name of the script that suits this robot and game."""
+    if not isinstance(scenario, Scenario):
+        return "striker-keeper"
     can_dribble = DRIVES[scenario.robot.drive].sideways and scenario.dribbler.catch_speed > 0
-    return dribblers.SCRIPT if can_dribble else strikers.SCRIPT
+    return "dribblers" if can_dribble else "strikers"
+
+
+def scripted_team(scenario: AnyScenario, tuning: Any = None) -> Team:
+    name = script_for(scenario)
+    return Team(name, partial(script_class(name), tuning=tuning), built_in=True)
 
 
 def scripted_score(
-    scenario: Scenario, episodes: int, seed: int = 0, alone: str | None = None, tuning: Any = None
+    scenario: Scenario,
+    episodes: int,
+    seed: int = 0,
+    alone: str | None = None,
+    tuning: Any = None,
+    workers: Workers | None = None,
 ) -> Score:
-    script, batch = script_for(scenario), DrillBatch(scenario, seed, alone=role_number(alone))
-    batch.schedule(0, episodes)
-    notes = np.zeros((TEAM, LANES), script.notes)
-    think = partial(script.play, batch.robots, batch.pitch["tick"], notes, body_of(scenario), tuning or script.tuning)
-    outcomes = []
-    while episodes > 0:
-        batch.tick(_LOOK)
-        think()
-        if len(ended := batch.tick(_MOVE)):
-            outcomes.append(ended.copy())
-            episodes -= len(ended)
-    return Score.of(np.concatenate(outcomes))
+    return evaluate(scripted_team(scenario, tuning), scenario, episodes, seed, alone=alone, workers=workers)

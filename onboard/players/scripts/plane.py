@@ -1,8 +1,10 @@
 """Places and velocities as complex numbers, x + iy. Multiplying by a unit direction rotates one."""
 
+from cmath import rect
 from math import sqrt
 
 from onboard.brain.geometry import TINY, angle_of
+from onboard.players import Ball, Goal, Robot
 
 
 def size(vector: complex) -> float:
@@ -28,3 +30,8 @@ def angle(vector: complex) -> float:
 
 def sign(value: float) -> float:
     return 1.0 if value > 0 else -1.0
+
+
+def place_of(thing: Ball | Goal | Robot | None) -> complex:
+    """As the robot sees it: ahead + i × left. A thing that is lost is at zero."""
+    return 0j if thing is None else rect(thing.range, thing.bearing)
