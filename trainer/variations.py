@@ -1,12 +1,18 @@
 """A scenario made different or harder, to learn how far a score can be trusted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from trainer.scenarios import Scenario, changed
 from trainer.scores import MISSES, Score
+
+_KEEPER_SCALES = {
+    "lag": (0.25, 0.5, 0.75, 1, 1.5, 2, 4),
+    "speed": (0, 0.25, 0.5, 1, 2, 3),
+    "reach": (0, 0.5, 1, 1.5, 2),
+}
 
 
 class Trial(NamedTuple):
@@ -49,9 +55,27 @@ def stress_trials(scenario: Scenario) -> Iterator[Trial]:
     for name in ("speed", "kick"):
         for percent in (0, 15, 30, 45, 60, 75):
             yield Trial(f"{name} error (±%)", percent, changed(scenario, {f"errors.{name}": percent / 100}))
-    for share in (0.25, 0.5, 0.75, 1, 1.5, 2) if scenario.opponents else ():
-        opponents = tuple(replace(opponent, lag=opponent.lag * share) for opponent in scenario.opponents)
-        yield Trial("keeper's lag (times the scenario's)", share, replace(scenario, opponents=opponents))
+    if scenario.opponents:
+        yield from _keeper_trials(scenario)
+
+
+def _keeper_trials(scenario: Scenario) -> Iterator[Trial]:
+    """Vary each of the opponents' settings both ways. A speed, a reach or a `follow` of zero is a parked keeper."""
+
+    def trial(factor: str, level: float, name: str, values: Iterable[float]) -> Trial:
+        opponents = (replace(own, **{name: value}) for own, value in zip(scenario.opponents, values, strict=True))
+        return Trial(f"keeper's {factor}", level, replace(scenario, opponents=tuple(opponents)))
+
+    for name, levels in _KEEPER_SCALES.items():
+        for times in levels:
+            values = [getattr(own, name) * times for own in scenario.opponents]
+            yield trial(f"{name} (times the scenario's)", times, name, values)
+    for follow in (-0.5, 0, 0.3, 0.6, 0.8, 1, 1.5):
+        yield trial("follow", follow, "follow", [follow] * len(scenario.opponents))
+    end = scenario.field.length / 2
+    for radii in (-3, -2, -1, 0, 1, 2):
+        places = [min(max(own.x + radii * scenario.robot.radius, -end), end) for own in scenario.opponents]
+        yield trial("x (change in robot radii)", radii, "x", places)
 
 
 def stress_table(results: list[tuple[Trial, Score]]) -> str:

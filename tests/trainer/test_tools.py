@@ -8,8 +8,9 @@ from onboard.brain.policy import load_policy
 from onboard.players.teams import Team
 from tests.trained import trained
 from trainer.evaluation import evaluate
-from trainer.scenarios import scenario_of
+from trainer.scenarios import load_scenario, scenario_of
 from trainer.scores import Score
+from trainer.variations import stress_trials
 from trainer.workers import Workers
 from trainer.world.batch import Phases
 from trainer.world.outcomes import Ending
@@ -62,6 +63,15 @@ def test_stress_shows_the_score_falling(trainer):
     assert cv2.imread("stress.png").std() > 10
     assert "time up" in trainer("eval", trained("midsize"), "--plot", "other.png", "--episodes", 50).stdout
     assert Path("other.png").exists()
+
+
+def test_stress_varies_every_setting_of_the_keeper_both_ways():
+    (own,) = (junior := load_scenario("junior")).opponents
+    keepers = [trial.scenario.opponents[0] for trial in stress_trials(junior)]
+    for name in own.__struct_fields__:
+        values = [getattr(keeper, name) for keeper in keepers]
+        assert min(values) < getattr(own, name) < max(values), name
+    assert any(keeper.speed == 0 for keeper in keepers)
 
 
 def test_mirrored_and_swapped_starts_are_other_episodes(trainer):

@@ -22,7 +22,7 @@ from trainer.commands import _options as options
 @click.option("--mirror", is_flag=True, help="Mirror the starts left to right.")
 @click.option("--swap", is_flag=True, help="Give each role the other's start.")
 @click.option("--baselines", is_flag=True, help="Also score a random and a scripted team.")
-@click.option("--stress", is_flag=True, help="Show how the score falls as delay, noise, speed and kick error grow.")
+@click.option("--stress", is_flag=True, help="Show how the score falls with larger errors and with other keepers.")
 @click.option("--plot", type=PATH, help="Run --stress, and draw its plot here.  [default: stress.png]")
 @json_option
 def command(

@@ -39,8 +39,10 @@ def draw_curve(path: Path, fit: Fit) -> None:
 def draw_stress(path: Path, results: list[tuple[Trial, Score]]) -> None:
     factors = [(factor, list(rows)) for factor, rows in groupby(results, lambda row: row[0].factor)]
     seen = [name for name in MISSES if any(score.miss_rates()[name] for _, score in results)]
-    figure = Figure(figsize=(2.7 * len(factors) + 2, 3.6), layout="constrained")
-    for axes, (factor, rows) in zip(figure.subplots(1, len(factors), sharey=True), factors, strict=True):
+    lines = -(-len(factors) // 3)
+    figure = Figure(figsize=(11, 2.7 * lines), layout="constrained")
+    for number, (factor, rows) in enumerate(factors):
+        axes = figure.add_subplot(lines, 3, number + 1, ylabel="" if number % 3 else "episodes")
         shares = np.array([[score.goal_rate, *(score.miss_rates()[name] for name in seen)] for _, score in rows])
         colours = ["#cfe8cf", *(f"C{MISSES.index(name) + 3}" for name in seen)]
         levels = [trial.level for trial, _ in rows]
@@ -48,6 +50,5 @@ def draw_stress(path: Path, results: list[tuple[Trial, Score]]) -> None:
         axes.plot(levels, shares[:, 0], "o-", color="black", markersize=3)
         axes.set(xlabel=factor, ylim=(0, 1), xlim=(levels[0], levels[-1]))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
-    figure.axes[0].set_ylabel("episodes")
     figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside right center", reverse=True)
     save_figure(path, figure)
