@@ -126,13 +126,6 @@ def test_the_line_is_observed_with_or_without_fouls(fouls):
     assert seen(worlds, "line_sin")[0] == pytest.approx([0, 1], abs=0.01)
 
 
-def test_a_view_reward_is_paid_once_an_episode():
-    views = [{"role": "shooter", "action": "left", "reward": 2.0}]
-    worlds = Worlds(load_scenario("midsize", {**SHORT, "rewards.views": views}), 1)
-    paid = [worlds.step([[2], [2]]).rewards[:, 0].tolist() for _ in range(60)]
-    assert [(tick, pay) for tick, pay in enumerate(paid) if any(pay)] == [(0, [0, 2]), (30, [0, 2])]
-
-
 @pytest.mark.parametrize("actions", [[[4], [0]], [[-1], [0]], [[0.5], [0]], [0, 0], [[0]]])
 def test_impossible_actions_are_refused(actions):
     with pytest.raises(ValueError, match="integers from 0 to 3"):

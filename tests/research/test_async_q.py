@@ -98,6 +98,8 @@ def test_trials_repeat_only_when_nothing_is_left_to_chance():
         {"start.ball.places": 0},
         {"training.anywhere": 0.1},
         {"opponents": [KEEPER], "training.opponent_lag": 0.2},
+        {"opponents": [KEEPER], "training.opponent_lag": 0, "training.keepers": 0.1},
+        {"training.no_stalls": 0.1},
     ):
         assert lookahead.distinct_trials(scenario("ikenoue", change)) == 0, change
 

@@ -81,7 +81,7 @@ def test_the_table_does_as_the_policy_network_does(sign, monkeypatch):
 
 @pytest.mark.parametrize("sign", [1, -1])
 def test_the_table_seeks_what_the_value_network_values(sign):
-    unpaid = {f"rewards.{name}": 0 for name in ("first_touch", "completed_pass", "goal", "collision")}
+    unpaid = {f"rewards.{name}": 0 for name in ("first_touch", "completed_pass", "collision")}
     scenario = midsize(unpaid, table={"imitation": 0, "trace": 0})
     learner = learner_of(scenario)
     learner.network.agents[0].value = lambda states: sign * states[:, PASSERS_TURN_RATE]
@@ -134,7 +134,7 @@ def test_a_resumed_fit_ends_as_an_unbroken_one_and_the_seed_decides(tmp_path, mo
     ("scenario", "settings", "cause"),
     [
         ("junior", {}, "cannot choose when to kick"),
-        ("ikenoue", {}, "rewards.views"),
+        ("ikenoue", {}, "pays nothing"),
         ("midsize", {"policy_layer": [8]}, "policy_layers"),
         ("midsize", {"worlds": 4096, "batch_steps": 100_000}, "Keep it within"),
     ],

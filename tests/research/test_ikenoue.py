@@ -11,7 +11,7 @@ from onboard.brain.drill.rules import state_rules
 from onboard.brain.drill.state import find_state, table_row
 from onboard.brain.signals import Polar
 from trainer.commands import main
-from trainer.learners.async_q import AsyncQ
+from trainer.learners.async_q import AsyncQ, settings_of
 from trainer.learners.lookahead import Lookahead, Played
 from trainer.learners.views import UNPAID, paying_actions
 from trainer.papers.ikenoue.arms import run_arm
@@ -35,7 +35,7 @@ FAR, NEAR, AT_BALL = row(0, 0, 0, 3000), row(0, 0, 0, 1500), row(0, 0, 0)
 
 def test_the_state_and_the_rewards_are_the_papers():
     assert PAPER.state.size == 33**3
-    paying, rewards = paying_actions(PAPER)
+    paying, rewards = paying_actions(PAPER, settings_of(PAPER).views)
     assert rewards.tolist() == [1, 1]
     # Directions run clockwise, so 1 is to the right and 7 to the left.
     for where, paid in {
@@ -163,6 +163,7 @@ def test_the_command_runs_every_arm_with_the_changed_setting(tmp_path):
     [
         ("--set learners.async-q.windw=3", "Did you mean `learners.async-q.window`"),
         ("--set learners.async-q.schedule=none", "what the arms vary"),
+        ("--set learners.async-q.views=[{role='passer',action='fly'}]", "unknown action 'fly'"),
         ("--theta nan", "finite"),
     ],
 )

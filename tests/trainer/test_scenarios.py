@@ -6,8 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from onboard.brain.policy import load_policy
 from onboard.support.errors import InputError
-from trainer.scenarios import BUILT_IN, as_table, changed, load_scenario, parse_changes
+from tests.trained import released
+from trainer.scenarios import BUILT_IN, as_table, changed, load_scenario, parse_changes, scenario_of
 from trainer.world.batch import DrillBatch, Phases
 
 JUNIOR = load_scenario("junior")
@@ -123,3 +125,23 @@ def test_a_bad_base_names_the_file_that_holds_it(tmp_path, base):
     (tmp_path / "ours.toml").write_text(f'base = "{base}"')
     with pytest.raises(InputError, match=rf"ours\.toml: `base` is '{base}', which"):
         load_scenario(tmp_path / "ours.toml")
+
+
+VIEW = {"role": "shooter", "action": "left", "reward": 2.0}
+
+
+@pytest.mark.parametrize("header", ["[[rewards.views]]", "[Learners.Async_Q]\nalpha = 0.5\n[[Rewards.Views]]"])
+def test_views_where_the_first_release_kept_them_go_to_their_learner(tmp_path, header):
+    text = f'base = "ikenoue"\n{header}\nrole = "shooter"\naction = "left"\nreward = 2.0'
+    settings = load_scenario(written(tmp_path, text)).learners["async-q"]
+    assert (settings["views"], settings["gamma"]) == ([VIEW], 0.9)
+    assert settings["alpha"] == (0.5 if "alpha" in header else 0.2)
+
+
+def test_views_move_in_a_stored_policy_and_in_a_change_too():
+    policy = load_policy(released("midsize"))
+    assert policy.scenario["rewards"]["views"] == []
+    assert scenario_of(policy).learners == policy.scenario["learners"]
+    policy.scenario["rewards"]["views"] = [VIEW]
+    assert scenario_of(policy).learners["async-q"]["views"] == [VIEW]
+    assert load_scenario("ikenoue", {"rewards.views": []}).learners["async-q"]["views"] == []

@@ -6,16 +6,14 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from onboard.brain.drill.state import CHOICES
 from onboard.brain.settings import ROLES
 from trainer.compiler.records import LANES, Records
 from trainer.drives import DRIVES
 from trainer.evaluation import role_number
-from trainer.learners.views import paying_actions
 from trainer.scenarios import AnyScenario, Scenario, as_drill, load_scenario
 from trainer.world.batch import DrillBatch, Phases
 from trainer.world.observing import MOTIONS, OBSERVATIONS, Window
-from trainer.world.outcomes import NOBODY, OUTCOME, TEAM, Ending
+from trainer.world.outcomes import OUTCOME, TEAM, Ending
 from trainer.world.rewards import pay_of
 
 MAX_WORLDS = 1 << 18
@@ -70,9 +68,6 @@ class Worlds:
         self._columns = [MOTIONS.index(name) for name in scales]
         self.action_names = tuple(scales) if continuous else tuple(action.name for action in self.scenario.actions)
         self._pay = pay_of(self.scenario.rewards)
-        self._views = paying_actions(self.scenario) if self.scenario.rewards.views else None
-        if self._views and continuous:
-            raise ValueError("this scenario's `rewards.views` pay for named actions, so it cannot be continuous")
         self._first_move = Phases(steer=not continuous, guard=True, move=True)
         self._later_move = self._first_move._replace(look=True)
         self.reset(seed)
@@ -88,7 +83,7 @@ class Worlds:
         for window in self.windows:
             window.end_all()
             window.batch.tick(_START)
-        self._waiting, self._view_paid = np.zeros(self.worlds, bool), np.zeros((TEAM, self.worlds), bool)
+        self._waiting = np.zeros(self.worlds, bool)
         return self._observe()
 
     def step(self, actions: ArrayLike) -> Step:
@@ -105,23 +100,12 @@ class Worlds:
                 window.settle(self._pay, outcomes, rewards, self._waiting, self._at_once)
             batch.tick(_START)
         ended, truncated = outcomes["ending"] != Ending.RUNNING.value, outcomes["ending"] == Ending.TIMEOUT.value
-        if self._views:
-            rewards += self._view_rewards(orders, *self._views)
-            self._view_paid[:, ended] = False
         if not self._at_once:
             self._waiting = ended
         return Step(self._observe(), rewards, ended ^ truncated, truncated, outcomes[ended])
 
     def of_robots(self, *path: str) -> NDArray[Any]:
         return np.concatenate([window.of_robots(*path) for window in self.windows], axis=1)
-
-    def _view_rewards(self, actions: NDArray[Any], paying: NDArray[Any], amounts: NDArray[Any]) -> NDArray[Any]:
-        """Pay for the action chosen in the state last shown, once in an episode."""
-        due = (np.take_along_axis(paying, self.states * CHOICES, axis=1) == actions) & ~self._view_paid & ~self._waiting
-        if self._alone != NOBODY:
-            due[1 - self._alone] = False
-        self._view_paid |= due
-        return np.asarray(due * amounts[:, None])
 
     def _observe(self) -> NDArray[np.float32]:
         self.observations = np.empty((TEAM, self.worlds, len(OBSERVATIONS)), np.float32)

@@ -3,6 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any, Protocol
 
+from onboard.support.errors import InputError
 from trainer.methods import LEARNERS
 
 if TYPE_CHECKING:
@@ -38,3 +39,11 @@ def learner_named(method: str) -> type[Learner]:
     module, name = LEARNERS[method].split(":")
     learner: type[Learner] = getattr(importlib.import_module(module), name)
     return learner
+
+
+def need_rewards(scenario: "Scenario") -> None:
+    """For a learner that has nothing to go by but the scenario's rewards."""
+    rewards = scenario.rewards
+    if max(rewards.first_touch, rewards.completed_pass, rewards.goal) <= 0:
+        cause = "pays nothing for a touch, a pass or a goal, so this method has nothing to learn from"
+        raise InputError(scenario.name, cause, "Set `rewards.goal`, or use --method async-q with its own rewards.")

@@ -21,7 +21,7 @@ from trainer.learners import renewal
 from trainer.learners.features import SHARED, Groups, parents_of
 from trainer.learners.lookahead import Lookahead, Played, still_stands
 from trainer.learners.q_table import Array, Lesson, Robot, fill_greedy, learn_trial, new_robot, renew
-from trainer.learners.views import UNPAID, first_paid, paying_actions
+from trainer.learners.views import UNPAID, View, check_views, first_paid, paying_actions
 from trainer.scenarios.schema import Reward, Scenario, Share
 from trainer.scores import Score
 from trainer.workers import Workers
@@ -55,10 +55,14 @@ class AsyncQSettings(Settings, frozen=True):
     """Samples of σ in the slope. They start afresh after a renewal."""
     trials_a_sample: Annotated[int, Meta(ge=1, le=10**6)] = 512
     trials_a_turn: Annotated[int, Meta(ge=1, le=10**10)] = 10_000
+    views: Annotated[tuple[View, ...], Meta(max_length=TEAM)] = ()
+    """The paper's rewards, which are paid besides the scenario's."""
 
 
 def settings_of(scenario: Scenario) -> AsyncQSettings:
-    return scenario.learner_settings("async-q", AsyncQSettings)
+    settings = scenario.learner_settings("async-q", AsyncQSettings)
+    check_views(scenario, settings.views)
+    return settings
 
 
 class Diary(NamedTuple):
@@ -179,7 +183,7 @@ class AsyncQ:
 
 
 def _lesson(scenario: Scenario, settings: AsyncQSettings, role: int, parents: Array) -> Lesson:
-    paying, view_rewards = paying_actions(scenario)
+    paying, view_rewards = paying_actions(scenario, settings.views)
     seconds = np.arange(scenario.tick_limit + 1)[:, None] * scenario.tick
     decay = np.power([settings.gamma_a_second, settings.lambda_a_second], seconds) * [settings.gamma, 1]
     # The spare room keeps the two robots' scratch off one cache line.

@@ -39,10 +39,9 @@ def distinct_trials(scenario: Scenario) -> int:
     starts, (least_delay, most_delay), *spreads = scenario.start, *astuple(errors)
     spans = [*astuple(starts.passer), *astuple(starts.shooter), (least_delay, most_delay)]
     chance = any(low != high for low, high in spans) or any(spreads)
-    keepers_vary = bool(scenario.opponents) and scenario.training.opponent_lag > 0
-    mixed = (
-        scenario.training.alone or scenario.training.anywhere or scenario.training.late or scenario.training.slippery
-    )
+    training = scenario.training
+    keepers_vary = scenario.opponents and (training.opponent_lag or training.keepers)
+    mixed = training.alone or training.anywhere or training.late or training.slippery or training.no_stalls
     grip_varies = scenario.dribbler.grip[0] != scenario.dribbler.grip[1]
     return 0 if chance or mixed or keepers_vary or grip_varies else starts.ball.places
 

@@ -14,11 +14,11 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from onboard.support.errors import InputError
 from onboard.support.settings import Settings
 from trainer.compiler.jit import compiled, f32, i32, u32
 from trainer.compiler.maths import exp
 from trainer.compiler.records import allocate
+from trainer.learners import need_rewards
 from trainer.learners.features import SHARED, Groups, add_up, best_of, parents_of
 from trainer.scenarios.schema import Scenario, Share
 from trainer.scores import Score
@@ -147,10 +147,7 @@ def _publish(robot: Robot, parents: Array, rows: Array, logits: Array, table: Ar
 class Reinforce:
     def __init__(self, scenario: Scenario, seed: int, workers: Workers) -> None:
         settings = self.settings = scenario.learner_settings("reinforce", ReinforceSettings)
-        if scenario.rewards.views:
-            raise InputError(
-                scenario.name, "has `rewards.views`, which REINFORCE does not learn from", "Use --method async-q."
-            )
+        need_rewards(scenario)
         self._workers, self._pay = workers, pay_of(scenario.rewards)
         rounds = -(-settings.episodes // settings.episodes_a_round)
         self._rounds, self.stages = rounds, min(rounds, max(20, rounds * settings.episodes_a_round // 200_000))

@@ -6,20 +6,43 @@ import numpy as np
 from numpy.typing import NDArray
 
 from onboard.brain.drill.state import CHOICES
-from onboard.brain.settings import ROLES, Grid
+from onboard.brain.settings import ROLES, Grid, Role
+from onboard.support.errors import InputError
+from onboard.support.settings import Settings
 from trainer.compiler.jit import Record, kernel
 from trainer.compiler.records import Records
-from trainer.scenarios.schema import Scenario
+from trainer.scenarios.schema import Reward, Scenario
 
 UNPAID = -1
 
 
-def paying_actions(scenario: Scenario) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+class View(Settings, frozen=True):
+    """A reward for one action in certain cells. Directions run clockwise from 0 ahead; an empty list is any."""
+
+    role: Role
+    action: str
+    reward: Reward = 1.0
+    ball_directions: tuple[int, ...] = ()
+    ball_distances: tuple[int, ...] = ()
+    goal_directions: tuple[int, ...] = ()
+    mate_directions: tuple[int, ...] = ()
+
+
+def check_views(scenario: Scenario, views: tuple[View, ...]) -> None:
+    if len({view.role for view in views}) < len(views):
+        raise InputError(scenario.name, "`learners.async-q.views` names a role twice", "Give each role at most one.")
+    for view in views:
+        if view.action not in {action.name for action in scenario.actions}:
+            cause = f"`learners.async-q.views` names the unknown action {view.action[:40]!r}"
+            raise InputError(scenario.name, cause, "Use a name from `actions`.")
+
+
+def paying_actions(scenario: Scenario, views: tuple[View, ...]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
     """Return the action that pays, or UNPAID, by role and table row; and what it pays each role."""
     space, names = scenario.state, [action.name for action in scenario.actions]
     actions = np.full((len(ROLES), *space.shape, CHOICES), UNPAID, np.int8)
     rewards = np.zeros(len(ROLES), np.float32)
-    for view in scenario.rewards.views:
+    for view in views:
         ball = _cells(space.ball, space.shape[0], view.ball_directions, view.ball_distances)
         goal = _cells(space.goal, space.shape[1], view.goal_directions, ())
         mate = _cells(space.mate, space.shape[2], view.mate_directions, ())

@@ -14,6 +14,7 @@ from onboard.support.errors import InputError
 from onboard.support.settings import convert, merged, nested, parse_toml, read_toml, tidy, unknown_setting
 from trainer.methods import METHODS
 from trainer.scenarios.checks import problems
+from trainer.scenarios.migration import migrated
 from trainer.scenarios.schema import AnyScenario, MatchScenario, Scenario, World
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}
@@ -76,7 +77,7 @@ def scenario_of(policy: AnyPolicy, source: object = "policy") -> AnyScenario:
     """Return the scenario that a policy was trained in."""
     if not policy.scenario:
         raise InputError(source, "does not say which scenario it was trained in", "Give one with --scenario.")
-    return scenario_from(policy.scenario, source)
+    return scenario_from(migrated(policy.scenario), source)
 
 
 def changed(scenario: ScenarioT, changes: Mapping[str, Any]) -> ScenarioT:
@@ -134,7 +135,7 @@ def _read_base(path: Path, bases: list[Any], bases_left: int) -> dict[str, Any]:
 
 
 def _tidied(table: dict[str, Any], kind: type[World], source: object) -> dict[str, Any]:
-    table = tidy(table, kind, source)
+    table = tidy(migrated(table), kind, source)
     if isinstance(name := table.get("field"), str):
         if name.strip().lower() not in FIELDS:
             raise InputError(source, f"`field` cannot be {name[:40]!r}", f"Give its sizes, or: {', '.join(FIELDS)}.")

@@ -46,7 +46,6 @@ def _drill_problems(scenario: Scenario) -> Problems:
             yield f"the opponent at x = {opponent.x:g} leaves the field", "The origin is the centre spot."
     yield from _start_problems(scenario)
     yield from _action_problems(scenario)
-    yield from _view_problems(scenario)
     if scenario.training.alone and not scenario.state.mate_gone_s:
         yield "`training.alone` needs a state for a teammate that is gone", "Set `state.mate_gone_s`."
 
@@ -102,12 +101,3 @@ def beyond_the_robot(scenario: AnyScenario, actions: tuple[Action, ...]) -> Iter
             yield f"the action {action.name!r} moves sideways, which a {drive} drive cannot"
         if action.dribble and not scenario.dribbler.catch_speed:
             yield f"the action {action.name!r} dribbles, but there is no dribbler"
-
-
-def _view_problems(scenario: Scenario) -> Problems:
-    views = scenario.rewards.views
-    if len({view.role for view in views}) < len(views):
-        yield "`rewards.views` names a role twice", "Give each role at most one."
-    for view in views:
-        if view.action not in {action.name for action in scenario.actions}:
-            yield f"`rewards.views` names the unknown action {view.action[:40]!r}", "Use a name from `actions`."

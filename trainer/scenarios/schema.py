@@ -7,7 +7,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from onboard.brain.guard import MATCH_MARGINS, GuardMargins, guard_for
-from onboard.brain.settings import MAX_ACTIONS, Action, Brain, Grid, Guard, Role, Speed, StateSpace
+from onboard.brain.settings import MAX_ACTIONS, Action, Brain, Grid, Guard, Speed, StateSpace
 from onboard.brain.setup import Setup, setup_of
 from onboard.field import Field, Gap, Length
 from onboard.support.settings import Settings, SettingsT, convert
@@ -140,18 +140,6 @@ class Attempt(Settings, frozen=True):
     time_limit: Annotated[float, Meta(ge=1, le=120)]
 
 
-class View(Settings, frozen=True):
-    """A reward for one action in certain cells. Directions run clockwise from 0 ahead; an empty list is any."""
-
-    role: Role
-    action: str
-    reward: Reward = 1.0
-    ball_directions: tuple[int, ...] = ()
-    ball_distances: tuple[int, ...] = ()
-    goal_directions: tuple[int, ...] = ()
-    mate_directions: tuple[int, ...] = ()
-
-
 class Rewards(Settings, frozen=True):
     first_touch: Reward = 0.05
     completed_pass: Reward = 0.15
@@ -159,7 +147,6 @@ class Rewards(Settings, frozen=True):
     collision: Reward = -0.3
     foul: Reward = -0.3
     shooter_shares_collision: bool = True
-    views: Annotated[tuple[View, ...], Meta(max_length=2)] = ()
 
 
 class Practice(Settings, frozen=True):
@@ -180,6 +167,10 @@ class Practice(Settings, frozen=True):
 class Training(Practice, frozen=True):
     opponent_lag: Spread = 0.2
     """How far opponents' quickness varies, so that a table does not learn one keeper's timing."""
+    keepers: Share = 0.0
+    """With every setting of every opponent drawn afresh, or a table learns a trick that beats only one keeper."""
+    no_stalls: Share = 0.0
+    """With the stall timer stopped, or a table learns to stand and wait for it before each shot."""
 
 
 class MatchTraining(Practice, frozen=True):

@@ -22,9 +22,6 @@ class Controls:
 
     def __init__(self, scenario: Scenario) -> None:
         actions = scenario.actions
-        if scenario.rewards.views:
-            cause = "has `rewards.views`, which the Gaussian learner cannot earn"
-            raise InputError(scenario.name, cause, "Use --method async-q.")
         if not any(action.auto_kick for action in actions):
             cause = (
                 "has no action with `auto_kick`, and the Gaussian network only drives: it cannot choose when to kick"

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from trainer.fitting import SCORING_EPISODES
+from trainer.learners import need_rewards
 from trainer.learners.gaussian.pitches import Pitches, score_network
 from trainer.learners.gaussian.reinforce import GaussianLearner, GaussianSettings, one_thread
 from trainer.learners.gaussian.student import Student, TableSettings
@@ -17,6 +17,7 @@ from trainer.workers import Workers
 
 _EPISODES_A_STAGE = 6_000
 _IMITATIONS_A_STAGE = 5
+_NETWORK_EPISODES = 10_000
 
 
 class DistilledSettings(GaussianSettings, frozen=True):
@@ -31,6 +32,7 @@ class Distilled:
 
     def __init__(self, scenario: Scenario, seed: int, workers: Workers) -> None:
         settings = self.settings = scenario.learner_settings("gaussian", DistilledSettings)
+        need_rewards(scenario)
         self._scenario, self._seed = scenario, seed
         self._pitches = Pitches(scenario, settings.worlds, settings.hold_ticks, seed)
         self.network = GaussianLearner(self._pitches, settings, seed)
@@ -69,6 +71,6 @@ class Distilled:
 
     def notes(self) -> dict[str, float]:
         with one_thread():
-            score = score_network(self.network, self._scenario, self.settings.hold_ticks, SCORING_EPISODES, self._seed)
+            score = score_network(self.network, self._scenario, self.settings.hold_ticks, _NETWORK_EPISODES, self._seed)
         fields = score.fields()
         return {f"network_{name}": fields[name] for name in ("goal_rate", "pass_rate", "collision_rate")}

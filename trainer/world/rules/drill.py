@@ -1,4 +1,4 @@
-"""A drill: its starts, its keepers, and what counts as a pass, a goal, a collision and a foul."""
+"""A drill: its starts, and what counts as a pass, a goal, a collision and a foul."""
 
 from typing import Any, NamedTuple
 
@@ -10,16 +10,18 @@ from trainer.compiler.maths import ONE, PI, ZERO, clamp, length, scramble, unifo
 from trainer.compiler.records import NARROW, Records, packed, unpack
 from trainer.scenarios.schema import Scenario
 from trainer.world.arena import Arena
-from trainer.world.constants import Constants, lag_over, steps_a_tick
+from trainer.world.constants import Constants
 from trainer.world.layout import Memory
 from trainer.world.outcomes import NOBODY, NOT_YET, OUTCOME, PASSER, SHOOTER, STEP, TEAM, Ending
 from trainer.world.physics.ball import put_ball
 from trainer.world.physics.bodies import put, take_off
+from trainer.world.rules import keepers
 from trainer.world.rules.common import TRIES, begin_episode, is_foul, restart_player
 
 RUNNING, GOAL, COLLISION, FOUL, SAVED, OWN_GOAL, UNEARNED, TIMEOUT = (i32(ending) for ending in Ending)
 _BALL = 2
-_SETTLED = f32(1e-6)
+_VARIED, _NO_STALLS = 40, 41
+"""Which of an episode's random numbers decide these."""
 
 
 class Laws(NamedTuple):
@@ -30,6 +32,9 @@ class Laws(NamedTuple):
     """The role that always plays alone, or NOBODY."""
     ball_places: int
     keeper_spread: float
+    varied_keepers: float
+    """The share of episodes, like `no_stalls`."""
+    no_stalls: float
 
 
 class Rules(NamedTuple):
@@ -37,22 +42,21 @@ class Rules(NamedTuple):
     starts: NDArray[np.float32]
     """Passer, shooter and ball, by x, y and heading, by least and most."""
     keepers: NDArray[np.float32]
-    """A row each: x, follow, reach, speed, and the share of the way to its target that it goes in a step."""
     outcomes: Records
     steps: Records
     """The decisions of the finished episodes, if they are recorded."""
 
 
 def rules_of(scenario: Scenario, alone: int, training: bool) -> Rules:
-    attempt, starts, dt = scenario.attempt, scenario.start, scenario.tick / steps_a_tick(scenario)
-    pass_ticks, spread = round(attempt.pass_time / scenario.tick), scenario.training.opponent_lag * training
-    laws = Laws(attempt.pass_distance, pass_ticks, scenario.tick_limit, alone, starts.ball.places, spread)
+    attempt, starts, practice = scenario.attempt, scenario.start, scenario.training
+    shares = (share * training for share in (practice.opponent_lag, practice.keepers, practice.no_stalls))
+    pass_ticks = round(attempt.pass_time / scenario.tick)
+    laws = Laws(attempt.pass_distance, pass_ticks, scenario.tick_limit, alone, starts.ball.places, *shares)
     boxes = [(start.x, start.y, np.radians(start.heading_deg)) for start in (starts.passer, starts.shooter)]
-    keepers = [(o.x, o.follow, o.reach, o.speed, 1 - lag_over(o.lag, dt)[0]) for o in scenario.opponents]
     return Rules(
         packed(laws, NARROW),
         np.array([*boxes, (starts.ball.x, starts.ball.y, (0, 0))], np.float32),
-        np.array(keepers, np.float32).reshape(-1, 5),
+        keepers.keepers_of(scenario),
         np.empty(0, OUTCOME),
         np.empty(0, STEP),
     )
@@ -111,36 +115,26 @@ def start(memory: Memory, constants: Constants, rules: Rules, i: int) -> None:
     for number in range(TEAM):
         robots[number].drill.first_touch[i] = NOT_YET
         restart_player(memory, number, i)
-    for number in range(TEAM, len(robots)):
-        keeper = robots[number].drill
-        keeper.x[i], keeper.follow[i], keeper.reach[i], keeper.speed[i], closing = rules.keepers[number - TEAM]
-        keeper.closing[i] = min(closing * (ONE + laws.keeper_spread * uniform(key, 3 + number, -ONE, ONE)), ONE)
-        robots[number].present[i] = 1
-    anywhere = uniform(key, 1, ZERO, ONE) < mix.anywhere
+    anywhere, varied = uniform(key, 1, ZERO, ONE) < mix.anywhere, uniform(key, _VARIED, ZERO, ONE) < laws.varied_keepers
     for attempt in range(TRIES):
         attempt_key = scramble(u32(key + u32(TEAM + 1 + attempt)))
+        for number in range(TEAM, len(robots)):
+            robots[number].present[i], keeper, span = 1, robots[number].drill, rules.keepers[number - TEAM]
+            if varied and attempt < TRIES // 2:  # Fixed starts may leave room only for the scenario's own.
+                keepers.draw(keeper, i, span, scramble(u32(attempt_key + u32(number))))
+            else:
+                keepers.use_own(keeper, i, span, key, number, laws.keeper_spread)
         _place(memory, i, attempt_key, anywhere, laws.ball_places, constants.arena, rules.starts)
         if _is_legal(pitch.ball, robots, memory.seats, i, constants.arena):
             return
     pitch.counters.jammed = 1
 
 
-@kernel
-def _shadow_ball(robot: Record, ball: Record, dt: float, lanes: int) -> None:
-    """Close on the target as one first-order lag does, but no faster than the keeper's speed."""
-    keeper, per_second = robot.drill, ONE / dt
-    for i in range(lanes):
-        error = clamp(keeper.follow[i] * ball.y[i], keeper.reach[i]) - robot.y[i]
-        step = clamp(error * keeper.closing[i], keeper.speed[i] * dt) if abs(error) > _SETTLED else ZERO
-        robot.y[i] += step
-        robot.vy[i] = step * per_second
-
-
 @inlined
 def before_step(memory: Memory, constants: Constants, rules: Rules) -> None:
     pitch = memory.pitch[0]
     for number in range(TEAM, len(memory.robots)):
-        _shadow_ball(memory.robots[number], pitch.ball, constants.physics.dt, pitch.counters.lanes)
+        keepers.shadow_ball(memory.robots[number], pitch.ball, constants.physics.dt, pitch.counters.lanes)
 
 
 @kernel
@@ -204,7 +198,12 @@ def after_step(memory: Memory, constants: Constants, rules: Rules) -> None:
 
 @inlined
 def after_tick(memory: Memory, constants: Constants, rules: Rules) -> None:
-    """A drill has no calls to make."""
+    """A drill has no calls to make. In some practice episodes it keeps the tables' stall timers at zero."""
+    pitch, share = memory.pitch[0], rules.laws[0].no_stalls
+    for number in range(TEAM if share > ZERO else 0):
+        table = memory.robots[number].table
+        for i in range(pitch.counters.lanes):
+            table.waited_ms[i] = i32(0) if uniform(pitch.key[i], _NO_STALLS, ZERO, ONE) < share else table.waited_ms[i]
 
 
 @kernel
