@@ -9,8 +9,8 @@ from onboard.field import FIELDS
 from onboard.match.field_checks.watch import FieldWatch
 from onboard.vision.eye import Eye
 from tests.rehearsal.mishaps import anywhere, camera_of
+from trainer.rehearsal.calibrating import calibrate
 from trainer.rehearsal.optics import MOUNTS
-from trainer.rehearsal.pit import calibrate
 from trainer.scenarios import load_scenario
 
 SOUND_TRIALS, FAULTY_TRIALS = 2000, 200

@@ -32,7 +32,6 @@ from onboard.match.controls.ends import Ends
 from onboard.match.controls.referees import ButtonReferee, NoReferee
 from onboard.match.launch.boards import await_board
 from onboard.match.loop import Match
-from onboard.match.player import Player
 from onboard.match.ticks import NoLog
 from onboard.pit.bench import busy_policy, time_ticks
 from onboard.vision.eye import Eye
@@ -103,7 +102,7 @@ def whole_match(frames: list[np.ndarray], folder: Path, ticks: int) -> list[bool
             if (tick + 1) % (ticks // 10) == 0:
                 memory.append(resident_mb())
     began, reader, comparison = time.monotonic(), LogReader(log.path), Comparison()
-    for replayed in replay(reader.entries(), Player(reader.policy, reader.header.role, reader.header.limits)):
+    for replayed in replay(reader.entries(), reader.pilot()):
         comparison.add(replayed)
     megabytes, seconds = log.path.stat().st_size / 1e6, time.monotonic() - began
     print(f"{ticks:,} ticks: a log of {megabytes:.0f} MB, replayed in {seconds:.1f} s")

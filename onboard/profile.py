@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from onboard.cameras.settings import CameraSettings, Light
 from onboard.field import Field, FieldName
-from onboard.match.settings import Limits, RunOptions
+from onboard.match.settings import Limits, RobotSettings, RunOptions
 from onboard.profile_merge import with_changes
 from onboard.radio.settings import RadioSettings
 from onboard.support.errors import InputError
@@ -53,6 +53,7 @@ class Profile(Settings, frozen=True):
     range: Range | None = None
     heights: Heights = Heights()
     limits: Limits = Limits()
+    robot: RobotSettings = RobotSettings()
     run: RunOptions = RunOptions()
     radio: RadioSettings | None = None
     venues: dict[str, Venue] = msgspec.field(default_factory=dict)

@@ -1,8 +1,14 @@
 """From what camera and board report to the brain's integers."""
 
 import math
+from collections.abc import Sequence
 
-from onboard.brain.signals import FAR, NO_LINE, Polar, Robots, Senses
+import numpy as np
+
+from firmware_protocol.messages import Status
+from onboard.brain.belief.others import has_mate
+from onboard.brain.belief.state import Belief
+from onboard.brain.signals import FAR, NO_LINE, NO_READING, Polar, Robots, Senses
 from onboard.vision.sightings import Scene, Sighting
 
 
@@ -17,11 +23,37 @@ def senses_from(scene: Scene, attack: str, held: bool, line: int | None) -> Sens
     return Senses(*things, held, line, width, own_width, robots)
 
 
-def _polar(sighting: Sighting | None) -> Polar:
-    if sighting is None:
+def with_odometry(senses: Senses, status: Status) -> Senses:
+    """Add the gyro and the measured velocity, if the board has them. A team's own driver may report floats."""
+    forward, left = status.velocity or (NO_READING, NO_READING)
+    gyro = NO_READING if status.turn_rate is None else status.turn_rate
+    return senses._replace(gyro=round(gyro), forward_speed=round(forward), left_speed=round(left))
+
+
+def infrared_ball(status: Status, curve: Sequence[tuple[float, float]]) -> Polar:
+    """`curve` has pairs of a strength and its distance. With none, the ball counts as far away."""
+    if status.ir_bearing is None:
         return Polar()
-    millimetres = FAR if sighting.range is None else round(min(max(sighting.range * 1000, 1), FAR))
-    return Polar(_milliradians(sighting.bearing), millimetres)
+    strengths, distances = np.reshape(sorted(curve), (-1, 2)).T
+    distance = float(np.interp(round(status.ir_strength), strengths, distances)) if curve else None
+    return _at(round(status.ir_bearing) / 1000, distance)
+
+
+def mate_by_radio(belief: Belief) -> Polar:
+    """The sighting that the teammate's band would give."""
+    pose, mate = belief.pose, belief.mate
+    if not (has_mate(belief) and pose.located):
+        return Polar()
+    x, y = mate.x - pose.x, mate.y - pose.y
+    return _at(math.atan2(y, x) - math.atan2(pose.sin, pose.cos), math.hypot(x, y))
+
+
+def _polar(sighting: Sighting | None) -> Polar:
+    return _at(sighting.bearing, sighting.range) if sighting else Polar()
+
+
+def _at(bearing: float, metres: float | None) -> Polar:
+    return Polar(_milliradians(bearing), FAR if metres is None else round(min(max(metres * 1000, 1), FAR)))
 
 
 def _milliradians(bearing: float) -> int:

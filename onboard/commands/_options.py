@@ -8,7 +8,12 @@ import click
 from onboard.support.cli import PATH
 
 profile = click.option("--profile", "profile_path", type=PATH, required=True, help="The robot's profile.")
-policy = click.option("--policy", type=PATH, help="The file that `trainer fit` wrote.")
+policy = click.option(
+    "--policy",
+    type=PATH,
+    metavar="TEAM",
+    help="A file that `trainer fit` wrote, a built-in script, or your own FILE.py[:CLASS].",
+)
 camera = click.option("--camera", metavar="pi|INDEX|VIDEO|FOLDER", help="Where frames come from.")
 port = click.option(
     "--port", metavar="auto|DEVICE|emulator|FILE.py:CLASS", help="The board's serial port, or your own Python driver."
@@ -23,7 +28,11 @@ referee = click.option(
 )
 _OF_RUN = (
     policy,
-    click.option("--role", type=click.Choice(["passer", "shooter"], case_sensitive=False)),
+    click.option(
+        "--role",
+        type=click.Choice(["0", "1", "passer", "shooter"], case_sensitive=False),
+        help="Which robot this is. In a drill, 0 is the passer and 1 the shooter.",
+    ),
     click.option(
         "--attack", type=click.Choice(["yellow", "blue"], case_sensitive=False), help="The goal to score in now."
     ),

@@ -28,16 +28,17 @@ def command(
     Example:
       onboard bench --profile robot.toml photos
     """
-    from onboard.brain.policy import load_policy
     from onboard.pit.bench import busy_policy, load_pictures, time_ticks
+    from onboard.players.teams import open_team
     from onboard.profile import load_profile
     from onboard.vision.eye import Eye
 
     profile = load_profile(profile_path)
     eye = Eye(profile, profile_path)
     pictures = load_pictures(images, profile)
+    team = open_team(policy) if policy else busy_policy()
     say(f"Timing {ticks} ticks on {len(pictures)} pictures, for about {ticks / profile.camera.fps / speed:.0f} s.")
-    timings = time_ticks(load_policy(policy) if policy else busy_policy(), profile, eye, pictures, ticks, speed)
+    timings = time_ticks(team, profile, eye, pictures, ticks, speed)
     if as_json:
         print_json(timings.fields())
     else:

@@ -15,7 +15,7 @@ from onboard.support.shell import quoted
 @_options.of_run
 @json_option
 def command(profile_path: Path | None, as_json: bool, **given: Any) -> None:
-    """Check install, profile, policy, camera, port and referee, and say how to fix each. No motor turns.
+    """Check install, profile, policy, camera, port, referee and radio, and say how to fix each. No motor turns.
 
     It takes the options of `onboard run`. What is not given is taken from [run] in the profile.
     The exit status is 1 if a check fails.

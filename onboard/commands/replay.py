@@ -13,7 +13,13 @@ _TICKS_PER_PROGRESS_LINE = 1800
 
 @click.command()
 @click.argument("log", type=PATH)
-@click.option("--policy", "policy_path", type=PATH, help="Ask what this policy would have done instead.")
+@click.option(
+    "--policy",
+    "policy_path",
+    type=PATH,
+    metavar="TEAM",
+    help="Ask what this policy, script or FILE.py would have done.",
+)
 @click.option("--video", type=PATH, help="Save an annotated video: NAME.mp4 or NAME.avi.")
 @click.option("--mend", type=PATH, help="Save a copy with an index, of a log that a pulled battery cut off.")
 @json_option
@@ -21,26 +27,27 @@ def command(log: Path, policy_path: Path | None, video: Path | None, mend: Path 
     """Run a log through the robot's code again, and show faults and any command that differs.
 
     LOG is a file, or a folder whose newest log is meant. The exit status is 1 if a command differs.
+    A log holds no code, so name your own strategy again with --policy FILE.py.
 
     \b
     Example:
       onboard replay logs --video match.mp4
     """
-    from onboard.brain.policy import load_policy
     from onboard.logs.folder import newest_log
     from onboard.logs.mend import check_new_log, mend_log
     from onboard.logs.reader import LogReader
     from onboard.logs.replay import Comparison, replay
+    from onboard.logs.version import this_version
     from onboard.logs.video import filmed
-    from onboard.match.player import Player
+    from onboard.players.teams import open_team
 
     reader = LogReader(newest_log(log) if log.is_dir() else log)
     if video and video.resolve() == reader.path.resolve():
         raise click.UsageError("--video needs a file of its own, not the log.")
     if mend:
         check_new_log(mend)
-    policy = load_policy(policy_path) if policy_path else reader.policy
-    ticks = replay(reader.entries(), Player(policy, reader.header.role, reader.header.limits))
+    team, recorded_by = open_team(policy_path) if policy_path else reader.team(), reader.header.version
+    ticks = replay(reader.entries(), reader.pilot(team), compare=team is not None)
     comparison = Comparison()
     for tick in filmed(ticks, reader, video) if video else ticks:
         comparison.add(tick)
@@ -52,10 +59,17 @@ def command(log: Path, policy_path: Path | None, video: Path | None, mend: Path 
         mend_log(reader, mend)
 
     if as_json:
-        state = {"finished": reader.finished, "damaged_chunks": reader.damaged_chunks}
+        state: dict[str, object] = {"finished": reader.finished, "damaged_chunks": reader.damaged_chunks}
+        state |= {"recorded_by": recorded_by, "replayed_by": this_version()}
         print_json({"file": str(reader.path), **comparison.fields(), **state})
     else:
         click.echo(f"{click.format_filename(reader.path)}: {comparison.report()}")
+    if recorded_by != this_version():
+        versions = f"Another version of omnipass recorded this log: {recorded_by}, and this is {this_version()}."
+        say(f"{versions} The two may give different commands.")
+    if team is None and not (video or mend):
+        cause = f"was played by the strategy {reader.header.strategy or reader.header.script}, and a log holds no code"
+        raise InputError(reader.path, cause, "To compare its commands, name that file again with --policy FILE.py.")
     if log.is_dir() and not comparison.played:
         say("The robot never played in this log, the newest. If it has restarted since the match, give an earlier one.")
     if reader.damaged_chunks:

@@ -15,7 +15,7 @@ from onboard.support.shell import quoted
 @_options.of_run
 @json_option
 def command(profile_path: Path, as_json: bool, **given: Any) -> None:
-    """Play a policy: see, decide and drive, until stopped.
+    """Play a policy, a built-in script or your own strategy: see, decide and drive, until stopped.
 
     Any option but --wheels-up may stand under [run] in the profile instead. A video or folder plays once.
 
@@ -30,7 +30,7 @@ def command(profile_path: Path, as_json: bool, **given: Any) -> None:
     from onboard.profile import load_profile
 
     profile = load_profile(profile_path)
-    timings, played, stops, log = run_match(profile, profile_path, launch_of(profile.run, profile_path, given))
+    timings, played, stops, stood, log = run_match(profile, profile_path, launch_of(profile.run, profile_path, given))
     if as_json:
         written = {"log": log.path and str(log.path), "ticks_not_logged": log.lost_ticks}
         print_json({**timings.fields(), "frames_played": played, "stops": stops, **written})
@@ -42,5 +42,7 @@ def command(profile_path: Path, as_json: bool, **given: Any) -> None:
         say(f"{log.lost_ticks} ticks did not reach the log: the card is slow, full or read-only.")
     if log.path:
         say(f"Wrote the log {log.path.name}. Next: onboard replay {quoted(log.path)}")
+    if Stop.STRATEGY_ERROR in stops or stood[Stop.STRATEGY_SLOW] > played:
+        raise click.ClickException("The strategy stopped the robot. Its line is shown above, and is in the log.")
     if Stop.ERROR in stops:
         raise click.ClickException("An error stopped the robot during this run. It is shown above, and is in the log.")

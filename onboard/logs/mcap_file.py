@@ -18,7 +18,13 @@ class Header(NamedTuple):
     role: str
     limits: Limits
     policy: bytes
+    """Empty for a script or a strategy. A log never holds code."""
     profile: bytes
+    version: str
+    """Of the omnipass that recorded it."""
+    script: str = ""
+    strategy: str = ""
+    """The name of a team's own file, only to remind them of it."""
 
 
 class McapFile:
@@ -27,8 +33,10 @@ class McapFile:
         self._writer = writer = Writer(file)
         writer.start(library="omnipass")
         limits = msgspec.json.encode(header.limits).decode()
-        writer.add_metadata(records.METADATA, {"format": str(records.FORMAT), "role": header.role, "limits": limits})
-        writer.add_attachment(0, 0, records.POLICY_ATTACHMENT, "application/vnd.msgpack", header.policy)
+        names = {name: getattr(header, name) for name in ("role", "version", "script", "strategy")}
+        writer.add_metadata(records.METADATA, {"format": str(records.FORMAT), **names, "limits": limits})
+        if header.policy:
+            writer.add_attachment(0, 0, records.POLICY_ATTACHMENT, "application/vnd.msgpack", header.policy)
         writer.add_attachment(0, 0, records.PROFILE_ATTACHMENT, "application/json", header.profile)
         self._register(records.TICK_TOPIC, "omnipass.Tick", TickRecord)
         self._register(records.FRAME_TOPIC, "foxglove.CompressedImage", FrameRecord)

@@ -20,7 +20,13 @@ from onboard.brain.settings import ROLES
 from onboard.logs import records
 from onboard.logs.mcap_file import FRAME_CHANNEL, TICK_CHANNEL, Header
 from onboard.logs.records import FrameRecord, TickRecord
+from onboard.logs.version import FIRST_RELEASE
+from onboard.match.deadline import PATIENT_SECONDS
+from onboard.match.pilot import Pilot
 from onboard.match.settings import Limits
+from onboard.players import Drive, Setup, View
+from onboard.players.scripts import SCRIPTS
+from onboard.players.teams import Team, open_team
 from onboard.profile import Profile
 from onboard.support.errors import InputError
 from onboard.support.settings import convert
@@ -55,6 +61,14 @@ class Entry(NamedTuple):
     jpeg: bytes | None
 
 
+class _Still:
+    def __init__(self, setup: Setup) -> None:
+        pass
+
+    def step(self, view: View) -> Drive:
+        return Drive()
+
+
 class LogReader:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -65,14 +79,26 @@ class LogReader:
             self.header = self._read_header()
         except (*_DAMAGE, KeyError):
             raise InputError(path, "is not an omnipass log, or its start is damaged", _GIVE_A_LOG) from None
-        self.policy = decode_policy(self.header.policy, f"{path}, its policy")
+        self.policy = decode_policy(self.header.policy, f"{path}, its policy") if self.header.policy else None
+        """None if a script or a strategy played."""
+
+    def team(self) -> Team | None:
+        """None for a team's own strategy. A name in a log is never opened as a file."""
+        if self.policy:
+            return Team("the policy", self.policy)
+        return open_team(self.header.script) if self.header.script in SCRIPTS else None
+
+    def pilot(self, team: Team | None = None) -> Pilot:
+        """The robot's code as it was set up, or with another `team`. With no team, it only follows the belief."""
+        team = team or self.team() or Team(self.header.strategy or self.header.script, _Still, built_in=True)
+        return Pilot(team, self.header.role, self.profile(), step_seconds=PATIENT_SECONDS)
 
     def profile(self) -> Profile:
         source = f"{self.path}, its profile"
         try:
             return convert(msgspec.json.decode(self.header.profile, type=dict[str, Any]), Profile, source)
         except _DAMAGE:
-            raise InputError(source, "is damaged", "Replay it without --video.") from None
+            raise InputError(source, "is damaged", "Give another log.") from None
 
     def entries(self) -> Iterator[Entry]:
         self.damaged_chunks = 0
@@ -107,8 +133,12 @@ class LogReader:
         if fields["role"] not in ROLES:
             raise KeyError("role")
         limits = msgspec.json.decode(fields["limits"], type=Limits)
-        policy, profile = attachments[records.POLICY_ATTACHMENT], attachments[records.PROFILE_ATTACHMENT]
-        return Header(fields["role"], limits, policy, profile)
+        script, strategy, release = (
+            printable(fields.get(name, ""))[:100] for name in ("script", "strategy", "version")
+        )
+        policy = b"" if script or strategy else attachments[records.POLICY_ATTACHMENT]
+        profile = attachments[records.PROFILE_ATTACHMENT]
+        return Header(fields["role"], limits, policy, profile, release or FIRST_RELEASE, script, strategy)
 
     def _records(self) -> Iterator[tuple[int, ReadDataStream]]:
         """mcap's own reader ends at the first damaged chunk, and crawls through the zeros that a power cut leaves."""
@@ -130,6 +160,11 @@ class LogReader:
                 raise InputError(self.path, f"has over {MAX_RECORDS:,} records", _GIVE_A_LOG)
         except OSError as error:
             raise InputError(self.path, f"cannot be read ({error.strerror})", "Check the path.") from None
+
+
+def printable(text: str) -> str:
+    """A log's words must not steer the terminal that shows them."""
+    return "".join(filter(str.isprintable, text))
 
 
 def _messages(chunk: Chunk) -> Iterator[Message | None]:

@@ -7,11 +7,12 @@ import msgspec
 from msgspec import Meta, inspect
 
 from firmware_protocol.messages import Command, Status
+from onboard.brain.signals import NO_READING, Report
 from onboard.match.settings import GoalColour
 from onboard.match.ticks import Situation, Tick
 from onboard.vision.sightings import Scene, Sighting
 
-FORMAT = 1
+FORMAT = 2
 METADATA = "omnipass"
 POLICY_ATTACHMENT = "policy.msgpack"
 PROFILE_ATTACHMENT = "profile.json"
@@ -55,12 +56,44 @@ class StatusRecord(_Record):
     battery: Whole
     faults: Whole
     line: Whole | None = None
+    turn_rate: Whole | None = None
+    velocity: Annotated[tuple[Whole, ...], Meta(min_length=2, max_length=2)] | None = None
+    ir_bearing: Whole | None = None
+    ir_strength: Whole = 0
 
     @classmethod
     def of(cls, status: Status) -> "StatusRecord":
         """A team's own driver may report floats."""
-        line = None if status.line is None else round(status.line)
-        return cls(bool(status.ball_held), int(status.buttons), round(status.battery), int(status.faults), line)
+        line, turn_rate, ir_bearing = (
+            None if angle is None else round(angle) for angle in (status.line, status.turn_rate, status.ir_bearing)
+        )
+        velocity = tuple(map(round, status.velocity)) if status.velocity else None
+        basics = bool(status.ball_held), int(status.buttons), round(status.battery), int(status.faults)
+        return cls(*basics, line, turn_rate, velocity, ir_bearing, round(status.ir_strength))
+
+
+class RadioRecord(_Record):
+    playing: bool
+    located: bool
+    x: Whole
+    y: Whole
+    held: bool
+    ball_x: Whole
+    ball_y: Whole
+    ball_vx: Whole
+    ball_vy: Whole
+    ball_age_ms: Whole | None = None
+
+    @classmethod
+    def of(cls, report: Report) -> "RadioRecord | None":
+        if not report.heard:
+            return None
+        told = {name: getattr(report, name) for name in cls.__struct_fields__}
+        return cls(**{name: value for name, value in told.items() if value != NO_READING})
+
+    def report(self) -> Report:
+        told = msgspec.structs.asdict(self)
+        return Report(True, **{name: value for name, value in told.items() if value is not None})
 
 
 class CommandRecord(_Record):
@@ -102,10 +135,14 @@ class TickRecord(_Record):
     detail: str = ""
     robots: Annotated[tuple[SightingRecord, ...], Meta(max_length=100)] = ()
     in_doubt: bool = False
+    radio: RadioRecord | None = None
 
     @classmethod
     def of(cls, tick: Tick) -> "TickRecord":
-        stop, attack, scene, status, elapsed_ms, in_doubt = tick.situation
+        stop, attack, scene, status, elapsed_ms, in_doubt, radio = tick.situation
+        state, action = (
+            (index if index >= 0 else None for index in tick.decision[:2]) if tick.decision else (None, None)
+        )
         return cls(
             number=tick.number,
             stop=str(stop or ""),
@@ -117,12 +154,13 @@ class TickRecord(_Record):
             yellow=SightingRecord.of(scene.yellow),
             blue=SightingRecord.of(scene.blue),
             marker=SightingRecord.of(scene.marker),
-            state=tick.decision.state if tick.decision else None,
-            action=tick.decision.action if tick.decision else None,
+            state=state,
+            action=action,
             timing_ms=TimingRecord(*[round(ms, 3) for ms in tick.timing]) if tick.timing else None,
             detail=tick.detail[-2000:].encode(errors="replace").decode(),  # A path in it may not be UTF-8.
             robots=tuple(filter(None, map(SightingRecord.of, scene.robots))),
             in_doubt=in_doubt,
+            radio=RadioRecord.of(radio),
         )
 
     def situation(self) -> Situation:
@@ -130,7 +168,8 @@ class TickRecord(_Record):
         ball, yellow, blue, marker = (seen.sighting() if seen else None for seen in targets)
         scene = Scene(ball, yellow, blue, marker, tuple(robot.sighting() for robot in self.robots))
         status = Status(**msgspec.structs.asdict(self.status))
-        return Situation(self.stop or None, self.attack, scene, status, self.elapsed_ms, self.in_doubt)
+        radio = self.radio.report() if self.radio else Report()
+        return Situation(self.stop or None, self.attack, scene, status, self.elapsed_ms, self.in_doubt, radio)
 
 
 class Timestamp(_Record):

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from firmware_protocol.messages import STOP, Command
-from onboard.logs.reader import Entry
-from onboard.match.player import Player
+from onboard.logs.reader import Entry, printable
+from onboard.match.pilot import Pilot
 from onboard.match.ticks import Situation, Stop
+from onboard.players import View
 
 LISTED = 20
 
@@ -17,22 +18,26 @@ class Replayed(NamedTuple):
     seconds: float
     command: Command | None
     """What the code commands now. None from a gap in the log to the next stop, as the robot's memory is unknown."""
+    view: View | None = None
+    """What the robot believed."""
 
     @property
     def differs(self) -> bool:
         return self.command is not None and self.command != self.entry.tick.command.command()
 
 
-def replay(entries: Iterable[Entry], player: Player) -> Iterator[Replayed]:
+def replay(entries: Iterable[Entry], pilot: Pilot, compare: bool = True) -> Iterator[Replayed]:
+    """The belief follows the commands in the log, because those are what moved the robot."""
     expected, in_step, start_ns = 1, True, None
     for entry in entries:
         situation = entry.tick.situation()
-        in_step = bool(situation.stop) or (in_step and entry.tick.number == expected)
+        in_step = situation.starts_afresh or (in_step and entry.tick.number == expected)
         expected = entry.tick.number + 1
         start_ns = entry.time_ns if start_ns is None else start_ns
-        player.track(situation if in_step else Situation(Stop.ERROR, situation.attack))
-        command = player.guard(player.decide())
-        yield Replayed(entry, (entry.time_ns - start_ns) / 1e9, command if in_step else None)
+        pilot.track(situation if in_step else Situation(Stop.ERROR, situation.attack))
+        command = pilot.guard(pilot.decide()) if compare and in_step else None
+        pilot.sent(entry.tick.command.command())
+        yield Replayed(entry, (entry.time_ns - start_ns) / 1e9, command, pilot.view())
 
 
 @dataclass
@@ -72,13 +77,14 @@ class Comparison:
         lines = [f"{self.ticks} ticks over {self.seconds:.1f} s."]
         for fault in self.first_faults:
             cause = fault.entry.tick.detail.strip().rpartition("\n")[2]
-            printable = "".join(filter(str.isprintable, cause))
-            lines.append(f"{_when(fault)} stopped: {fault.entry.tick.stop} {printable}".rstrip())
+            lines.append(f"{_when(fault)} stopped: {fault.entry.tick.stop} {printable(cause)}".rstrip())
         for replayed in self.first_differences:
             sent, now = replayed.entry.tick.command.command(), replayed.command or STOP
             lines.append(f"{_when(replayed)} sent {in_words(sent)}; now {in_words(now)}")
         if self.stops:
             lines.append(f"Stops: {', '.join(f'{name} {count}×' for name, count in self.stops.items())}.")
+        if not self.compared:
+            return "\n".join([*lines, "No command was compared."])
         if self.compared < self.ticks:
             lines.append(f"{self.ticks - self.compared} ticks between a gap and the next stop cannot be compared.")
         verdict = f"{self.differences} of {self.compared} commands differ."

@@ -22,7 +22,7 @@ _WHITE, _GREY, _RED = (255, 255, 255), (170, 170, 170), (90, 90, 255)
 
 def filmed(ticks: Iterable[Replayed], reader: LogReader, path: Path) -> Iterator[Replayed]:
     """Pass `ticks` on, and write one video frame for each."""
-    profile, actions = reader.profile(), [action.name for action in reader.policy.brain.actions]
+    profile, recorded = reader.profile(), reader.pilot()
     width, height = profile.camera.resolution or DEFAULT_RESOLUTION
     photo: Image = np.zeros((height, width, 3), np.uint8)
     photo_at = None
@@ -32,18 +32,18 @@ def filmed(ticks: Iterable[Replayed], reader: LogReader, path: Path) -> Iterator
                 with suppress(InputError):
                     photo, photo_at = decode_image(tick.entry.jpeg, path), tick.seconds
             view = draw_overlay(photo, tick.entry.tick.situation().scene, profile)
-            write(_compose(view, _captions(tick, actions, photo_at)))
+            write(_compose(view, _captions(tick, recorded.action_words(tick.entry.tick.action), photo_at)))
             yield tick
 
 
-def _captions(replayed: Replayed, actions: list[str], photo_at: float | None) -> list[tuple[str, tuple[int, ...]]]:
+def _captions(replayed: Replayed, action: str, photo_at: float | None) -> list[tuple[str, tuple[int, ...]]]:
     tick = replayed.entry.tick
     age = "no picture" if photo_at is None else f"picture {replayed.seconds - photo_at:.1f} s old"
-    action = actions[tick.action] if tick.action is not None and tick.action < len(actions) else "?"
+    state = "playing" if tick.state is None else f"state {tick.state}"
     held = ", ball held" if tick.status.ball_held else ""
     lines: list[tuple[str, tuple[int, ...]]] = [
         (f"{replayed.seconds:.2f} s, tick {tick.number}, attacking {tick.attack}, {age}", _GREY),
-        (f"stopped: {tick.stop}", _RED) if tick.stop else (f"state {tick.state}{held}: {action}", _WHITE),
+        (f"stopped: {tick.stop}", _RED) if tick.stop else (f"{state}{held}: {action}", _WHITE),
         (f"sent: {in_words(tick.command.command())}", _WHITE),
     ]
     if replayed.command and replayed.differs:

@@ -10,11 +10,15 @@ from pathlib import Path
 import cv2
 import msgspec
 
-from onboard.brain.policy import Policy, encode_policy
+from onboard.brain.policy import AnyPolicy, encode_policy
+from onboard.brain.settings import ROLES, robot_number
 from onboard.logs.folder import create_log, trim
 from onboard.logs.mcap_file import Header, McapFile
 from onboard.logs.records import TickRecord
+from onboard.logs.version import this_version
+from onboard.match.pilot import as_team
 from onboard.match.ticks import Tick
+from onboard.players.teams import Team
 from onboard.profile import Profile
 
 TICKS_PER_SYNC = 30
@@ -35,16 +39,16 @@ class MatchLog:
     def __init__(
         self,
         folder: Path,
-        policy: Policy,
+        policy: Team | AnyPolicy,
         profile: Profile,
-        role: str,
+        role: str | int,
         folder_mb: float = 1000,
         say: Callable[[str], None] = lambda line: None,
     ) -> None:
         self.path: Path | None = None
         """The newest file."""
         self._folder, self._folder_bytes, self._say = folder, int(folder_mb * 1e6), say
-        self._header = Header(role, profile.limits, encode_policy(policy), msgspec.json.encode(profile))
+        self._header = _header(as_team(policy), profile, role)
         self._full_bytes = min(self._folder_bytes // 8, FULL_FILE_BYTES)
         self._waiting: queue.SimpleQueue[Tick | None] = queue.SimpleQueue()
         self._frame_room = threading.Semaphore(MOST_WAITING_FRAMES)
@@ -118,7 +122,7 @@ class MatchLog:
         while tick:
             # A replay starts from a stop, so a full file goes on without frames until there is one.
             fullness = max(file.size / self._full_bytes, file.syncs / FULL_FILE_SYNCS)
-            if tick is not first and fullness >= (1 if tick.situation.stop else 2):
+            if tick is not first and fullness >= (1 if tick.situation.starts_afresh else 2):
                 break
             time_ns = round(((self._epoch or 0) + tick.time) * 1e9)
             file.add(time_ns, TickRecord.of(tick), _jpeg(tick) if file.size < self._full_bytes else None)
@@ -130,6 +134,15 @@ class MatchLog:
         file.finish()
         self._saved += unsynced
         return tick
+
+
+def _header(team: Team, profile: Profile, role: str | int) -> Header:
+    policy, name = encode_policy(team.policy) if team.policy else b"", Path(team.name).name
+    header = Header(ROLES[robot_number(role)], profile.limits, policy, msgspec.json.encode(profile), this_version())
+    if team.policy:
+        return header
+    name = name.encode(errors="replace").decode()
+    return header._replace(script=name) if team.built_in else header._replace(strategy=name)
 
 
 def _jpeg(tick: Tick) -> bytes | None:

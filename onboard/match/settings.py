@@ -1,5 +1,6 @@
 """The parts of a profile that govern a match."""
 
+from itertools import pairwise
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -11,10 +12,12 @@ GoalColour = Literal["yellow", "blue"]
 Name = Annotated[str, Meta(pattern=r"\A[^\x00-\x1f]*\Z", max_length=1000)]
 """A control character in a path means that a Windows path lacks its 'single quotes'."""
 _USUAL_KICK_M_S = 3.0
+_Strength = Annotated[float, Meta(ge=0, le=65_535)]
+_Metres = Annotated[float, Meta(gt=0, le=25)]
 
 
 class Limits(Settings, frozen=True):
-    """Caps on what any policy may command."""
+    """Caps on what any player may command."""
 
     speed_m_s: Annotated[float, Meta(ge=0, le=10)] = 1.0
     turn_rad_s: Annotated[float, Meta(ge=0, le=30)] = 3.0
@@ -28,11 +31,32 @@ class Limits(Settings, frozen=True):
         return self.full_kick_m_s or _USUAL_KICK_M_S
 
 
+class RobotSettings(Settings, frozen=True):
+    """What a strategy and its guard know of the robot. The defaults are a junior robot's."""
+
+    radius_m: Annotated[float, Meta(ge=0.02, le=0.5)] = 0.09
+    drive: Literal["omni", "differential"] = "omni"
+    acceleration_m_s2: Annotated[float, Meta(ge=0.1, le=1000)] = 5.0
+    lag_s: Annotated[float, Meta(ge=0, le=2)] = 0.12
+    delay_s: Annotated[float, Meta(ge=0, le=0.5)] = 0.067
+    line_sensor_radius_m: Annotated[float, Meta(ge=0, le=0.5)] = 0.06
+    catch_speed_m_s: Annotated[float, Meta(ge=0, le=15)] = 2.2
+    """Zero is no dribbler."""
+    grip_m_s2: Annotated[float, Meta(ge=0.1, le=1000)] = 4.0
+    infrared: Annotated[tuple[tuple[_Strength, _Metres], ...], Meta(max_length=50)] = ()
+    """Pairs of an infrared ball's strength, as the board reports it, and its distance."""
+
+    def __post_init__(self) -> None:
+        if any(weak >= strong or far < near for (weak, far), (strong, near) in pairwise(sorted(self.infrared))):
+            raise ValueError("each pair in `infrared` is [strength, metres], and a stronger ball must be nearer")
+
+
 class RunOptions(Settings, frozen=True):
     """Options of `onboard run` that stand in the profile. Paths count from the profile's folder."""
 
     policy: Name | None = None
-    role: Role | None = None
+    """A policy file, a built-in script's name, or FILE.py."""
+    role: Literal[Role, "0", "1"] | Annotated[int, Meta(ge=0, le=1)] | None = None
     attack: GoalColour | None = None
     camera: Name | int | None = None
     port: Name | None = None

@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 
 from firmware_protocol.messages import Command, Fault, Status
 from onboard.brain.controller import Decision
+from onboard.brain.signals import Report
 from onboard.cameras.frames import Frame
 from onboard.match.settings import GoalColour
 from onboard.vision.sightings import Scene
@@ -21,12 +22,14 @@ class Stop(StrEnum):
     CAMERA_FROZEN = "camera_frozen"
     CAMERA_LOST = "camera_lost"
     STALE_FRAME = "stale_frame"
+    STRATEGY_ERROR = "strategy_error"
+    STRATEGY_SLOW = "strategy_slow"
     ERROR = "error"
     SHUTDOWN = "shutdown"
 
 
 class Situation(NamedTuple):
-    """All that a command depends on, besides the policy, the limits and the ticks since the last stop."""
+    """All that a command depends on, besides the player, the profile and the ticks since it last started afresh."""
 
     stop: str | None
     attack: GoalColour
@@ -35,6 +38,12 @@ class Situation(NamedTuple):
     elapsed_ms: int = 0
     in_doubt: bool = False
     """The robot may have just been picked up, and the next frames will tell."""
+    radio: Report = Report()
+
+    @property
+    def starts_afresh(self) -> bool:
+        """Whether this stop wipes the belief and the player's memory. A stale or missing frame does not."""
+        return self.stop not in (None, Stop.STALE_FRAME, Stop.CAMERA_FROZEN)
 
     @property
     def may_kick(self) -> bool:

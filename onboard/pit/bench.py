@@ -13,7 +13,7 @@ from firmware_protocol.emulator import Emulator
 from firmware_protocol.link import SerialLink
 from firmware_protocol.trouble import Trouble
 from onboard.brain.drill.state import CHOICES
-from onboard.brain.policy import Policy
+from onboard.brain.policy import AnyPolicy, Policy
 from onboard.brain.settings import ROLES, Action, Brain, Grid, Guard, StateSpace
 from onboard.cameras.frames import EndOfFrames
 from onboard.cameras.recorded import Pictures, Recording
@@ -21,9 +21,11 @@ from onboard.images import Image, list_photos, read_image, size_of
 from onboard.logs.writer import MatchLog
 from onboard.match.controls.ends import Ends
 from onboard.match.controls.referees import NoReferee
+from onboard.match.deadline import PATIENT_SECONDS
 from onboard.match.loop import Match
 from onboard.match.ticks import Stop
 from onboard.match.timings import Timings
+from onboard.players.teams import Team
 from onboard.profile import Profile
 from onboard.vision.eye import Eye
 
@@ -58,7 +60,7 @@ def load_pictures(paths: Sequence[Path], profile: Profile) -> list[Image]:
 
 
 def time_ticks(
-    policy: Policy, profile: Profile, eye: Eye, pictures: Sequence[Image], ticks: int, speed: float = 1.0
+    policy: Team | AnyPolicy, profile: Profile, eye: Eye, pictures: Sequence[Image], ticks: int, speed: float = 1.0
 ) -> Timings:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="omnipass-bench-")))
@@ -77,11 +79,22 @@ def time_ticks(
         camera = Recording("the pictures", deliver(), profile.camera.fps, speed)
         referee, ends = NoReferee(), Ends("yellow")
         match = Match(
-            policy, profile, "passer", see=eye.see, ends=ends, camera=camera, board=board, referee=referee, log=log
+            policy,
+            profile,
+            "passer",
+            see=eye.see,
+            ends=ends,
+            camera=camera,
+            board=board,
+            referee=referee,
+            log=log,
+            step_seconds=PATIENT_SECONDS,
         )
         gc.freeze()
         with suppress(EndOfFrames):
             while True:
                 if (tick := match.tick()).situation.stop is Stop.ERROR:
                     raise RuntimeError(f"A tick failed, so there is nothing to time:\n{tick.detail}")
+                if match.strategy_failure:
+                    raise match.strategy_failure
     return match.timings

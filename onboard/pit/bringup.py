@@ -9,7 +9,7 @@ from firmware_protocol.messages import STOP, Command
 from firmware_protocol.trouble import Trouble
 from onboard.brain.signals import Motion
 from onboard.match.launch.boards import await_board, board_error
-from onboard.match.player import command_within
+from onboard.match.pilot import command_within
 from onboard.match.settings import Limits
 
 STEP_TICKS = 30

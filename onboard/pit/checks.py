@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from firmware_protocol.messages import Status
-from onboard.brain.policy import load_policy
+from onboard.brain.policy import Policy
+from onboard.brain.settings import robot_number
 from onboard.cameras.frames import CameraFault, EndOfFrames
 from onboard.cameras.sources import live_device, open_camera
 from onboard.images import Image
@@ -24,7 +25,10 @@ from onboard.match.launch.options import Launch, launch_of
 from onboard.match.launch.readiness import Problem, readiness
 from onboard.match.loop import FRAME_PATIENCE, OLDEST_FRAME
 from onboard.pit.findings import Finding
+from onboard.pit.trial import try_strategy
+from onboard.players.teams import open_team
 from onboard.profile import Profile, load_profile
+from onboard.radio.check import check_radio
 from onboard.support.errors import InputError
 from onboard.vision.eye import Eye
 
@@ -51,6 +55,11 @@ def check_robot(profile_path: Path | None, given: dict[str, Any]) -> Iterator[Fi
     yield from camera
     for name, check in (("port", _check_port), ("referee", _check_referee), ("logs", _check_logs)):
         yield from _run(name, check, profile or Profile(), launch)
+    if profile and profile.radio and profile_path:
+        try:
+            yield from _check_radio(profile, profile_path, launch)
+        except InputError as error:
+            yield _failure("radio", error)
 
 
 def _run(
@@ -106,10 +115,29 @@ def _check_profile(profile: Profile, path: Path) -> Iterator[Finding]:
 
 
 def _check_policy(profile: Profile, launch: Launch) -> Iterator[Finding]:
-    policy = load_policy(str(launch.options.policy))
+    team = open_team(str(launch.options.policy))
+    if (policy := team.policy) is None:
+        situations, slowest = try_strategy(team, profile, launch.options.role or 0)
+        yield Finding("policy", "ok", f"{team.name} answers {situations} situations in at most {slowest * 1000:.1f} ms")
+        return
     rates = {"goals": policy.score.get("goal_rate"), "wins": policy.score.get("win_rate")}
     score = "".join(f", {rate:.0%} {name} in the simulator" for name, rate in rates.items() if rate is not None)
-    yield Finding("policy", "ok", f"{policy.brain.state.size:,} states, {len(policy.brain.actions)} actions{score}")
+    if isinstance(policy, Policy):
+        yield Finding("policy", "ok", f"{policy.brain.state.size:,} states, {len(policy.brain.actions)} actions{score}")
+    else:
+        yield Finding("policy", "ok", f"a match policy with {policy.weights.size:,} numbers{score}")
+
+
+def _check_radio(profile: Profile, path: Path, launch: Launch) -> Iterator[Finding]:
+    options = launch.options
+    if options.role is None:
+        yield Finding("radio", "skip", "the role is not given", "Add --role, or `role` under [run] in the profile.")
+        return
+    attack = None
+    if options.attack and not launch.asks_for_end:
+        with closing(open_ends(options.swap_ends, options.attack)) as ends:
+            attack = ends.attack
+    yield Finding("radio", *check_radio(profile.radio, path.parent, robot_number(options.role), attack))
 
 
 def _check_camera(profile: Profile, launch: Launch, pictures: list[Image]) -> Iterator[Finding]:
@@ -146,10 +174,21 @@ def _check_port(profile: Profile, launch: Launch) -> Iterator[Finding]:
     with open_board(port, launch.options.baud, launch.options.referee) as board:
         status = await_board(board, port)
     battery = f", battery {status.battery / 1000:.1f} V" if status.battery else ""
-    yield Finding("port", "ok", f"{'the emulator' if is_emulator(port) else 'the board'} answers{battery}")
+    yield Finding(
+        "port", "ok", f"{'the emulator' if is_emulator(port) else 'the board'} answers{battery}{_senses(status)}"
+    )
     if status.faults:
         remedy = "Charge the battery, or look at that part and its wires."
         yield Finding("port", "fail", f"the board reports: {fault_names(status.faults)}", remedy)
+
+
+def _senses(status: Status) -> str:
+    senses = {
+        ", with a gyro": status.turn_rate,
+        ", with its velocity": status.velocity,
+        f", and sees an infrared ball of strength {status.ir_strength:.0f}": status.ir_bearing,
+    }
+    return "".join(words for words, reading in senses.items() if reading is not None)
 
 
 def _check_referee(profile: Profile, launch: Launch) -> Iterator[Finding]:

@@ -1,11 +1,11 @@
 """The team's secret key. No error may quote the file's contents."""
 
 import re
-import shlex
 from pathlib import Path
 
 from onboard.support.errors import InputError
 from onboard.support.files import read_text
+from onboard.support.shell import quoted
 
 _MAX_KEY_FILE_BYTES = 10_000
 
@@ -13,7 +13,7 @@ _MAX_KEY_FILE_BYTES = 10_000
 def load_key(path: Path) -> bytes:
     remedy = (
         "Copy the key file from your other robot. "
-        f"If the team has none, make one with: openssl rand -hex 16 > {shlex.quote(str(path))}"
+        f"If the team has none, make one with: openssl rand -hex 16 > {quoted(path)}"
     )
     if not path.exists():
         raise InputError(path, "the radio's key file is missing", remedy)

@@ -24,7 +24,6 @@ from onboard.logs.reader import LogReader
 from onboard.logs.replay import replay
 from onboard.logs.writer import MatchLog
 from onboard.match.controls.referees import ButtonReferee
-from onboard.match.player import Player
 from onboard.match.ticks import Situation, Tick
 from onboard.support.errors import InputError
 from tests.match.drawn import draw, make_policy
@@ -57,7 +56,7 @@ def played(tmp_path_factory):
 
 def replayed(path):
     reader = LogReader(path)
-    return list(replay(reader.entries(), Player(reader.policy, reader.header.role, reader.header.limits)))
+    return list(replay(reader.entries(), reader.pilot()))
 
 
 def test_the_log_holds_every_tick_exactly_and_replays_alike(played):
@@ -214,7 +213,7 @@ def test_replay_shows_faults_and_differences_and_films_every_tick(played, tmp_pa
 
 def test_foreign_and_newer_logs_are_refused(tmp_path, monkeypatch):
     with monkeypatch.context() as future:
-        future.setattr(records, "FORMAT", 2)
+        future.setattr(records, "FORMAT", 3)
         with open_log(tmp_path) as log, Rig(log=log) as rig:
             rig.run(1)
     with (tmp_path / "foreign.mcap").open("wb") as file:
@@ -222,7 +221,7 @@ def test_foreign_and_newer_logs_are_refused(tmp_path, monkeypatch):
         foreign.start()
         foreign.finish()
     (tmp_path / "empty.mcap").touch()
-    causes = {log.path: "format 2", "foreign.mcap": "not an omnipass", "empty.mcap": "not an MCAP", "no": "be read"}
+    causes = {log.path: "format 3", "foreign.mcap": "not an omnipass", "empty.mcap": "not an MCAP", "no": "be read"}
     for name, cause in causes.items():
         with pytest.raises(InputError, match=cause):
             LogReader(tmp_path / name)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from onboard.brain.policy import load_policy
 from onboard.match.launch.mismatches import mismatches
-from onboard.match.player import Player
+from onboard.match.pilot import Pilot
 from onboard.match.settings import Limits
 from onboard.match.ticks import Situation
 from onboard.vision.geometry_settings import ROBOT_HEIGHTS, Heights, Range
@@ -63,7 +63,7 @@ def test_a_band_so_high_that_a_near_teammate_looks_far_is_unfit(marker, unfit):
 
 
 def play(policy, limits, goal_range=1.0):
-    player = Player(policy, "passer", limits)
+    player = Pilot(policy, "passer", replace(make_profile(), limits=limits))
     player.track(Situation(None, "yellow", Scene(yellow=Sighting((0, 0), 0, goal_range))))
     decision = player.decide()
     return decision.state, player.guard(decision).auto_kick

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from firmware_protocol.messages import Command
 from onboard.brain.drill.state import CHOICES
 from onboard.brain.signals import Motion
-from onboard.match.player import command_within
+from onboard.match.pilot import command_within
 from onboard.match.settings import Limits
 from onboard.match.ticks import Timing
 from onboard.match.timings import Timings

@@ -5,7 +5,8 @@ import pytest
 
 from onboard.brain.policy import load_policy
 from tests.trained import trained
-from trainer.rehearsal.stage import Plan, Stage
+from trainer.rehearsal.plan import Plan
+from trainer.rehearsal.play import world_of
 from trainer.scenarios import changed, scenario_of
 
 
@@ -24,6 +25,6 @@ def plan_of():
 
 
 @pytest.fixture
-def stage_of(plan_of):
-    with ExitStack() as stages:
-        yield lambda *arguments, **fields: stages.enter_context(closing(Stage(plan_of(*arguments, **fields))))
+def world_for(plan_of):
+    with ExitStack() as worlds:
+        yield lambda *arguments, **fields: worlds.enter_context(closing(world_of(plan_of(*arguments, **fields))))

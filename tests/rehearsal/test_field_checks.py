@@ -151,7 +151,7 @@ def test_doctor_checks_the_picture_against_the_field(plan_of, fault, words, tmp_
     (tmp_path / "photos").mkdir()
     write_image(tmp_path / "photos" / "now.png", defocused(picture, 15) if fault == "blur" else picture)
     save_profile(tmp_path / "robot.toml", plan.profiles[0])
-    save_policy(tmp_path / "team.msgpack", plan.policy)
+    save_policy(tmp_path / "team.msgpack", plan.team.policy)
     options = {"profile": tmp_path / "robot.toml", "policy": tmp_path / "team.msgpack", "camera": tmp_path / "photos"}
     result = CliRunner().invoke(main, ["doctor", *flags(options)])
     assert (result.exit_code, words in result.output) == (int(bool(fault)), True), result.output

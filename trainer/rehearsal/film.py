@@ -14,15 +14,18 @@ from onboard.support.errors import InputError
 from onboard.support.files import check_writable, replacing
 from onboard.support.video import video_writer
 from onboard.vision.overlay import draw_overlay
+from trainer.compiler.records import Records
 from trainer.pictures.field import TEAM_COLOURS, WHITE, Colour, FieldView
 from trainer.rehearsal.optics import HEIGHT, MOUNTS
-from trainer.rehearsal.play import Take, play
-from trainer.rehearsal.stage import Plan, Stage
-from trainer.world.outcomes import Ending
+from trainer.rehearsal.plan import Plan
+from trainer.rehearsal.play import EpisodeResult, play, world_of
+from trainer.rehearsal.world import RehearsalWorld
 
 FILMED_EPISODES = {".mp4": 10, ".avi": 10, ".gif": 1}
-_PAUSE_TICKS = 24
-_GIF_WIDTH, _GIF_STEP, _GIF_COLOURS = 900, 2, 96
+_PAUSE_SECONDS = 0.8
+_MOST_GIF_SECONDS = 30
+"""A GIF is made in memory, and a match is long."""
+_GIF_WIDTH, _GIF_FPS, _GIF_COLOURS = 900, 15, 96
 _GIF_STILL_LEVELS = 14
 
 
@@ -32,30 +35,30 @@ def check_film(path: Path) -> None:
     check_writable(path)
 
 
-def film(path: Path, plan: Plan, episodes: int) -> Iterator[Take]:
-    """Play and film the first episodes, as many as the format takes. The file appears after the last."""
-    suffix = path.suffix.lower()
-    writer = _gif_writer(path) if suffix == ".gif" else video_writer(path, plan.scenario.camera.fps)
-    with closing(Stage(plan)) as stage, writer as write:
-        screen = Screen(stage)
+def film(path: Path, plan: Plan, episodes: int) -> Iterator[EpisodeResult]:
+    """Play and film the first match, or the first episodes that the format takes. The file appears after the last."""
+    suffix, fps = path.suffix.lower(), plan.scenario.camera.fps
+    writer = _gif_writer(path, fps) if suffix == ".gif" else video_writer(path, fps)
+    with closing(world_of(plan)) as world, writer as write:
+        screen = Screen(world)
 
-        def watch() -> None:
+        def watch(ended: Records) -> None:
             frame = screen.draw()
-            for _ in range(1 if stage.batch.state().ending == Ending.RUNNING else _PAUSE_TICKS):
+            for _ in range(round(_PAUSE_SECONDS * fps) if len(ended) else 1):
                 write(frame)
 
-        for episode in range(min(episodes, FILMED_EPISODES[suffix])):
-            yield play(stage, episode, watch)
+        for episode in range(min(episodes, 1 if plan.against else FILMED_EPISODES[suffix])):
+            yield play(world, episode, watch)
 
 
 class Screen:
-    """The passer's camera, the field, and the shooter's camera."""
+    """Robot 0's camera, the field, and robot 1's camera."""
 
-    def __init__(self, stage: Stage) -> None:
-        self._stage, self._field = stage, FieldView(stage.plan.scenario, width=560)
+    def __init__(self, world: RehearsalWorld) -> None:
+        self._world, self._field = world, FieldView(world.plan.scenario, width=560)
 
     def draw(self) -> Image:
-        field = self._field.draw(state := self._stage.batch.state())
+        field = self._field.draw(state := self._world.batch.state())
         above = max(HEIGHT - len(field), 0) // 2
         field = np.pad(field, ((above, max(HEIGHT - len(field) - above, 0)), (0, 0), (0, 0)), "edge")
         _write(field, self._field.news(state), WHITE)
@@ -63,15 +66,17 @@ class Screen:
         return np.hstack([next(cameras), field, next(cameras)])
 
     def _camera(self, number: int) -> Image:
-        plan, tick = self._stage.plan, self._stage.ticks.get(number)
+        plan, tick = self._world.plan, self._world.ticks.get(number)
         picture, doing = np.zeros((HEIGHT, HEIGHT, 3), np.uint8), "off the field"
         if tick and tick.frame:
             left = round(MOUNTS[number].centre[0]) - HEIGHT // 2
             overlay = draw_overlay(tick.frame.image, tick.situation.scene, plan.profiles[number])
             picture[:] = overlay[:, left : left + HEIGHT]
         if tick:
-            doing = plan.policy.brain.actions[tick.decision.action].name if tick.decision else str(tick.situation.stop)
-        _write(picture, f"{ROLES[number]}: {doing}", TEAM_COLOURS[number])
+            doing = str(tick.situation.stop)
+        if tick and tick.decision:
+            doing = self._world.robots[number].loop.pilot.action_words(tick.decision.action)
+        _write(picture, f"{number if plan.against else ROLES[number]}: {doing}", TEAM_COLOURS[number])
         return picture
 
 
@@ -81,16 +86,16 @@ def _write(picture: Image, text: str, colour: Colour) -> None:
 
 
 @contextmanager
-def _gif_writer(path: Path) -> Iterator[Callable[[Image], None]]:
+def _gif_writer(path: Path, fps: float) -> Iterator[Callable[[Image], None]]:
     """A GIF stores the pixels that change, so changes as small as the sensor's noise are left out."""
     frames: list[PIL.Image.Image] = []
     shown: Image | None = None
-    count = 0
+    count, step = 0, max(round(fps / _GIF_FPS), 1)
 
     def write(frame: Image) -> None:
         nonlocal shown, count
         count += 1
-        if count % _GIF_STEP:
+        if (count - 1) % step or count > _MOST_GIF_SECONDS * fps:
             return
         scale = _GIF_WIDTH / frame.shape[1]
         small = np.asarray(cv2.resize(frame, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), np.uint8)
@@ -103,4 +108,4 @@ def _gif_writer(path: Path) -> Iterator[Callable[[Image], None]]:
 
     yield write
     with replacing(path) as scratch:
-        frames[0].save(scratch, save_all=True, append_images=frames[1:], duration=70, loop=0)
+        frames[0].save(scratch, save_all=True, append_images=frames[1:], duration=round(100 * step / fps) * 10, loop=0)

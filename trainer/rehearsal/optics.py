@@ -11,7 +11,7 @@ from onboard.images import Image
 from trainer.compiler.jit import compiled, f32, i32
 from trainer.rehearsal.builds import builds_of
 from trainer.rehearsal.rays import Array, Rays, Row, Sizes, Viewpoint, trace
-from trainer.scenarios.schema import Scenario
+from trainer.scenarios.schema import World
 from trainer.world.arena import arena_of
 
 Point = tuple[float, float]
@@ -56,7 +56,7 @@ class Shot(NamedTuple):
     """Whether the teammates wear a coloured band."""
 
 
-def sizes_of(scenario: Scenario) -> Sizes:
+def sizes_of(scenario: World) -> Sizes:
     """A junior robot's proportions: a mirror at 0.16 m, walls of 0.22 m and goals of 0.1 m."""
     band = scenario.camera.marker_height
     mirror = max(2.3 * band, 1.75 * scenario.robot.radius, 4 * scenario.ball.radius)
@@ -64,7 +64,7 @@ def sizes_of(scenario: Scenario) -> Sizes:
 
 
 class MirrorCamera:
-    def __init__(self, scenario: Scenario, mount: Mount) -> None:
+    def __init__(self, scenario: World, mount: Mount) -> None:
         self.sizes, self._mount = sizes_of(scenario), mount
         self._arena = arena_of(scenario)
         across, down = np.meshgrid(np.arange(WIDTH) - mount.centre[0], np.arange(HEIGHT) - mount.centre[1])

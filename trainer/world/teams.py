@@ -29,12 +29,14 @@ def drill_for(
     return batch
 
 
-def match_for(teams: Sequence[Team], scenario: MatchScenario, seed: int = 0) -> MatchBatch:
-    """`teams` are home and away."""
+def match_for(teams: Sequence[Team | None], scenario: MatchScenario, seed: int = 0) -> MatchBatch:
+    """`teams` are home and away. None is a team that the caller drives, and that the world does not guard."""
     equipment, choosers = [_equipment(team, scenario) for team in teams], []
     batch = MatchBatch(scenario, seed, teams=equipment)
     for side, team in enumerate(teams):
-        if isinstance(policy := team.policy, MatchPolicy):
+        if team is None:
+            choosers.append(NO_MATCH_CHOOSER)
+        elif isinstance(policy := team.policy, MatchPolicy):
             choosers.append(match_chooser(policy.brain, policy.weights, scenario.camera.fps))
         else:
             choosers.append(NO_MATCH_CHOOSER)
@@ -43,8 +45,8 @@ def match_for(teams: Sequence[Team], scenario: MatchScenario, seed: int = 0) -> 
     return batch
 
 
-def _equipment(team: Team, scenario: AnyScenario) -> Equipment:
-    return Equipment(*team.equipped(scenario.setup(), scenario.limits))
+def _equipment(team: Team | None, scenario: AnyScenario) -> Equipment:
+    return Equipment(*team.equipped(scenario.setup(), scenario.limits)) if team else Equipment(scenario.setup(), None)
 
 
 def _drive(batch: Batch, team: Team, first: int, setup: Setup) -> None:

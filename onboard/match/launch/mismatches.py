@@ -4,10 +4,12 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from onboard.brain.policy import Policy
+from onboard.brain.policy import AnyPolicy, Policy
+from onboard.brain.setup import setup_of
+from onboard.match.equipment import limits_for
 from onboard.match.league import ball_radius, reach_of, stated_field
 from onboard.match.settings import Limits
-from onboard.match.trained import trained_field, trained_with, with_kicker
+from onboard.match.trained import trained_field, trained_with
 from onboard.profile import Profile
 from onboard.vision.geometry_settings import Heights, Range
 
@@ -30,15 +32,18 @@ class Mismatch(NamedTuple):
     """Or "range", if that calibration step can correct it."""
 
 
-def mismatches(policy: Policy, profile: Profile, alone: bool = False) -> Iterator[Mismatch]:
+def mismatches(policy: AnyPolicy, profile: Profile, alone: bool = False) -> Iterator[Mismatch]:
     yield from _failed(policy)
     yield from _other_league(policy, profile)
-    if curve := profile.current_range:
-        yield from _short_curve(policy, curve, reach_of(profile), profile.heights, alone)
-    yield from _past_limits(policy, with_kicker(profile.limits, policy))
+    if (curve := profile.current_range) and isinstance(policy, Policy):
+        yield from _short_curve(policy, curve, reach_of(profile), profile.heights, alone or bool(profile.radio))
+    yield from _past_limits(policy, limits_for(profile, policy))
+    if trained_with(policy, "radio", "rate") and not (profile.radio or alone):
+        remedy = "Add [radio] to both profiles, or train with `radio.rate = 0`."
+        yield Mismatch("was trained with a radio, and the profile has none", remedy)
 
 
-def _failed(policy: Policy) -> Iterator[Mismatch]:
+def _failed(policy: AnyPolicy) -> Iterator[Mismatch]:
     """The first release stored only the goal rate, and not its verdict."""
     rate = policy.score.get("goal_rate")
     if policy.score.get("failed") or (rate is not None and rate < _LEAST_GOAL_RATE):
@@ -46,7 +51,7 @@ def _failed(policy: Policy) -> Iterator[Mismatch]:
         yield Mismatch(f"failed to learn{score}", "Train again with `trainer fit`, with more --episodes.", unfit=True)
 
 
-def _other_league(policy: Policy, profile: Profile) -> Iterator[Mismatch]:
+def _other_league(policy: AnyPolicy, profile: Profile) -> Iterator[Mismatch]:
     trained, own = trained_field(policy), stated_field(profile)
     ball, own_ball = trained_with(policy, "ball", "radius"), ball_radius(profile)
     remedy = "Train a policy for this robot. If the profile is wrong, correct its `field` and `[heights]`."
@@ -92,12 +97,20 @@ def _short_curve(policy: Policy, curve: Range, reach: float, heights: Heights, a
         )
 
 
-def _past_limits(policy: Policy, limits: Limits) -> Iterator[Mismatch]:
-    """A limit is the team's own choice, and costs goals but causes no collision or foul."""
+def _fastest(policy: AnyPolicy) -> tuple[float, float, float]:
+    """The most speed, turn and kick that a policy asks for."""
+    if not isinstance(policy, Policy):
+        setup = setup_of(policy.scenario)
+        return setup.speed, setup.turn_rate, setup.kick_speed
     actions = policy.brain.actions
     speed = max(math.hypot(action.forward, action.left) for action in actions)
-    turn = max(abs(action.turn) for action in actions)
     kick = max(max(action.kick, action.auto_kick) for action in actions)
+    return speed, max(abs(action.turn) for action in actions), kick
+
+
+def _past_limits(policy: AnyPolicy, limits: Limits) -> Iterator[Mismatch]:
+    """A limit is the team's own choice, and costs goals but causes no collision or foul."""
+    speed, turn, kick = _fastest(policy)
     hardest = "kick_power" if limits.kick_power < 1 else "full_kick_m_s"
     for verb, asked, allowed, unit, setting in (
         ("drives", speed, limits.speed_m_s, "m/s", "speed_m_s"),

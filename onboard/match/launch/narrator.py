@@ -11,9 +11,12 @@ from firmware_protocol.messages import Fault
 from firmware_protocol.trouble import Trouble
 from onboard.match.controls.ends import QUESTION
 from onboard.match.ticks import Stop, Tick
+from onboard.radio.freshness import SILENCE
+from onboard.radio.link import Radio
 
 _MOST_WAITING = 100
 _CLOSE_SECONDS = 1.0
+_LASTING_TICKS = 30
 
 
 def describe(tick: Tick) -> str:
@@ -37,9 +40,12 @@ class Narrator:
     def __init__(self) -> None:
         self.stops: Counter[str] = Counter()
         """How many times each reason began."""
+        self.stood: Counter[str] = Counter()
+        """How many ticks each lasted."""
         self.played = 0
         self._last: Tick | None = None
         self._faults = 0
+        self._radio_news, self._radio_ticks, self._radio_said = "", 0, ""
         self._lines: queue.Queue[str | None] = queue.Queue(_MOST_WAITING)
         self._thread = threading.Thread(target=self._tell, name="narrator", daemon=True)
         self._thread.start()
@@ -48,6 +54,8 @@ class Narrator:
         now, before = tick.situation, self._last and self._last.situation
         self._last = tick
         self.played += now.stop is None
+        if now.stop:
+            self.stood[now.stop] += 1
         if now.stop and (before is None or now.stop != before.stop):
             self.stops[str(now.stop)] += 1
         if before is None or (now.stop, now.attack) != (before.stop, before.attack):
@@ -55,6 +63,16 @@ class Narrator:
         if new_faults := now.status.faults & ~self._faults:
             self.say(f"The board reports: {fault_names(new_faults)}.")
         self._faults = now.status.faults
+
+    def follow_radio(self, radio: Radio, now: float) -> None:
+        """Say only what lasts, as a radio comes and goes."""
+        news = "the teammate is heard." if now - radio.heard_at <= SILENCE else "the teammate is silent."
+        if problem := radio.problem:
+            news = f"{problem.cause}. {problem.remedy}"
+        self._radio_news, self._radio_ticks = news, self._radio_ticks + 1 if news == self._radio_news else 0
+        if self._radio_ticks == _LASTING_TICKS and news != self._radio_said:
+            self._radio_said = news
+            self.say(f"Radio: {news}")
 
     def say(self, line: str | None) -> None:
         with suppress(queue.Full):

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from onboard.cameras.sources import live_device
 from onboard.match.launch.boards import driver_name, is_emulator
 from onboard.match.settings import RunOptions
+from onboard.players.scripts import SCRIPTS
 from onboard.support.errors import InputError
 
 _CHOICES = {
-    "policy": "FILE",
-    "role": "passer|shooter",
+    "policy": "FILE|SCRIPT",
+    "role": "0|1|passer|shooter",
     "attack": "yellow|blue",
     "camera": "pi|INDEX|VIDEO|FOLDER",
     "port": "auto|DEVICE|emulator",
@@ -65,7 +66,7 @@ def merge_options(stored: RunOptions, profile_path: Path | None, given: dict[str
         return str(folder / os.path.expanduser(path))  # noqa: PTH111 (pathlib's may raise)
 
     paths = {"logs": beside_profile(stored.logs)}
-    if stored.policy:
+    if stored.policy and stored.policy.strip().lower() not in SCRIPTS:
         paths["policy"] = beside_profile(stored.policy)
     if isinstance(stored.camera, str) and not live_device(stored.camera):
         paths["camera"] = beside_profile(stored.camera)

@@ -4,15 +4,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from onboard.brain.policy import Policy, load_policy
+from onboard.brain.policy import AnyPolicy, Policy
 from onboard.cameras.sources import live_device
 from onboard.images import Image
+from onboard.match.equipment import build_of, field_for
 from onboard.match.field_checks.view import REDO_RANGE, Evidence, Sign
 from onboard.match.launch.mismatches import mismatches
 from onboard.match.launch.options import Launch, launch_of
 from onboard.match.launch.pictures import are_blurred, field_evidence
-from onboard.match.league import field_of, reach_of
-from onboard.match.trained import trained_field
+from onboard.match.league import reach_of
+from onboard.players.teams import open_team, strategy_file
 from onboard.profile import Profile
 from onboard.support.errors import InputError
 from onboard.vision.mixups import mixup
@@ -53,24 +54,26 @@ def readiness(
     profile: Profile,
     path: Path,
     launch: Launch | None = None,
-    policy: Policy | None = None,
+    policy: AnyPolicy | None = None,
     pictures: Sequence[Image] = (),
 ) -> Readiness:
     """Judge the robot as `launch` would start it, or else as the profile's [run] would.
 
-    The policy that the options name is read from its file, unless it is passed in. `pictures` come from the robot's
-    camera as it is now, and must have the profile's size. A match checks its own, frame by frame.
+    The policy that the options name is read from its file, unless it is passed in. A strategy is never run.
+    `pictures` come from the robot's camera as it is now, and must have the profile's size. A match checks its own.
     """
     launch = launch or launch_of(profile.run, path, {})
-    problems = list(_calibration(profile, path, launch.options.alone))
-    if policy is None and launch.options.policy:
+    name, unreadable = launch.options.policy, []
+    if policy is None and name and not strategy_file(name):
         try:
-            policy = load_policy(launch.options.policy)
+            policy = open_team(name).policy
         except InputError as error:
-            problems.append(Problem("policy", f"{error.source}: {error.cause}", error.remedy))
+            unreadable.append(Problem("policy", f"{error.source}: {error.cause}", error.remedy))
+    may_be_drill = isinstance(policy, Policy) or not (policy or name)
+    problems = [*_calibration(profile, path, launch.options.alone, may_be_drill), *unreadable]
     if are_blurred(pictures, profile):
         problems.insert(0, Problem("camera", "The picture is blurred", _FOCUS))
-    evidence = field_evidence(pictures, profile, field_of(profile, trained_field(policy) if policy else None))
+    evidence = field_evidence(pictures, profile, field_for(profile, policy))
     problems += [*_against_field(evidence), *_policy(profile, launch, policy)]
     if not launch.emulated:
         problems += _driving_blind(launch)
@@ -85,7 +88,7 @@ def _against_field(evidence: Evidence) -> Iterator[Problem]:
         yield Problem("range", evidence.found, remedy)
 
 
-def _calibration(profile: Profile, path: Path, alone: bool) -> Iterator[Problem]:
+def _calibration(profile: Profile, path: Path, alone: bool, may_be_drill: bool) -> Iterator[Problem]:
     for step in profile.missing_steps():
         yield Problem(step.name, f"The {step.name} step is missing: {step.reason}", f"Run: {step.command_for(path)}")
     if (colours := profile.here.colours) is None:
@@ -94,18 +97,26 @@ def _calibration(profile: Profile, path: Path, alone: bool) -> Iterator[Problem]
     for goal in ("yellow", "blue"):
         if not colours.shades(goal):
             yield Problem("colours", f"The {goal} goal has no colour, and the robot steers by it", f"{teach}.")
-    if not colours.marker and not alone:
-        found = "The teammate's marker has no colour, so the robot would run into its teammate"
-        yield Problem("colours", found, f"{teach}, or add --alone if no teammate is on the field.")
+    if not (colours.marker or profile.radio or alone):
+        found = "The teammate's marker has no colour, so the robot would "
+        found += "run into its teammate" if may_be_drill else "take its teammate for an opponent"
+        remedy = f"{teach}, or set up the radio, or add --alone if no teammate is on the field."
+        yield Problem("colours", found, remedy, blocks=may_be_drill)
     if found_swapped := mixup(colours):
         yield Problem("colours", found_swapped, "Teach them again, with `calibrate serve` or `calibrate colours`.")
 
 
-def _policy(profile: Profile, launch: Launch, policy: Policy | None) -> Iterator[Problem]:
+def _policy(profile: Profile, launch: Launch, policy: AnyPolicy | None) -> Iterator[Problem]:
     if policy:
         for found, remedy, unfit, part in mismatches(policy, profile, launch.options.alone):
             yield Problem(part, f"The policy {found}", remedy, blocks=unfit)
-    elif 0 < (reach := reach_of(profile)) < (needed := field_of(profile).length / 2):
+    elif launch.options.policy and (setup := build_of(profile).setup).radius <= setup.ball_radius:
+        found = (
+            f"The robot's radius is {setup.radius:g} m, which is too small for its ball, so the guard would go wrong"
+        )
+        yield Problem("policy", found, "Describe this robot under [robot] in the profile.")
+    needed = field_for(profile, policy).length / 2
+    if not isinstance(policy, Policy) and 0 < (reach := reach_of(profile)) < needed:
         found = f"Range is measured out to {reach:.3g} m, and the robot needs half the field's length, {needed:.3g} m"
         yield Problem("range", found, "Calibrate range farther out.")
 

@@ -1,12 +1,12 @@
 """`onboard run` from start to end: open the parts, tick until told to stop, and stop the motors first."""
 
 import gc
+from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from onboard.brain.policy import load_policy
 from onboard.cameras.frames import EndOfFrames
 from onboard.cameras.sources import live_device, open_camera
 from onboard.images import Image
@@ -21,7 +21,9 @@ from onboard.match.launch.signals import on_signals
 from onboard.match.loop import Match
 from onboard.match.ticks import Stop
 from onboard.match.timings import Timings
+from onboard.players.teams import open_team
 from onboard.profile import Profile
+from onboard.radio.link import open_radio
 from onboard.support.errors import InputError
 from onboard.vision.eye import Eye
 from onboard.vision.sightings import Scene
@@ -31,15 +33,16 @@ class Outcome(NamedTuple):
     timings: Timings
     played: int
     stops: dict[str, int]
+    stood: Counter[str]
     log: MatchLog
 
 
 def run_match(profile: Profile, profile_path: Path, launch: Launch) -> Outcome:
     require_all(launch)
     options = launch.options
-    assert options.policy and options.role and options.port and options.referee
-    policy = load_policy(options.policy)
-    ready = readiness(profile, profile_path, launch, policy)
+    assert options.policy and options.role is not None and options.port and options.referee
+    team = open_team(options.policy)
+    ready = readiness(profile, profile_path, launch, team.policy)
     if not (ready.may_drive or launch.emulated):
         raise _refusal(ready.blocking, profile_path)
 
@@ -47,6 +50,7 @@ def run_match(profile: Profile, profile_path: Path, launch: Launch) -> Outcome:
         narrator = parts.enter_context(closing(Narrator()))
         referee = parts.enter_context(closing(open_referee(options.referee)))
         ends = parts.enter_context(closing(ends_for(launch)))
+        radio = parts.enter_context(closing(open_radio(profile.radio, profile_path.parent))) if profile.radio else None
         board = motors.enter_context(open_board(options.port, options.baud, options.referee))
         camera = parts.enter_context(closing(open_camera(str(options.camera), profile)))
         live = live_device(str(options.camera)) is not None
@@ -58,12 +62,12 @@ def run_match(profile: Profile, profile_path: Path, launch: Launch) -> Outcome:
             narrator.say("This robot may drive only the emulator.")
         for problem in ready.problems:
             narrator.say(f"{problem.found}. {problem.remedy}")
-        log = MatchLog(Path(options.logs), policy, profile, options.role, options.logs_mb, narrator.say)
+        log = MatchLog(Path(options.logs), team, profile, options.role, options.logs_mb, narrator.say)
         parts.enter_context(closing(log))
         see = _vision(profile, profile_path, narrator)
         on_a_stand = launch.wheels_up and live
         match = Match(
-            policy,
+            team,
             profile,
             options.role,
             see=see,
@@ -73,6 +77,7 @@ def run_match(profile: Profile, profile_path: Path, launch: Launch) -> Outcome:
             referee=referee,
             log=log,
             check_field=not on_a_stand,
+            radio=radio,
         )
         gc.freeze()  # A full collection over all that was imported would take many milliseconds out of one tick.
         await_board(board, options.port)
@@ -80,10 +85,12 @@ def run_match(profile: Profile, profile_path: Path, launch: Launch) -> Outcome:
         with suppress(EndOfFrames):
             while True:
                 narrator.follow(tick := match.tick())
+                if radio:
+                    narrator.follow_radio(radio, tick.time)
                 if tick.situation.stop is Stop.SHUTDOWN:
                     break
         ends.forget()
-    return Outcome(match.timings, narrator.played, dict(narrator.stops), log)
+    return Outcome(match.timings, narrator.played, dict(narrator.stops), narrator.stood, log)
 
 
 def _refusal(problems: list[Problem], path: Path) -> InputError:

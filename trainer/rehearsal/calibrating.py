@@ -10,6 +10,7 @@ from calibration.forward import find_ball, with_ahead, with_left
 from calibration.mirror import find_mirror
 from calibration.tape.curve import fit_tape
 from calibration.tape.table import Sample
+from onboard.cameras.settings import CameraSettings
 from onboard.images import Image
 from onboard.match.settings import Limits
 from onboard.profile import Profile
@@ -17,7 +18,7 @@ from onboard.support.errors import InputError
 from onboard.vision.eye import Eye
 from onboard.vision.geometry_settings import Heights
 from trainer.rehearsal.optics import HEIGHT, WIDTH, MirrorCamera, Mount, Point, Shot
-from trainer.scenarios.schema import Scenario
+from trainer.scenarios.schema import World
 
 TAPE_MARKS = 14
 _SOURCE = "the rendered photo"
@@ -25,18 +26,18 @@ _ASKEW = math.radians(10)
 """A heading at which no strut stands before a thing to click on."""
 
 
-def calibrate(scenario: Scenario, mount: Mount) -> Profile:
+def calibrate(scenario: World, mount: Mount) -> Profile:
     try:
-        return _Pit(scenario, mount).calibrate()
+        return _Session(scenario, mount).calibrate()
     except InputError as error:
         cause = f"cannot be rehearsed, as its camera fails calibration ({error.source} {error.cause})"
         remedy = "Check `ball.radius`, `robot.radius` and the settings under `camera` against the size of the field."
         raise InputError(scenario.name, cause, remedy) from None
 
 
-class _Pit:
-    def __init__(self, scenario: Scenario, mount: Mount) -> None:
-        self._scenario, self._camera, self._chance = scenario, MirrorCamera(scenario, mount), np.random.default_rng(0)
+class _Session:
+    def __init__(self, scenario: World, mount: Mount) -> None:
+        self._scenario, self._camera, self._rng = scenario, MirrorCamera(scenario, mount), np.random.default_rng(0)
         self._touching = scenario.robot.radius + scenario.ball.radius
         self._near = min(2.5 * self._touching, scenario.field.width / 2 - scenario.ball.radius)
 
@@ -44,7 +45,9 @@ class _Pit:
         scenario, robot = self._scenario, self._scenario.robot
         heights = Heights(float(self._camera.sizes.mirror), scenario.ball.radius, scenario.camera.marker_height)
         limits = Limits(robot.speed, robot.turn_rate, full_kick_m_s=scenario.kicker.speed)
-        profile = self._with_mirror_and_colours(Profile(heights=heights, limits=limits))
+        camera = CameraSettings(fps=scenario.camera.fps)
+        profile = Profile(field=scenario.field, camera=camera, heights=heights, limits=limits)
+        profile = self._with_mirror_and_colours(profile)
         ahead, left = (self._photo(Shot((0, 0), 0, ball)) for ball in ((self._near, 0), (0, self._near)))
         profile = with_ahead(profile, find_ball(profile, ahead, _SOURCE), _SOURCE)
         profile = with_left(profile, find_ball(profile, left, _SOURCE), _SOURCE)
@@ -55,7 +58,7 @@ class _Pit:
         scenario, pixel = self._scenario, self._camera.pixel
         to_mate = min(4 * scenario.robot.radius, scenario.field.width / 2)
         to_goal = scenario.field.length / 2 + scenario.field.goal_depth
-        photo = self._photo(Shot((0, 0), _ASKEW, (0, self._near), [(0, -to_mate)]))
+        photo = self._photo(Shot((0, 0), _ASKEW, (0, self._near), [(0, -to_mate)] * scenario.camera.band))
         goal_middle = self._camera.sizes.goal / 2
         clicks = {
             "ball": pixel(math.pi / 2 - _ASKEW, self._near, scenario.ball.radius),
@@ -63,6 +66,8 @@ class _Pit:
             "blue": pixel(math.pi - _ASKEW, to_goal, goal_middle),
             "marker": pixel(-math.pi / 2 - _ASKEW, to_mate - scenario.robot.radius, scenario.camera.marker_height),
         }
+        if not scenario.camera.band:
+            del clicks["marker"]
         mirror = find_mirror(photo, source=_SOURCE)
         profile = replace(profile.for_picture((WIDTH, HEIGHT), _SOURCE), mirror=mirror)
         return profile.with_here(colours=learn_colours(photo, mirror, clicks))
@@ -82,4 +87,4 @@ class _Pit:
         return samples
 
     def _photo(self, shot: Shot) -> Image:
-        return self._camera.photograph(shot, self._chance)
+        return self._camera.photograph(shot, self._rng)

@@ -1,23 +1,24 @@
 """How what the loops saw compares with what the simulator says a camera sees."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from onboard.brain.senses import senses_from
-from onboard.brain.signals import FAR, UNSEEN
-from trainer.rehearsal.stage import Stage
+from onboard.brain.signals import FAR, UNSEEN, Senses
+from onboard.match.ticks import Situation
 
 THINGS = {"ball": "ball", "mate": "teammate", "goal": "goal", "own_goal": "own goal", "opening": "opening"}
 
+Pair = tuple[Sequence[int], Sequence[int]]
 Pairs = NDArray[np.int32]
 """By frame, then thing, then the simulator's and the loop's sighting, then bearing and range."""
 
 
-class Eyesight(NamedTuple):
+class VisionErrors(NamedTuple):
     found: float
     """The share of the simulator's sightings that the loop had too."""
     bearing_deg: float
@@ -25,14 +26,13 @@ class Eyesight(NamedTuple):
     range: float
 
 
-def sighting_pairs(stage: Stage) -> Iterator[list[tuple[Sequence[int], Sequence[int]]]]:
-    """Yield the last tick's entry of `Pairs` for each robot."""
-    for number, tick in stage.ticks.items():
-        seen, body = senses_from(tick.situation.scene, tick.situation.attack, False, None), stage.batch.senses(number)
-        yield [(getattr(body, name), getattr(seen, name)) for name in THINGS]
+def sighting_pairs(true: Senses, situation: Situation) -> list[Pair]:
+    """One frame's entry of `Pairs`."""
+    seen = senses_from(situation.scene, situation.attack, False, None)
+    return [(getattr(true, name), getattr(seen, name)) for name in THINGS]
 
 
-def eyesight_of(pairs: Pairs) -> dict[str, Eyesight]:
+def vision_errors_of(pairs: Pairs) -> dict[str, VisionErrors]:
     """Leaves out a thing that the simulator never showed."""
     table = {}
     for name, ((true_bearing, true_range), (bearing, distance)) in zip(THINGS, np.moveaxis(pairs, 0, -1), strict=True):
@@ -42,11 +42,11 @@ def eyesight_of(pairs: Pairs) -> dict[str, Eyesight]:
         turn = ((bearing - true_bearing)[found] / 1000 + math.pi) % math.tau - math.pi
         if due.any():
             errors = _most(np.degrees(turn)), _most(distance[ranged] / true_range[ranged] - 1)
-            table[name] = Eyesight(float(found.sum() / due.sum()), *errors)
+            table[name] = VisionErrors(float(found.sum() / due.sum()), *errors)
     return table
 
 
-def eyesight_table(table: dict[str, Eyesight]) -> str:
+def vision_table(table: dict[str, VisionErrors]) -> str:
     rows = [
         f"{THINGS[name]:10}{found:7.1%}{bearing:9.1f}°{distance:8.1%}"
         for name, (found, bearing, distance) in table.items()
