@@ -16,7 +16,8 @@ from onboard.field import Gap
 from onboard.support.settings import Settings
 
 _MATE_KNOWN_S = 0.25
-_POST_CLEARANCE = 0.02
+_CAUTION, _MOST_CAUTION = 8.0, 0.2
+"""Metres of room that are given up for each square metre of the pose's variance, and the most."""
 
 
 class GuardMargins(Settings, frozen=True):
@@ -59,7 +60,7 @@ def guard_for(setup: Setup, margins: GuardMargins, keepers: Sequence[tuple[float
     """The limits for this robot and field. A drill's `keepers` are each an x, and how far it slides to a side."""
     radius, goal_line = setup.radius, setup.length / 2
     area_x = min(setup.area_x, goal_line) + radius - margins.area
-    area_y = max(setup.area_y - radius + margins.area, setup.goal_width / 2 + radius + _POST_CLEARANCE)
+    area_y = max(setup.area_y - radius + margins.area, setup.goal_width / 2 + radius + 0.75 * margins.wall)
     clearance = 2 * radius + margins.keeper
     keepers = [(x, reach) for x, reach in keepers if x > min(setup.area_x, goal_line) - radius]
     limits = {
@@ -122,6 +123,8 @@ def guard(rules: GuardRules, motion: Motion, belief: Belief, setup: Setup) -> Mo
     x, y, cos, sin = pose.x, pose.y, pose.cos, pose.sin
     if rules.look_ahead:
         x, y = resting_place(belief, setup)
+        x += min(_CAUTION * pose.xx, _MOST_CAUTION) * (1.0 if x > 0.0 else -1.0)
+        y += min(_CAUTION * pose.yy, _MOST_CAUTION) * (1.0 if y > 0.0 else -1.0)
         cos, sin = heading_on_arrival(belief, setup)
     vx, vy = rotate(asked_forward, asked_left, cos, sin)
 

@@ -15,6 +15,7 @@ _OUTLIER = 9.0
 _MOST_DOUBT_S = 0.15
 _MOST_UNAIDED_S = 1.0
 _MOST_VARIANCE = 0.3**2
+_DOUBTED = 0.15**2
 _LINE_JUMP = 2100
 _LINE_SLACK = 0.005
 _FAR_FROM_LINES = 0.25
@@ -129,18 +130,25 @@ def correct_by_line(belief: Belief, senses: Senses, setup: Setup) -> None:
     pose.doubt_s += belief.dt if felt & (not near) else 0.0
 
 
+def _is_vague(pose: Pose) -> bool:
+    return (pose.unaided_s > _MOST_UNAIDED_S) | (pose.xx + pose.yy > _MOST_VARIANCE)
+
+
 def is_lost(pose: Pose) -> bool:
-    vague = (pose.unaided_s > _MOST_UNAIDED_S) | (pose.xx + pose.yy > _MOST_VARIANCE)
-    return (pose.located == 0) | (pose.doubt_s > _MOST_DOUBT_S) | vague
+    return (pose.located == 0) | (pose.doubt_s > _MOST_DOUBT_S) | _is_vague(pose)
 
 
 def relocate(belief: Belief, senses: Senses, setup: Setup) -> None:
     """Start again from both goals' bearings and the nearer one's range, or give the pose up."""
     pose, goal, own_goal = belief.pose, senses.goal, senses.own_goal
     nearer = min(goal.range, own_goal.range)
-    pose.located, pose.doubt_s = UNSEEN < nearer < FAR, 0.0
-    if not pose.located:
+    pose.doubt_s = 0.0
+    if not UNSEEN < nearer < FAR:
+        # One goal cannot give a new pose, so the old one is only trusted less.
+        pose.xx, pose.yy, pose.hh = pose.xx + _DOUBTED, pose.yy + _DOUBTED, min(pose.hh + _DOUBTED, 1.0)
+        pose.located = (pose.located != 0) & (not _is_vague(pose))
         return
+    pose.located = True
     end = 1.0 if goal.range <= own_goal.range else -1.0
     near_x, near_y = direction(goal.bearing if end > 0.0 else own_goal.bearing)
     far_x, far_y = direction(own_goal.bearing if end > 0.0 else goal.bearing)
