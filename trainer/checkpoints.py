@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from onboard.brain.policy import MAX_POLICY_BYTES
 from onboard.support.errors import InputError
 from onboard.support.files import replacing
-from trainer.fitting import Fit
+from trainer.fitting import AnyFit
 from trainer.scenarios import as_table
 
 _MAX_NOTES_BYTES = 10_000_000
@@ -25,21 +24,21 @@ def checkpoint_beside(policy_path: Path) -> Path:
     return policy_path.with_name(policy_path.name + ".checkpoint.npz")
 
 
-def save_checkpoint(path: Path, fit: Fit) -> None:
+def save_checkpoint(path: Path, fit: AnyFit) -> None:
     notes = {"run": _run_of(fit), "curve": fit.curve, "ticks": fit.ticks, "seconds": fit.seconds}
-    arrays: dict[str, Any] = _arrays_of(fit) | {"notes": np.frombuffer(json.dumps(notes).encode(), np.uint8)}
+    arrays: dict[str, Any] = fit.memory() | {"notes": np.frombuffer(json.dumps(notes).encode(), np.uint8)}
     with replacing(path) as scratch:
         np.savez(scratch, **arrays)
         if shutil.disk_usage(scratch).free < MAX_POLICY_BYTES:
             raise InputError(path, "would leave too little room for the policy", "Free some space on this disk.")
 
 
-def restore_checkpoint(path: Path, fit: Fit) -> None:
+def restore_checkpoint(path: Path, fit: AnyFit) -> None:
     if not path.is_file():
         raise InputError(
             path, "there is no checkpoint to resume", "Give the same --out as before, or leave out --resume."
         )
-    live = _arrays_of(fit)
+    live = fit.memory()
     try:
         with np.load(path) as stored:
             most = sum(array.nbytes for array in live.values()) + _MAX_NOTES_BYTES
@@ -58,14 +57,10 @@ def restore_checkpoint(path: Path, fit: Fit) -> None:
         raise InputError(path, "is damaged, or is not a checkpoint", _START_AFRESH) from None
 
 
-def _run_of(fit: Fit) -> dict[str, Any]:
+def _run_of(fit: AnyFit) -> dict[str, Any]:
     return {
         "omnipass version": version("omnipass"),
         "method": fit.method,
         "seed": fit.seed,
         "scenario": as_table(fit.scenario),
     }
-
-
-def _arrays_of(fit: Fit) -> dict[str, NDArray[Any]]:
-    return {**fit.learner.memory(), "best_tables": fit.best_tables}

@@ -6,11 +6,14 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from onboard.brain.policy import Policy, decode_policy, encode_policy
+from onboard.brain.policy import AnyPolicy, Policy, decode_policy, encode_policy
 from onboard.brain.settings import ROLES
+from onboard.support.errors import InputError
 from trainer.evaluation import evaluate
 from trainer.learners import learner_named
-from trainer.scenarios import Scenario, as_table
+from trainer.match_fitting import MatchFit
+from trainer.saving import Headline
+from trainer.scenarios import AnyScenario, MatchScenario, Scenario, as_table
 from trainer.scores import Score
 from trainer.workers import Workers
 
@@ -19,7 +22,14 @@ SCORING_EPISODES = 10_000
 
 
 class Fit:
-    """Call `advance` until `finished`, then `export`."""
+    """Learning a drill. Call `advance` until `finished`, then `export`."""
+
+    headline = Headline(
+        "goal_rate",
+        "goals",
+        0.5,
+        "Try more --episodes, and see with `trainer watch` whether these starts and actions allow a goal.",
+    )
 
     def __init__(
         self, scenario: Scenario, method: str = "reinforce", seed: int = 0, threads: int | None = None
@@ -45,6 +55,13 @@ class Fit:
     @property
     def best_rate(self) -> float:
         return max((rate for _, _, rate in self.curve), default=0.0)
+
+    @property
+    def status(self) -> str:
+        return f"{self.episodes:,} episodes, {self.curve[-1][2]:.1%} goals, best {self.best_rate:.1%}"
+
+    def memory(self) -> dict[str, NDArray[Any]]:
+        return {**self.learner.memory(), "best_tables": self.best_tables}
 
     def advance(self) -> None:
         """Learn for one stage, then try the table on practice episodes and keep it if it is the best yet."""
@@ -72,8 +89,19 @@ class Fit:
         return Policy(self.scenario.brain, by_role, as_table(self.scenario), self.method, self.seed)
 
 
-def fit(scenario: Scenario, method: str = "reinforce", seed: int = 0, threads: int | None = None) -> Policy:
-    run = Fit(scenario, method, seed, threads)
+AnyFit = Fit | MatchFit
+
+
+def begin_fit(scenario: AnyScenario, method: str = "reinforce", seed: int = 0, threads: int | None = None) -> AnyFit:
+    if not isinstance(scenario, MatchScenario):
+        return Fit(scenario, method, seed, threads)
+    if method != "reinforce":
+        raise InputError(scenario.name, f"is a match, which {method} cannot learn", "Leave out --method.")
+    return MatchFit(scenario, seed, threads)
+
+
+def fit(scenario: AnyScenario, method: str = "reinforce", seed: int = 0, threads: int | None = None) -> AnyPolicy:
+    run = begin_fit(scenario, method, seed, threads)
     while not run.finished:
         run.advance()
     return run.export()[0]

@@ -43,6 +43,13 @@ class Series:
         half = stdtrit(count - 1, 0.975) * margins.std(ddof=1) / count**0.5
         return float(margins.mean() - half), float(margins.mean() + half)
 
+    def __str__(self) -> str:
+        told = self.fields()
+        return (
+            f"{told['wins']} wins, {told['draws']} draws and {told['losses']} losses; "
+            f"{told['goals_for']:.1f} : {told['goals_against']:.1f} goals a match"
+        )
+
     def swapped(self) -> "Series":
         """The same matches, as the away team tells them."""
         outcomes = self.outcomes.copy()

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from onboard.brain.policy import MAX_POLICY_BYTES, Policy, encode_policy, load_policy
+from onboard.brain.policy import MAX_POLICY_BYTES, AnyPolicy, encode_policy, load_policy
 from onboard.support.errors import InputError
 from onboard.support.files import check_writable, read_bytes, write_bytes
 
@@ -45,7 +45,7 @@ def check_destination(path: Path) -> None:
                 raise InputError(place, f"already exists and {error.cause}", remedy) from None
 
 
-def save_trained(path: Path, policy: Policy, headline: Headline, *, finished: bool) -> Saved:
+def save_trained(path: Path, policy: AnyPolicy, headline: Headline, *, finished: bool) -> Saved:
     """Mark whether the policy failed, and write it to `path`, or beside a better one that is there."""
     rate, old_rate = policy.score[headline.key], _rate_of(path, headline)
     failed = rate < headline.learned

@@ -16,6 +16,8 @@ from onboard.field import Gap
 from onboard.support.settings import Settings
 
 _MATE_KNOWN_S = 0.25
+# The side of a penalty area lies at most this squarely toward the centre spot; a boundary seen from outside, more.
+_INWARD_COSINE = 0.55
 _CAUTION, _MOST_CAUTION = 8.0, 0.2
 """Metres of room that are given up for each square metre of the pose's variance, and the most."""
 
@@ -136,9 +138,13 @@ def guard(rules: GuardRules, motion: Motion, belief: Belief, setup: Setup) -> Mo
     vx, vy = _slow_early(rules, x, y, vx, vy, pose.x, pose.y) if located else (vx, vy)
     forward, left = rotate(vx, vy, cos, -sin)
 
-    # A robot that is lost has only its line sensors.
+    # A robot that is lost has only its line sensors, and one that does not look ahead backs off every line.
     line_x, line_y = direction(belief.line)
-    on_line = (belief.line != NO_LINE) & (not located)
+    on_line = (belief.line != NO_LINE) & ((not located) | (rules.look_ahead == 0))
+    centre_x, centre_y = rotate(-pose.x, -pose.y, pose.cos, -pose.sin)
+    inward = line_x * centre_x + line_y * centre_y
+    outside = located & (inward > 0.0) & (inward * inward > _INWARD_COSINE**2 * (pose.x * pose.x + pose.y * pose.y))
+    line_x, line_y = (-line_x, -line_y) if outside else (line_x, line_y)
     back_off = min(rules.retreat_speed, rules.blind_speed)
     forward, left = _cap(forward, left, line_x, line_y, -back_off if on_line else 1e9)
     forward, left = (forward, left) if rules.sideways else (_straight(asked_forward, forward, left), 0.0)

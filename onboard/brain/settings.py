@@ -143,7 +143,7 @@ class Guard(Settings, frozen=True):
     sideways: bool = True
     """Whether the wheels can slide along a limit, or only stop short of it."""
     look_ahead: bool = False
-    """Measure the room from where the robot would come to rest, not from where it is."""
+    """Measure the room from where the robot would come to rest, not from where it is, and let it onto the lines."""
 
 
 class Brain(Settings, frozen=True):

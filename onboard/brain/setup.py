@@ -34,6 +34,7 @@ class Setup(NamedTuple):
     """The acceleration, sideways or backward, at which the dribbler usually loses the ball."""
     ball_radius: float = 0.021
     ball_drag: float = 0.6
+    wall_bounce: float = 0.6
     pass_distance: float = 0.3
     pass_time: float = 3.0
     length: float = 0.0
@@ -68,6 +69,7 @@ _SETTINGS = {
     "kick_speed": ("kicker", "speed"),
     "ball_radius": ("ball", "radius"),
     "ball_drag": ("ball", "drag"),
+    "wall_bounce": ("ball", "wall_bounce"),
     "delay": ("errors", "delay_ticks"),
 }
 

@@ -1,6 +1,5 @@
 """`trainer fit`."""
 
-import shlex
 import time
 from pathlib import Path
 from threading import Event
@@ -11,21 +10,26 @@ import click
 from onboard.support.cli import PATH, json_option, print_json, say
 from onboard.support.errors import InputError
 from onboard.support.files import refuse_to_overwrite
+from onboard.support.shell import quoted
 from trainer.commands._options import seed_option, set_option, threads_option
-from trainer.methods import LEARNERS
+from trainer.methods import LEARNERS, SELF_PLAY
 
 if TYPE_CHECKING:
-    from trainer.fitting import Fit
+    from trainer.fitting import AnyFit
 
 _SECONDS_BETWEEN_CHECKPOINTS = 60
 _INTERRUPTED = 130
-_ADVICE = "Try more --episodes, and see with `trainer watch` whether these starts and actions allow a goal."
 
 
 @click.command(epilog="Example: trainer fit junior --out team.msgpack --curve curve.png")
 @click.argument("scenario_name", metavar="[SCENARIO]", default="midsize")
 @click.option(
     "--method", type=click.Choice(list(LEARNERS), case_sensitive=False), default="reinforce", show_default=True
+)
+@click.option(
+    "--model",
+    type=click.Choice(["table", "network"], case_sensitive=False),
+    help="For a match: a sum of small tables, or a small network.  [default: table]",
 )
 @seed_option
 @threads_option
@@ -40,6 +44,7 @@ _ADVICE = "Try more --episodes, and see with `trainer watch` whether these start
 def command(
     scenario_name: str,
     method: str,
+    model: str | None,
     seed: int,
     threads: int | None,
     out: Path,
@@ -49,20 +54,26 @@ def command(
     resume: bool,
     as_json: bool,
 ) -> None:
-    """Teach a team to pass and score, and write its policy.
+    """Teach a team a drill or whole matches, and write its policy.
 
-    SCENARIO is midsize (the default), junior, junior-open, ikenoue, abe, or a file from `trainer init`.
+    SCENARIO is junior-match, a drill, or a file from `trainer init`. The drills are midsize (the default), junior,
+    junior-open, ikenoue and abe.
     Ctrl-C keeps the best policy so far.
     """
     from trainer.checkpoints import checkpoint_beside, restore_checkpoint
-    from trainer.fitting import Fit
+    from trainer.fitting import begin_fit
+    from trainer.match_fitting import YARDSTICK
     from trainer.pictures.formats import check_picture
     from trainer.progress import polite_interrupt
-    from trainer.saving import Headline, check_destination, save_trained
-    from trainer.scenarios import load_drill, parse_changes
+    from trainer.saving import check_destination, save_trained
+    from trainer.scenarios import MatchScenario, changed, load_scenario, parse_changes
 
-    changes = parse_changes(assignments) | ({f"learners.{method}.episodes": episodes} if episodes else {})
-    scenario = load_drill(scenario_name, changes)
+    scenario = load_scenario(scenario_name, parse_changes(assignments))
+    is_match = isinstance(scenario, MatchScenario)
+    if model == "network" and not is_match:
+        raise InputError(scenario.name, "is a drill, and only a match can train a network", "Try junior-match.")
+    learner, given = SELF_PLAY if is_match else method, {"episodes": episodes, "model": is_match and model}
+    scenario = changed(scenario, {f"learners.{learner}.{name}": value for name, value in given.items() if value})
     check_destination(out)
     checkpoint = checkpoint_beside(out)
     if checkpoint.exists() and not resume:
@@ -70,14 +81,14 @@ def command(
     if curve:
         check_picture(curve)
         refuse_to_overwrite([curve], [out])
-    say(f"Teaching {scenario.name} by {method}. The first run on a machine also compiles the simulator.")
-    fit = Fit(scenario, method, seed, threads)
+    say(f"Teaching {scenario.name} by {learner}. The first run on a machine also compiles the simulator.")
+    fit = begin_fit(scenario, method, seed, threads)
     if resume:
         restore_checkpoint(checkpoint, fit)
     with polite_interrupt() as interrupted:
         _learn(fit, checkpoint, interrupted)
         policy, score = fit.export()
-        saved = save_trained(out, policy, Headline("goal_rate", "goals", 0.5, _ADVICE), finished=fit.finished)
+        saved = save_trained(out, policy, fit.headline, finished=fit.finished)
         if fit.finished:
             checkpoint.unlink(missing_ok=True)
     if saved.note:
@@ -86,7 +97,7 @@ def command(
         spent = {"training_episodes": fit.episodes, "ticks": fit.ticks, "seconds": fit.seconds}
         print_json({**saved.score, **spent, **fit.learner.notes(), "finished": fit.finished, "file": str(saved.path)})
     else:
-        click.echo(score)
+        click.echo(f"Against the script {YARDSTICK}, which it never met in training: {score}" if is_match else score)
         for name, value in fit.learner.notes().items():
             click.echo(f"{name.replace('_', ' ')}: {value:g}")
     if curve:
@@ -100,11 +111,12 @@ def command(
         raise SystemExit(_INTERRUPTED)
     if saved.problem:
         raise click.ClickException(saved.problem)
-    typed = shlex.quote(str(saved.path))
-    say(f"Wrote {saved.path}. Next: trainer watch {typed}, then trainer rehearse {typed}")
+    typed = quoted(saved.path)
+    then = f"play {typed} striker-keeper" if is_match else f"watch {typed}, then trainer rehearse {typed}"
+    say(f"Wrote {saved.path}. Next: trainer {then}")
 
 
-def _learn(fit: "Fit", checkpoint: Path, interrupted: Event) -> None:
+def _learn(fit: "AnyFit", checkpoint: Path, interrupted: Event) -> None:
     """Learn until finished or interrupted. Either way leave a checkpoint, in case scoring is cut short."""
     from trainer.checkpoints import save_checkpoint
     from trainer.progress import progress, remark
@@ -113,7 +125,7 @@ def _learn(fit: "Fit", checkpoint: Path, interrupted: Event) -> None:
     with progress("Learning", fit.learner.stages) as update:
         while not stop:
             fit.advance()
-            update(len(fit.curve), f"{fit.episodes:,} episodes, {fit.curve[-1][2]:.1%} goals, best {fit.best_rate:.1%}")
+            update(len(fit.curve), fit.status)
             stop = fit.finished or interrupted.is_set()
             if stop or time.monotonic() - last_saved > _SECONDS_BETWEEN_CHECKPOINTS:
                 try:

@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
 from onboard.support.files import replacing
-from trainer.fitting import Fit
+from trainer.fitting import AnyFit
+from trainer.match_fitting import MatchFit
 from trainer.scores import MISSES, Score
 from trainer.variations import Trial
 
@@ -18,21 +19,25 @@ def save_figure(path: Path, figure: Figure) -> None:
         figure.savefig(scratch, dpi=110)
 
 
-def draw_curve(path: Path, fit: Fit) -> None:
-    episodes, exploring, table = np.array(fit.curve).T
+def draw_curve(path: Path, fit: AnyFit) -> None:
+    episodes, *results = np.array(fit.curve).T
     figure = Figure(figsize=(7, 4), layout="constrained")
-    axes = figure.add_subplot(
-        xlabel="episodes", ylabel="goals in practice episodes", ylim=(0, 1.02), xlim=(0, episodes[-1] * 1.02)
-    )
+    axes = figure.add_subplot(xlabel="episodes", xlim=(0, episodes[-1] * 1.02))
     axes.set_title(f"{fit.scenario.name}, {fit.method}, seed {fit.seed}", parse_math=False)
-    axes.plot(episodes, table, label="the table, as a robot plays it")
-    axes.plot(episodes, exploring, "--", label="while exploring")
-    kept = len(table) - 1 - table[::-1].argmax()
-    axes.plot(episodes[kept], table[kept], "o", color="black", label="kept")
+    if isinstance(fit, MatchFit):
+        axes.plot(episodes, results[0])
+        axes.set(ylabel="rating against its earlier snapshots")
+    else:
+        exploring, table = results
+        axes.plot(episodes, table, label="the table, as a robot plays it")
+        axes.plot(episodes, exploring, "--", label="while exploring")
+        kept = len(table) - 1 - table[::-1].argmax()
+        axes.plot(episodes[kept], table[kept], "o", color="black", label="kept")
+        axes.set(ylabel="goals in practice episodes", ylim=(0, 1.02))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.legend(loc="lower right")
     axes.xaxis.set_major_formatter(EngFormatter())
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(alpha=0.3)
-    axes.legend(loc="lower right")
     save_figure(path, figure)
 
 

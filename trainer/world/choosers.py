@@ -83,6 +83,8 @@ class Trail(NamedTuple):
     options: NDArray[np.int32]
     """Which option was taken for each choice, counted over all choices."""
     on_field: NDArray[np.int32]
+    calls: NDArray[np.int32]
+    """The referee's calls on this robot since the decision before."""
     ball_x: Floats
     """By decision and lane, like `results`."""
     results: NDArray[np.int32]
@@ -101,4 +103,5 @@ def new_trail(decisions: int, tables: int) -> Trail:
         zeros(np.float32, robots, COLUMNS),
         zeros(np.int32, robots, len(CHOICES)),
     )
-    return Trail(features, values, *by_robot, zeros(np.int32, robots), zeros(np.float32), zeros(np.int32))
+    on_field, calls = zeros(np.int32, robots), zeros(np.int32, robots)
+    return Trail(features, values, *by_robot, on_field, calls, zeros(np.float32), zeros(np.int32))

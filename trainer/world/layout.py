@@ -37,7 +37,7 @@ ROBOT = lanes(
     motion=lanes_of(Motion),
     obeyed=ORDER,
     drill=lanes("x follow reach speed closing", "first_touch"),
-    match=lanes(ints="in_team out pushed off_ticks must_play"),
+    match=lanes(ints="in_team out pushed off_ticks must_play calls"),
 )
 
 BALL = lanes(

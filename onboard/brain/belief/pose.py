@@ -58,7 +58,10 @@ def _correct(belief: Belief, seen: Polar, seen_width: int, end: float, setup: Se
     per_left = 1.0 / sqrt(ahead * ahead + left_y * left_y + 1e-4)
     per_right = 1.0 / sqrt(ahead * ahead + right_y * right_y + 1e-4)
     sum_x, sum_y = ahead * (per_left + per_right), left_y * per_left + right_y * per_right
-    sin, cos = abs(ahead) * setup.goal_width * per_left * per_right, (ahead * ahead + left_y * right_y) * per_left * per_right
+    sin, cos = (
+        abs(ahead) * setup.goal_width * per_left * per_right,
+        (ahead * ahead + left_y * right_y) * per_left * per_right,
+    )
     width = sin * (1.0 + 0.21 * sin * sin) if cos > sin else 1.571 - cos * (1.0 + 0.21 * cos * cos)
     error = (sum_x * ray_y - sum_y * ray_x) * (0.5 + width * width * (0.06 + 0.012 * width * width))
     error = error if sum_x * ray_x + sum_y * ray_y > 0.0 else 1.5
@@ -78,7 +81,9 @@ def _correct(belief: Belief, seen: Polar, seen_width: int, end: float, setup: Se
     along, gap, by_h = (ray_y, to_side, ray_x) if side else (ray_x, to_back, -ray_y)
     spread = distance * (abs(along) * (_RANGE_SPREAD + distance * (_FAR_SPREAD / setup.goal_x)) + 0.02 * abs(by_h))
     by_x, by_y = (0.0, 1.0) if side else (1.0, 0.0)
-    doubtful |= _measure(pose, by_x, by_y, distance * by_h, gap - distance * along, spread * spread + 2e-4, used & ranged)
+    doubtful |= _measure(
+        pose, by_x, by_y, distance * by_h, gap - distance * along, spread * spread + 2e-4, used & ranged
+    )
 
     pose.doubt_s = pose.doubt_s + belief.dt if doubtful else max(pose.doubt_s - 0.25 * belief.dt, 0.0)
     pose.unaided_s = 0.0 if used else pose.unaided_s

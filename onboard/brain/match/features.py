@@ -62,8 +62,10 @@ class Features:
     opening_y: float = 0.0
     goal_bearing: float = 0.0
     near_clear: float = 0.0
-    """The least distance of any opponent from a shot at the goal's near corner, like the next two."""
+    """The least distance of any opponent from a shot at the goal's near corner, like the next four."""
     far_clear: float = 0.0
+    near_wall_clear: float = 0.0
+    far_wall_clear: float = 0.0
     pass_clear: float = 0.0
 
 
@@ -73,6 +75,16 @@ FEATURES = tuple(field.name for field in fields(Features))
 def corner_y(setup: Setup) -> float:
     """Where a shot at a corner of the goal aims."""
     return 0.35 * setup.goal_width - setup.ball_radius
+
+
+def bounce_y(setup: Setup) -> float:
+    """Where the ball's centre is when it meets a side wall."""
+    return 0.5 * setup.width + setup.margin - setup.ball_radius
+
+
+def banked_y(setup: Setup) -> float:
+    """Where on the goal line to aim, for the ball to reach the middle of the goal by a side wall."""
+    return bounce_y(setup) * (1.0 + 1.0 / max(setup.wall_bounce, 0.1))
 
 
 def ball_ahead(belief: Belief, setup: Setup, seconds: float) -> tuple[float, float]:
@@ -86,7 +98,9 @@ def ball_ahead(belief: Belief, setup: Setup, seconds: float) -> tuple[float, flo
 
 def place_on_arrival(belief: Belief, setup: Setup) -> tuple[float, float]:
     pose, velocity = belief.pose, belief.velocity
-    dx, dy = rotate(velocity.forward * delay_of(belief, setup), velocity.left * delay_of(belief, setup), pose.cos, pose.sin)
+    dx, dy = rotate(
+        velocity.forward * delay_of(belief, setup), velocity.left * delay_of(belief, setup), pose.cos, pose.sin
+    )
     return pose.x + dx, pose.y + dy
 
 
@@ -96,6 +110,20 @@ def mirror_of(belief: Belief) -> float:
 
 def _distance(track: Track, x: float, y: float, far: float) -> float:
     return length(track.x - x, track.y - y) if is_present(track) else far
+
+
+def nearest_two(belief: Belief, x: float, y: float, far: float) -> tuple[float, float, float, float, float, float]:
+    """The distance, x and y of the nearest opponent, and then of the next."""
+    a, ax, ay = _distance(belief.first, x, y, far), belief.first.x, belief.first.y
+    b, bx, by = _distance(belief.second, x, y, far), belief.second.x, belief.second.y
+    c, cx, cy = _distance(belief.third, x, y, far), belief.third.x, belief.third.y
+    if c < b:
+        b, bx, by, c, cx, cy = c, cx, cy, b, bx, by
+    if b < a:
+        a, ax, ay, b, bx, by = b, bx, by, a, ax, ay
+    if c < b:
+        b, bx, by = c, cx, cy
+    return a, ax, ay, b, bx, by
 
 
 def _off_path(track: Track, x: float, y: float, ray_x: float, ray_y: float, reach: float, far: float) -> float:
@@ -108,6 +136,13 @@ def _clearance(belief: Belief, x: float, y: float, to_x: float, to_y: float, far
     first = _off_path(belief.first, x, y, ray_x, ray_y, reach, far)
     second = _off_path(belief.second, x, y, ray_x, ray_y, reach, far)
     return min(min(first, second), _off_path(belief.third, x, y, ray_x, ray_y, reach, far))
+
+
+def _banked_clearance(belief: Belief, setup: Setup, x: float, y: float, side: float) -> float:
+    goal_line, wall_y = 0.5 * setup.length, side * bounce_y(setup)
+    wall_x = x + (goal_line - x) * (wall_y - y) / (side * banked_y(setup) - y)
+    there = _clearance(belief, x, y, wall_x, wall_y, setup.length)
+    return min(there, _clearance(belief, wall_x, wall_y, goal_line, 0.0, setup.length))
 
 
 def describe(features: Features, belief: Belief, setup: Setup) -> None:
@@ -139,15 +174,7 @@ def describe(features: Features, belief: Belief, setup: Setup) -> None:
     along, across = rotate(ball.vx, ball.vy, line_x, -line_y)
     features.ball_along, features.ball_across, features.ball_vx = along, mirror * across, ball.vx
 
-    a, ax, ay = _distance(belief.first, x, y, far), belief.first.x, belief.first.y
-    b, bx, by = _distance(belief.second, x, y, far), belief.second.x, belief.second.y
-    c, cx, cy = _distance(belief.third, x, y, far), belief.third.x, belief.third.y
-    if c < b:
-        b, bx, by, c, cx, cy = c, cx, cy, b, bx, by
-    if b < a:
-        a, ax, ay, b, bx, by = b, bx, by, a, ax, ay
-    if c < b:
-        b, bx, by = c, cx, cy
+    a, ax, ay, b, bx, by = nearest_two(belief, x, y, far)
     features.opponent_range, features.second_range = a, b
     features.opponent_angle = mirror * angle_between(line_x, line_y, ax - x, ay - y) if a < far else 0.0
     features.second_angle = mirror * angle_between(line_x, line_y, bx - x, by - y) if b < far else 0.0
@@ -159,4 +186,6 @@ def describe(features: Features, belief: Belief, setup: Setup) -> None:
     corner = mirror * corner_y(setup)
     features.near_clear = _clearance(belief, ball_x, ball_y, goal_line, corner, far)
     features.far_clear = _clearance(belief, ball_x, ball_y, goal_line, -corner, far)
+    features.near_wall_clear = _banked_clearance(belief, setup, ball_x, ball_y, mirror)
+    features.far_wall_clear = _banked_clearance(belief, setup, ball_x, ball_y, -mirror)
     features.pass_clear = _clearance(belief, ball_x, ball_y, mate.x, mate.y, far) if with_mate else 0.0

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from onboard.brain.belief.motion import delay_of, heading_on_arrival, is_blind, remaining_turn, resting_place
 from onboard.brain.belief.others import has_mate
 from onboard.brain.belief.state import Belief
-from onboard.brain.geometry import angle_between, clamp, rotate, shortened, unit
-from onboard.brain.match.features import ball_ahead, corner_y, place_on_arrival
+from onboard.brain.geometry import angle_between, clamp, rotate, shortened, turned, unit
+from onboard.brain.match.features import ball_ahead, banked_y, bounce_y, corner_y, nearest_two, place_on_arrival
 from onboard.brain.setup import Setup
 from onboard.brain.signals import Motion
 
@@ -26,73 +26,102 @@ MOVES = (
     "keep goal",
     "block the shot",
     "wait on the far wing",
+    "curve in behind the ball",
 )
-FACES = ("the ball", "the opening", "the near corner", "the far corner", "the teammate")
+FACES = (
+    "the opening",
+    "the near corner",
+    "the far corner",
+    "the goal by the near wall",
+    "the goal by the far wall",
+    "the teammate",
+    "away from the nearest opponent",
+)
+"""What a held ball is aimed at. A robot without the ball faces the ball, turned a little toward this."""
 HANDLINGS = ("carry gently", "carry fast", "shoot when aimed", "kick at once")
 CHOICES = (MOVES, FACES, HANDLINGS)
 OPTIONS = sum(map(len, CHOICES))
 
-_STOP, _FETCH, _BEHIND, _KEEP, _BLOCK, _WAIT = range(8, 14)
-_BALL, _OPENING, _NEAR, _FAR, _MATE = range(5)
+_STOP, _FETCH, _BEHIND, _KEEP, _BLOCK, _WAIT, _CURVE = range(8, 15)
+_OPENING, _NEAR, _FAR, _NEAR_WALL, _FAR_WALL, _MATE, _AWAY = range(7)
 _GENTLY, _FAST, _SHOOT, _KICK = range(4)
 _DIAGONAL = 0.5**0.5
 _DRIVE_GAIN, _TURN_GAIN = 6.0, 9.0
+_MOUTH = 0.3
+"""How far off its front the robot lets the ball arrive, in radians."""
 
 
 @dataclass(slots=True)
 class Choice:
     move: int = _STOP
-    face: int = _BALL
+    face: int = _OPENING
     handling: int = _GENTLY
     mirror: float = 1.0
     """-1 if the field was mirrored when this was chosen."""
 
 
+def _keeping_spot(belief: Belief, setup: Setup, ball_x: float, ball_y: float) -> tuple[float, float]:
+    """Before the penalty area: where a shot will pass, off a wall too, or else between the ball and the goal."""
+    ball, wall = belief.ball, bounce_y(setup)
+    x = 0.3 * setup.radius - min(setup.area_x, 0.5 * setup.length - 2.0 * setup.radius)
+    post = 0.5 * setup.goal_width + setup.radius
+    between = ball_y * min((x + setup.goal_x) / max(ball_x + setup.goal_x, 0.01), 1.0)
+    straight = ball.y + ball.vy * (x - ball.x) / min(ball.vx, -0.01)
+    passing = clamp(straight, wall) - setup.wall_bounce * (straight - clamp(straight, wall))
+    shot = (ball.vx < -0.5 * setup.speed) & (ball.x > x) & (abs(passing) < post + setup.radius)
+    return x, clamp(passing if shot else between, post)
+
+
 def _spot(choice: Choice, belief: Belief, setup: Setup, ball_x: float, ball_y: float) -> tuple[float, float]:
     """Where one of the moves that have a place leads."""
     move, pose, contact = choice.move, belief.pose, setup.radius + setup.ball_radius
-    defending = move >= _KEEP
+    defending = move == _BLOCK
     way_x, way_y = (-setup.goal_x if defending else setup.goal_x) - ball_x, -ball_y
     way_x, way_y = (ball_x - pose.x, ball_y - pose.y) if move == _FETCH else (way_x, way_y)
-    way_x, way_y, to_goal = unit(way_x, way_y)
+    way_x, way_y, _ = unit(way_x, way_y)
     along, across = rotate(pose.x - ball_x, pose.y - ball_y, way_x, -way_y)
     # A robot on the wrong side goes round the ball, not through it.
     wrong_side = (-along if defending else along) > -0.7 * contact
     aside = (1.9 * contact if across > 0.0 else -1.9 * contact) if wrong_side else 0.0
-
-    ahead = -0.3 * contact if move == _FETCH else -1.4 * contact
-    ahead = 2.2 * contact if move == _BLOCK else ahead
-    depth = setup.goal_x - min(setup.area_x, 0.5 * setup.length - 2.0 * setup.radius) + 0.5 * setup.radius
-    ahead = max(to_goal - depth / max(-way_x, 0.75), contact) if move == _KEEP else ahead
-    dx, dy = rotate(ahead, 0.0 if move == _FETCH else aside, way_x, way_y)
+    # One that fetches the ball stands off until its dribbler faces it.
+    askew = min(1.0 - (way_x * pose.cos + way_y * pose.sin), 0.8)
+    ahead = 2.2 * contact if defending else -1.4 * contact
+    dx, dy = rotate(-2.0 * askew * contact if move == _FETCH else ahead, 0.0 if move == _FETCH else aside, way_x, way_y)
+    x, y = _keeping_spot(belief, setup, ball_x, ball_y) if move == _KEEP else (ball_x + dx, ball_y + dy)
     wing_x, wing_y = min(ball_x + 0.1 * setup.length, 0.25 * setup.length), -0.2 * setup.width * choice.mirror
-    return wing_x if move == _WAIT else ball_x + dx, wing_y if move == _WAIT else ball_y + dy
+    return wing_x if move == _WAIT else x, wing_y if move == _WAIT else y
 
 
 def _velocity(choice: Choice, belief: Belief, setup: Setup, x: float, y: float) -> tuple[float, float]:
     move, ball, held = choice.move, belief.ball, belief.held != 0
     away = abs(ball.x - x) + abs(ball.y - y)
     ball_x, ball_y = ball_ahead(belief, setup, delay_of(belief, setup) + setup.lag + min(0.4 * away / setup.speed, 0.3))
-    line_x, line_y, _ = unit((0.5 * setup.length if held else ball_x) - x, (belief.opening_y if held else ball_y) - y)
+    to_x, to_y = (0.5 * setup.length if held else ball_x) - x, (belief.opening_y if held else ball_y) - y
+    line_x, line_y, distance = unit(to_x, to_y)
     along = 1.0 if (move <= 1) | (move == 7) else -1.0 if (move >= 3) & (move <= 5) else 0.0
     across = 1.0 if (move >= 1) & (move <= 3) else -1.0 if move >= 5 else 0.0
     speed = setup.speed * (_DIAGONAL if move & 1 else 1.0)
     vx, vy = rotate(speed * along, speed * across * choice.mirror, line_x, line_y)
 
+    tangent = min(1.8 * setup.radius / (distance + 1e-6), 1.3)
+    curve = clamp(-0.7 * angle_between(line_x, line_y, setup.goal_x - ball_x, -ball_y), tangent)
+    curve_speed = setup.speed * (1.0 - 0.35 * abs(curve))
+    vx, vy = turned(curve_speed * line_x, curve_speed * line_y, curve) if move == _CURVE else (vx, vy)
+
     spot_x, spot_y = _spot(choice, belief, setup, ball_x, ball_y)
     rest_x, rest_y = resting_place(belief, setup)
     to_x, to_y = shortened(_DRIVE_GAIN * (spot_x - rest_x), _DRIVE_GAIN * (spot_y - rest_y), setup.speed)
-    return (vx, vy) if move < _STOP else (to_x, to_y) if move > _STOP else (0.0, 0.0)
+    return (vx, vy) if (move < _STOP) | (move == _CURVE) else (to_x, to_y) if move > _STOP else (0.0, 0.0)
 
 
-def _target(choice: Choice, belief: Belief, setup: Setup) -> tuple[float, float]:
-    """What a shot aims at."""
-    face = choice.face
-    corner = choice.mirror * corner_y(setup)
-    y = corner if face == _NEAR else -corner if face == _FAR else belief.opening_y
-    to_mate = (face == _MATE) & has_mate(belief)
-    mate_x, mate_y = belief.mate.x, belief.mate.y
-    return mate_x if to_mate else 0.5 * setup.length, mate_y if to_mate else y
+def _target(choice: Choice, belief: Belief, setup: Setup, x: float, y: float) -> tuple[float, float]:
+    """The way from the robot to what a shot aims at."""
+    face, side = choice.face, choice.mirror if (choice.face == _NEAR) | (choice.face == _NEAR_WALL) else -choice.mirror
+    goal_y = side * (corner_y(setup) if face <= _FAR else banked_y(setup))
+    to_x, to_y = 0.5 * setup.length - x, (goal_y if (face != _OPENING) & (face < _MATE) else belief.opening_y) - y
+    to_x, to_y = (belief.mate.x - x, belief.mate.y - y) if (face == _MATE) & has_mate(belief) else (to_x, to_y)
+    distance, other_x, other_y, _, _, _ = nearest_two(belief, x, y, setup.length)
+    return (x - other_x, y - other_y) if (face == _AWAY) & (distance < setup.length) else (to_x, to_y)
 
 
 def steer(choice: Choice, belief: Belief, setup: Setup) -> Motion:
@@ -102,11 +131,11 @@ def steer(choice: Choice, belief: Belief, setup: Setup) -> Motion:
     vx, vy = _velocity(choice, belief, setup, x, y)
     forward, left = rotate(vx, vy, cos, -sin)
 
-    target_x, target_y = _target(choice, belief, setup)
-    ball_x, ball_y = ball_ahead(belief, setup, delay_of(belief, setup))
-    watching = (choice.face == _BALL) & (not held)
-    face_x, face_y = (ball_x if watching else target_x) - x, (ball_y if watching else target_y) - y
-    error = angle_between(belief.pose.cos, belief.pose.sin, face_x, face_y) - remaining_turn(belief, setup)
+    target_x, target_y = _target(choice, belief, setup, x, y)
+    ball_x, ball_y = ball_ahead(belief, setup, delay_of(belief, setup) + 0.5 * setup.lag)
+    to_target = angle_between(belief.pose.cos, belief.pose.sin, target_x, target_y)
+    to_ball = angle_between(belief.pose.cos, belief.pose.sin, ball_x - x, ball_y - y)
+    error = (to_target if held else to_ball + clamp(to_target - to_ball, _MOUTH)) - remaining_turn(belief, setup)
     turn = clamp(_TURN_GAIN * error, setup.turn_rate)
 
     # The body pushes the ball forward, but sideways and backward only the dribbler's grip holds it.
@@ -119,7 +148,7 @@ def steer(choice: Choice, belief: Belief, setup: Setup) -> Motion:
         turn = clamp(velocity.turn + clamp(turn - velocity.turn, most), 1.6 * most)
     forward, left = shortened(forward, left, setup.speed)
 
-    along, across = rotate(target_x - x, target_y - y, cos, -sin)
+    along, across = rotate(target_x, target_y, cos, -sin)
     aimed = (along > 0.0) & (abs(across) < 0.06 * setup.goal_width + 0.04 * along)
     armed = (choice.handling == _KICK) | ((choice.handling == _SHOOT) & aimed)
     scale = 0.0 if is_blind(belief) else 1000.0

@@ -50,7 +50,9 @@ def _scatter(trail: Trail, newest: int, learners: int, by_lane: Floats, gradient
 
 
 @compiled
-def _rmsprop(weights: Floats, squares: Floats, gradients: Floats, first: int, end: int, alpha: float, doubt: float) -> None:
+def _rmsprop(
+    weights: Floats, squares: Floats, gradients: Floats, first: int, end: int, alpha: float, doubt: float
+) -> None:
     total, weights, squares = gradients[0, first:end], weights[first:end], squares[first:end]
     for shard in range(1, len(gradients)):
         more = gradients[shard, first:end]
@@ -98,7 +100,9 @@ class Network:
         values = trail.values[older, :learners].swapaxes(2, 3).reshape(-1, len(FEATURES))
         slope = trail.probabilities[older, :learners, :OPTIONS].swapaxes(2, 3).reshape(-1, OPTIONS)
         inputs = network_layers(self._all_layers, values)[:-1]
-        for layer, given, out in reversed(list(zip(self._layers, inputs, split(self._brain, gradient)[1:], strict=True))):
+        for layer, given, out in reversed(
+            list(zip(self._layers, inputs, split(self._brain, gradient)[1:], strict=True))
+        ):
             out[:-1] += given.T @ slope
             out[-1] += np.ones(len(slope), np.float32) @ slope
             if given is not inputs[0]:

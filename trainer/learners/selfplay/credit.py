@@ -1,7 +1,7 @@
 """From a trail of decisions to the gradient of each one's preferences: REINFORCE with a value baseline.
 
-The baseline V is the home team's, and is a sum over the table rows of all four robots, with the away team's counted negative.
-So it knows what no single robot can see. For each decision, with option a taken out of probabilities π:
+The baseline V is the home team's, and is a sum over the table rows of all four robots, with the away team's counted
+negative. So it knows what no single robot can see. For each decision, with option a taken out of probabilities π:
 
     δ = G − V                         G is the λ-return
     ∇ = δ (1[a] − π) + entropy (1/n − π)
@@ -16,8 +16,9 @@ from trainer.compiler.jit import compiled, f32, i32, kernel, u32
 from trainer.compiler.maths import ONE, ZERO, signed
 from trainer.compiler.records import LANES
 from trainer.world.choosers import Trail
-from trainer.world.outcomes import TEAM, TIME_UP
+from trainer.world.outcomes import TEAM, TIME_UP, Call
 
+_SENT_OFF = i32(Call.OUT_OF_BOUNDS | Call.DAMAGED)
 ROBOTS = 2 * TEAM
 SCRATCH_ROWS = 4 + ROBOTS
 
@@ -28,6 +29,7 @@ class Rates(NamedTuple):
     entropy: float
     progress: float
     sent_off: float
+    foul: float
     own_goal: float
 
 
@@ -57,7 +59,14 @@ def _to_gradient(trail: Trail, at: int, number: int, advantage: Floats, entropy:
 
 @compiled
 def assign_credit(
-    trail: Trail, newest: int, learners: int, rates: Rates, baseline: Floats, errors: Floats, scratch: Floats, goals: NDArray[Any]
+    trail: Trail,
+    newest: int,
+    learners: int,
+    rates: Rates,
+    baseline: Floats,
+    errors: Floats,
+    scratch: Floats,
+    goals: NDArray[Any],
 ) -> None:
     """Turn the probabilities of the first `learners` robots into gradients, for all decisions but the newest.
 
@@ -85,8 +94,9 @@ def assign_credit(
         for number in range(ROBOTS):
             sign, on_field, penalty = ONE if number < TEAM else -ONE, trail.on_field[at, number], penalties[number]
             for i in range(LANES):
-                sent_off = rates.sent_off if on_field[i] > trail.on_field[after, number, i] else ZERO
-                penalty[i] = ZERO if results[i] else sent_off + rates.gamma * rates.lambda_ * penalty[i]
+                calls = trail.calls[after, number, i]
+                called = rates.sent_off if calls & _SENT_OFF else rates.foul if calls else ZERO
+                penalty[i] = ZERO if results[i] else called + rates.gamma * rates.lambda_ * penalty[i]
                 advantage[i] = sign * delta[i] + penalty[i]
             if number < learners:
                 _to_gradient(trail, at, number, advantage, rates.entropy)

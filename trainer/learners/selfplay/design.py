@@ -48,7 +48,12 @@ def tables_for(setup: Setup) -> tuple[Table, ...]:
             "opponent_range": near3,
             "opponent_angle": _both_ways(0, 0.9),
         },
-        {"role": duty, "own_x": along(*_both_ways(0, 0.25, 0.5, 0.68)), "own_y": across(*_both_ways(0.15, 0.45, 0.75)), "ball_x": x5},
+        {
+            "role": duty,
+            "own_x": along(*_both_ways(0, 0.25, 0.5, 0.68)),
+            "own_y": across(*_both_ways(0.15, 0.45, 0.75)),
+            "ball_x": x5,
+        },
         {
             "role": duty,
             "cover": radii(*_both_ways(0.5, 1.5, 3.5)),
@@ -72,6 +77,14 @@ def tables_for(setup: Setup) -> tuple[Table, ...]:
             "mate_y": across(-0.25, 0.25),
             "ball_x": attack,
             "opponent_range": near3,
+        },
+        {
+            "role": held,
+            "near_wall_clear": radii(1.2, 2),
+            "far_wall_clear": radii(1.2, 2),
+            "goal_bearing": goal_bearing,
+            "ball_x": x3,
+            "ball_y": across(0.4),
         },
         {"role": duty, "goal_bearing": goal_bearing, "ball_x": x5, "ball_y": y3, "opponent_range": near3},
     )

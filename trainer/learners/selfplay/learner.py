@@ -1,7 +1,7 @@
 """Self-play. Both robots share one policy, which plays itself and frozen snapshots of itself that are renewed.
 
-The method joins two papers: REINFORCE with a baseline and fading shaping (Abe et al.), and learning against a policy that is
-held still and renewed (Ikenoue, Asada and Hosoda).
+The method joins two papers: REINFORCE with a baseline and fading shaping (Abe et al.), and learning against a policy
+that is held still and renewed (Ikenoue, Asada and Hosoda).
 """
 
 import math
@@ -44,7 +44,9 @@ class SelfPlay:
         settings = self.settings = scenario.learner_settings(SELF_PLAY, SelfPlaySettings)
         self._seed, self._workers, tables, fps = seed, workers, tables_for(scenario.setup()), scenario.camera.fps
         by_tables = settings.model == "table"
-        self.brain = MatchBrain(tables if by_tables else (), () if by_tables else settings.hidden, guard=scenario.limits)
+        self.brain = MatchBrain(
+            tables if by_tables else (), () if by_tables else settings.hidden, guard=scenario.limits
+        )
         self.actor: Actor = Tables(self.brain, settings) if by_tables else Network(self.brain, settings, tables, seed)
         chooser = match_chooser(self.brain, self.actor.exported(), fps, tables)
         self._chooser = chooser._replace(weights=self.actor.weights, exploring=1)
@@ -91,13 +93,28 @@ class SelfPlay:
     def _round(self, count: int, done: float) -> None:
         settings, newest = self.settings, count * _DECISIONS_A_ROUND % (_DECISIONS_A_ROUND + 1)
         entropy, progress = settings.entropy * max(1 - 1.1 * done, 0), settings.progress * max(1 - 1.5 * done, 0.1)
-        rates = Rates(*map(f32, (settings.gamma, settings.lambda_, entropy, progress, settings.sent_off, settings.own_goal)))
+        rates = Rates(
+            *map(
+                f32,
+                (
+                    settings.gamma,
+                    settings.lambda_,
+                    entropy,
+                    progress,
+                    settings.sent_off,
+                    settings.foul,
+                    settings.own_goal,
+                ),
+            )
+        )
 
         def play(shard: int) -> None:
             scratch = np.empty((SCRATCH_ROWS, LANES), np.float32)
             for number in range(shard, _BATCHES, _SHARDS):
                 batch, snapshot = self._batches[number], self._opponents[number]
-                learners, goals = (ROBOTS, self._goals[number, -1]) if snapshot is None else (TEAM, self._goals[number, snapshot])
+                learners, goals = (
+                    (ROBOTS, self._goals[number, -1]) if snapshot is None else (TEAM, self._goals[number, snapshot])
+                )
                 batch.run(_DECISIONS_A_ROUND * self._chooser.period)
                 assign_credit(batch.trail, newest, learners, rates, self._baseline, self._errors[shard], scratch, goals)
                 self.actor.add_gradient(batch.trail, newest, learners, self._gradients[shard])

@@ -153,7 +153,8 @@ def choose(pitch: Record, robot: Record, seat: Record, number: int, policies: Po
         chosen.move, chosen.face, chosen.handling = options[0, i], options[1, i] - _FACE, options[2, i] - _HANDLING
         chosen.mirror = features.mirror_of(lane(robot.belief, i))
     for i in range(lanes):
-        trail.on_field[at, number, i] = robot.present[i]
+        trail.on_field[at, number, i], trail.calls[at, number, i] = robot.present[i], robot.match.calls[i]
+        robot.match.calls[i] = 0
     for i in range(lanes if number == 0 else 0):
         trail.ball_x[at, i], trail.results[at, i], pitch.match.result[i] = pitch.ball.x[i], pitch.match.result[i], 0
 

@@ -28,6 +28,7 @@ def _send_off(memory: Memory, laws: Laws, i: int, number: int, call: int) -> Non
     robot.match.off_ticks[i], robot.match.must_play[i] = max(laws.penalty_ticks, 1), 0
     _team(notes, number // TEAM).sent_off[i] += 1
     notes.calls[i] |= call
+    robot.match.calls[i] |= call
     _let_go(memory.pitch[0].ball, i, number)
 
 
@@ -84,6 +85,8 @@ def call_play(memory: Memory, arena: Arena, laws: Laws, i: int) -> None:
     pitch, robots = memory.pitch[0], memory.robots
     ball, notes = pitch.ball, pitch.match
     if notes.pushed_ball[i]:  # This also makes a goal void.
+        for number in range(len(robots)):
+            robots[number].match.calls[i] |= _PUSHING * (notes.pushed_ball[i] >> number & 1)
         _move_ball(memory, arena, laws, i, _FARTHEST)
         notes.pushing[i] += 1
         notes.calls[i] |= _PUSHING
@@ -114,6 +117,8 @@ def call_play(memory: Memory, arena: Arena, laws: Laws, i: int) -> None:
             if _move_robot(memory, arena, laws, i, farther, robots[farther].heading[i]):
                 _team(notes, first // TEAM).multiple_defence[i] += 1
                 notes.calls[i] |= _MULTIPLE_DEFENCE
+                one.match.calls[i] |= _MULTIPLE_DEFENCE
+                other.match.calls[i] |= _MULTIPLE_DEFENCE
 
 
 @kernel

@@ -44,9 +44,8 @@ def watch_pushing(pitch: Record, robot: Record, number: int) -> None:
     for i in range(pitch.counters.lanes):
         against = i32(robot.contacts[i] & _AWAY)
         pair = i32(against | i32(1 << number))
-        notes.pushed_ball[i] |= (
-            (against != 0) & (pair & partly_in_area(notes, i) != 0) & (pair & pitch.ball.touched[i] != 0)
-        )
+        pushing = (against != 0) & (pair & partly_in_area(notes, i) != 0) & (pair & pitch.ball.touched[i] != 0)
+        notes.pushed_ball[i] |= pair if pushing else i32(0)
 
 
 @inlined
