@@ -14,33 +14,32 @@ from onboard.players.scripts.plane import along, at_most, place_of, sign, size, 
 class Tuning(NamedTuple):
     """Metres, seconds and radians. A `depth` is from the goal in half-fields, and an `across` in half-goals."""
 
-    turn_gain: float = 1.56
-    turn_damping: float = 0.71
+    turn_gain: float = 2.28
+    turn_damping: float = 0.42
     drive_gain: float = 1.44
-    intercept: float = 1.09
-    mate_gap: float = 0.193
-    mate_push: float = 2.12
-    fetch_error: float = 0.637
-    fetch_standoff: float = 0.195
-    fetch_speed: float = 0.145
-    wait_depth: float = 0.832
-    wait_across: float = 2.33
-    pass_room: float = 0.463
-    pass_reach: float = 0.995
-    pass_error: float = 0.0453
-    pass_power: float = 0.5
-    wing_depth: float = 0.858
-    wing_across: float = 0.827
-    wing_error: float = 0.223
-    carry_gain: float = 0.592
-    shot_width: float = 0.148
-    shot_turn: float = 0.566
-    impatience: float = 0.0186
-    shot_error: float = 0.0415
-    aim_gain: float = 0.174
-    aim_lead: float = 0.051
-    aim_outward: float = 0.261
-    aim_s: float = 0.056
+    intercept: float = 1.29
+    mate_gap: float = 0.246
+    mate_push: float = 1.65
+    fetch_error: float = 0.713
+    fetch_standoff: float = 0.182
+    fetch_speed: float = 0.101
+    wait_depth: float = 1.16
+    wait_across: float = 1.48
+    pass_room: float = 0.417
+    pass_reach: float = 0.584
+    pass_error: float = 0.0533
+    wing_depth: float = 0.948
+    wing_across: float = 0.818
+    wing_error: float = 0.299
+    carry_gain: float = 0.79
+    shot_width: float = 0.331
+    shot_turn: float = 0.68
+    impatience: float = 0.0231
+    shot_error: float = 0.0505
+    aim_gain: float = 0.204
+    aim_lead: float = 0.0384
+    aim_outward: float = 0.277
+    aim_s: float = 0.0599
 
 
 class Scene(NamedTuple):
@@ -67,6 +66,7 @@ class Order(NamedTuple):
 _BEFORE_PASS, _MATE_HAS_BALL, _BALL_IN_FLIGHT, _AFTER_PASS = range(4)
 _SURE_S, _LIKELY_S, _LOST_S = 0.41, 0.08, 0.5
 _AIM_JUMP = 0.13
+_PASS_POWER = 0.5
 
 
 class Dribblers:
@@ -172,7 +172,7 @@ def _pass(script: Dribblers, scene: Scene) -> Order:
     gap = apart - min(max(apart, nearest + 0.1), max(tuning.pass_reach, nearest + 0.1))
     aimed = abs(bearing - scene.turn * tuning.aim_lead) < tuning.pass_error
     ready = aimed and ((apart > nearest and gap < 0.15) or script.carried_s > 3)
-    return Order(tuning.drive_gain * gap * unit(scene.mate), _face(script, scene, bearing), tuning.pass_power * ready)
+    return Order(tuning.drive_gain * gap * unit(scene.mate), _face(script, scene, bearing), _PASS_POWER * ready)
 
 
 def _shoot(script: Dribblers, view: View, scene: Scene) -> Order:

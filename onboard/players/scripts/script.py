@@ -27,6 +27,10 @@ class Tuning(NamedTuple):
     contested_curve: float = 0.9
     clearance: float = 1.9
     face_goal: float = 0.25
+    care: float = 0.6
+    contest_range: float = 2.0
+    edge_curve: float = 0.4
+    block: float = 0.7
     # Carrying it.
     grip: float = 0.6
     thrust: float = 0.8
@@ -52,6 +56,8 @@ class Tuning(NamedTuple):
     keeper_advance: float = 0.2
     keeper_lead: float = 0.15
     keeper_gain: float = 9.0
+    keeper_gap: float = 2.0
+    area_gap: float = 1.5
     # Choosing who attacks.
     wrong_side_cost: float = 0.7
     keeper_bias: float = 1.0

@@ -62,19 +62,23 @@ def fetch(script: Script, view: View, me: Me) -> Drive:
     gap = max(size(now - me.place) - contact(script), 0.0)
     ball = ball_in(script, view, min(tuning.intercept * gap / setup.speed, 0.6))
     to_ball, to_goal = unit(ball - me.place), unit(setup.goal_x - ball)
-    contested = size(nearest_opponent(view, now) - now) < gap + 2 * setup.radius
+    contested = size(nearest_opponent(view, now) - now) < gap + tuning.contest_range * setup.radius
     way = unit(ball + setup.goal_x) if contested and ball.real < 0 else to_goal
     curve = tuning.contested_curve if contested or setup.catch_speed == 0 else tuning.curve
     # There is no room to go round a ball at the edge of the field.
     if abs(ball.imag) > 0.5 * setup.width - setup.radius or ball.real < -setup.area_x + setup.radius:
-        curve *= 0.3
+        curve *= tuning.edge_curve
     tangent = asin(min(tuning.clearance * setup.radius / (size(ball - me.place) + 1e-6), 1.0))
     heading = to_ball * rect(1.0, clamp(curve * angle(along(to_ball, way)), tangent))
 
     face = unit(now - me.place + 0.5 * (ball - now))
     askew = max(abs(angle(along(face, me.facing))) - tuning.catch_angle, 0.0)
     closing = tuning.closing_speed * setup.speed + tuning.closing_gain * (gap - askew * tuning.standoff * setup.radius)
+    # A ball that is met from the wrong side may roll on into the own goal.
+    closing /= 1 + tuning.care * max(along(heading, unit(-setup.goal_x - ball)).real, 0.0) * (ball.real < 0)
     velocity = heading * min(max(closing, 0.0), 2 * setup.speed) + tuning.follow * complex(seen.vx, seen.vy)
+    if contested and along(to_ball, way).real > 0.5:  # Stay between the ball and the own goal.
+        velocity += 1j * way * tuning.block * setup.speed * clamp(along(to_ball, way).imag * 3, 1.0)
     face *= rect(1.0, clamp(angle(along(to_goal, face)), tuning.face_goal))
     return drive(script, me, velocity, face, gap < 3 * setup.radius and is_aimed(script, view, me))
 
@@ -107,7 +111,11 @@ def attack(script: Script, view: View, me: Me) -> Drive:
 
 def stand(script: Script, view: View, me: Me, spot: complex) -> Drive:
     """Go to a spot and face the ball, without knocking it toward the own goal on the way."""
-    ball = ball_in(script, view, 0.0)
+    setup, ball, mate = script.setup, ball_in(script, view, 0.0), view.mate
+    # Two robots that both touch the penalty area would be called for multiple defence.
+    front = script.tuning.area_gap * setup.radius - setup.area_x
+    if mate is not None and mate.x < front and abs(mate.y) < setup.area_y + 1.5 * setup.radius:
+        spot = complex(max(spot.real, front), spot.imag)
     velocity = toward(script, me, spot, script.tuning.keeper_gain)
     if ball.real < me.place.real:
         velocity = past(me, velocity, ball, 1.4 * contact(script))
@@ -123,7 +131,10 @@ def goal_spot(script: Script, view: View, depth: float) -> complex:
         on_target = abs(seen.y + seen.vy * (line - seen.x) / seen.vx) < post + setup.radius
         if on_target:
             ball, way = complex(seen.x, seen.y), complex(seen.vx, seen.vy)
-    x = max(min(line + depth, ball.real - 2 * setup.radius), -min(setup.area_x, -line - 2 * setup.radius))
+    x = max(
+        min(line + depth, ball.real - script.tuning.keeper_gap * setup.radius),
+        -min(setup.area_x, -line - 2 * setup.radius),
+    )
     y = ball.imag + way.imag * min(x - ball.real, 0.0) / min(way.real, -0.01)
     return complex(x, clamp(y, post + setup.radius))
 

@@ -12,14 +12,14 @@ from onboard.players.scripts.plane import along, place_of, size, unit
 class Tuning(NamedTuple):
     """Distances are in robot radii, and angles in radians."""
 
-    curve: float = 0.841
-    clearance: float = 2.27
-    turn_gain: float = 3.87
-    widest_error: float = 1.17
-    pass_lead: float = 3.28
-    kick_error: float = 0.622
-    mate_gap: float = 3.51
-    receive_range: float = 6.13
+    curve: float = 0.8
+    clearance: float = 2.35
+    turn_gain: float = 4.0
+    widest_error: float = 1.2
+    pass_lead: float = 3.55
+    kick_error: float = 0.68
+    mate_gap: float = 4.0
+    receive_range: float = 7.0
 
 
 class Strikers:

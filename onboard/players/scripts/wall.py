@@ -27,7 +27,6 @@ class Wall(Script):
         loose = away < 3 * setup.radius or (ball.real < 0 and away < size(nearest_opponent(view, ball) - ball))
         if is_my_ball(self, view, me) and (loose or must_play(self, view)):
             return attack(self, view, me)
-        # Two robots that both touch the penalty area would be called for multiple defence.
         line = 0.5 * setup.length
         spot = goal_spot(self, view, max(line - setup.area_x, setup.radius) + 1.5 * setup.radius)
         if mate is not None and size(complex(mate.x, mate.y) - spot) < 4 * setup.radius:
