@@ -25,8 +25,8 @@ ROBOT = lanes(
     "x y heading cos sin forward left turn ux uy vx vy start_x start_y push_x push_y push_ux push_uy"
     " speed_scale acceleration_scale kick_scale grip range_scale noise_scale sight_scale",
     "present delay recharge free_steps just_kicked restarts outage heard steps"
-    # What physics reports of the last step. `contacts` has a bit for each other robot.
-    " held touches kicks contacts at_wall",
+    # What physics reports of the last step. `contacts` and `shoved_by` have a bit for each other robot.
+    " held touches kicks contacts shoved_by at_wall",
     random=(np.uint32, LANES),
     senses=lanes_of(Senses),
     belief=lanes_of(Belief, WIDE),

@@ -10,6 +10,8 @@ from trainer.world.outcomes import NOBODY
 
 _NO_HIT = f32(2)
 _SLACK = f32(1e-4)
+_AT_ONCE = f32(0.02)
+"""Of a step."""
 _SEVERAL = i32(-2)
 """Two robots met the ball at the very same moment. Neither comes first, so it is left to be squeezed."""
 
@@ -88,9 +90,12 @@ def bounce(ball: Record, physics: Physics, lanes: int) -> None:
         push = (ONE + physics.robot_bounce) * max(closing, ZERO) if hit else ZERO
         ball.arriving_vx[i], ball.arriving_vy[i] = vx, vy
         ball.vx[i], ball.vy[i] = vx + push * normal_x, vy + push * normal_y
+        # A ball that was touching already rolls along the robot. Otherwise steady pressure would glue it on.
+        across = (vy - ball.hit_vy[i]) * normal_x - (vx - ball.hit_vx[i]) * normal_y
+        slide = across * physics.dt if ball.hit_time[i] < _AT_ONCE else ZERO
         if hit:
-            ball.dx[i] = ball.hitter_x[i] + normal_x * ball.hit_contact[i] - ball.x[i]
-            ball.dy[i] = ball.hitter_y[i] + normal_y * ball.hit_contact[i] - ball.y[i]
+            ball.dx[i] = ball.hitter_x[i] + normal_x * ball.hit_contact[i] - normal_y * slide - ball.x[i]
+            ball.dy[i] = ball.hitter_y[i] + normal_y * ball.hit_contact[i] + normal_x * slide - ball.y[i]
         if ball.hit_by[i] != i32(NOBODY):
             ball.holder[i] = NOBODY
 

@@ -82,7 +82,7 @@ def drive(robot: Record, body: Body, arena: Arena, dt: float, lanes: int) -> Non
         y = clamp(old_y + vy * dt, limit_y) if present else old_y
         robot.x[i], robot.y[i], robot.start_x[i], robot.start_y[i] = x, y, old_x, old_y
         robot.vx[i], robot.vy[i] = (x - old_x) * per_second, (y - old_y) * per_second
-        robot.touches[i] = robot.contacts[i] = robot.at_wall[i] = 0
+        robot.touches[i] = robot.contacts[i] = robot.shoved_by[i] = robot.at_wall[i] = 0
 
 
 @inlined

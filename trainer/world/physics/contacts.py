@@ -9,6 +9,8 @@ from trainer.world.arena import Arena
 
 _TOUCHING = f32(1e-3)
 _SUNK = f32(1e-4)
+_SHOVING = f32(0.05)
+"""A robot that moves into another at this speed is pushing it."""
 
 
 @kernel
@@ -19,14 +21,18 @@ def push_apart(one: Record, other: Record, numbers: tuple[int, int], apart: floa
         distance = length(dx, dy)
         scale, overlap = ONE / (distance + TINY), apart - distance
         normal_x, normal_y = dx * scale, dy * scale
-        closing = (one.ux[i] - other.ux[i]) * normal_x + (one.uy[i] - other.uy[i]) * normal_y
+        one_in = one.ux[i] * normal_x + one.uy[i] * normal_y
+        other_in = -(other.ux[i] * normal_x + other.uy[i] * normal_y)
+        closing, touching = one_in + other_in, overlap > -_TOUCHING
         shift, slow = HALF * max(overlap, ZERO), HALF * max(closing, ZERO) if overlap > ZERO else ZERO
         one.push_x[i], one.push_y[i] = one.push_x[i] - shift * normal_x, one.push_y[i] - shift * normal_y
         one.push_ux[i], one.push_uy[i] = one.push_ux[i] - slow * normal_x, one.push_uy[i] - slow * normal_y
-        one.contacts[i] |= other_bit if overlap > -_TOUCHING else i32(0)
+        one.contacts[i] |= other_bit if touching else i32(0)
+        one.shoved_by[i] |= other_bit if touching & (other_in > _SHOVING) else i32(0)
         other.push_x[i], other.push_y[i] = other.push_x[i] + shift * normal_x, other.push_y[i] + shift * normal_y
         other.push_ux[i], other.push_uy[i] = other.push_ux[i] + slow * normal_x, other.push_uy[i] + slow * normal_y
-        other.contacts[i] |= one_bit if overlap > -_TOUCHING else i32(0)
+        other.contacts[i] |= one_bit if touching else i32(0)
+        other.shoved_by[i] |= one_bit if touching & (one_in > _SHOVING) else i32(0)
 
 
 @kernel

@@ -103,7 +103,7 @@ def call_play(memory: Memory, arena: Arena, laws: Laws, i: int) -> None:
     for number in range(len(robots)):
         robot = robots[number]
         if robot.match.out[i] and robot.match.pushed[i] and robot.present[i]:
-            nudge_back(robot, i, memory.seats[number].body.radius, arena)
+            nudge_back(memory, i, number, arena)
             _let_go(ball, i, number)
             notes.calls[i] |= _PUSHED_OUT
         elif robot.match.out[i] and robot.present[i]:

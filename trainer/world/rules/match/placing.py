@@ -85,7 +85,9 @@ def set_ball(memory: Memory, laws: Laws, i: int, x: float, y: float) -> None:
 
 
 @kernel
-def nudge_back(robot: Record, i: int, radius: float, arena: Arena) -> None:
+def nudge_back(memory: Memory, i: int, number: int, arena: Arena) -> None:
+    """Whatever is in the way moves with it."""
+    robot, radius, ball = memory.robots[number], memory.seats[number].body.radius, memory.pitch[0].ball
     x = clamp(robot.x[i], arena.wall_x - radius - _NUDGE)
     y = clamp(robot.y[i], arena.wall_y - radius - _NUDGE)
     for _ in range(TRIES):
@@ -94,6 +96,16 @@ def nudge_back(robot: Record, i: int, radius: float, arena: Arena) -> None:
             break
         beside = off_y > off_x or abs(y) > arena.post_y
         x, y = x - signed(f32(0.005), x), y + signed(f32(0.005), y) if beside and abs(y) < arena.area_y else y
+    dx, dy = x - robot.x[i], y - robot.y[i]
+    moves_ball = length(ball.x[i] - x, ball.y[i] - y) < radius + arena.ball_radius
+    reach = radius + arena.ball_radius + arena.ball_radius if moves_ball else radius
+    for other in range(len(memory.robots)):
+        near, size = memory.robots[other], memory.seats[other].body.radius
+        if other != number and length(near.x[i] - x, near.y[i] - y) < reach + size:
+            put(near, i, near.x[i] + dx, near.y[i] + dy, near.heading[i])
+            moves_ball |= length(ball.x[i] - near.x[i], ball.y[i] - near.y[i]) < size + arena.ball_radius
+    if moves_ball:
+        put_ball(ball, i, ball.x[i] + dx, ball.y[i] + dy)
     put(robot, i, x, y, robot.heading[i])
 
 

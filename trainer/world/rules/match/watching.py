@@ -26,7 +26,7 @@ def watch_robot(pitch: Record, robot: Record, number: int, radius: float, arena:
     for i in range(pitch.counters.lanes):
         outside, present = geometry.outside_area(arena, robot.x[i], robot.y[i])[0], robot.present[i] != 0
         by_ball = (ball.touched[i] & bit != 0) & (ball.touched[i] & opponents != 0)
-        pushed = (robot.contacts[i] & opponents != 0) | by_ball
+        pushed = (robot.shoved_by[i] & opponents != 0) | by_ball
         own.pushed[i] = laws.pushed_steps if pushed else max(i32(own.pushed[i] - 1), i32(0))
         out = present & (arena.fouls != 0) & ((robot.at_wall[i] != 0) | (outside <= -radius))
         own.out[i] |= out
@@ -45,7 +45,7 @@ def watch_pushing(pitch: Record, robot: Record, number: int) -> None:
         against = i32(robot.contacts[i] & _AWAY)
         pair = i32(against | i32(1 << number))
         pushing = (against != 0) & (pair & partly_in_area(notes, i) != 0) & (pair & pitch.ball.touched[i] != 0)
-        notes.pushed_ball[i] |= pair if pushing else i32(0)
+        notes.pushed_ball[i] |= pair if pushing & (notes.goal[i] == 0) else i32(0)
 
 
 @inlined
