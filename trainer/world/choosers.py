@@ -11,7 +11,10 @@ from onboard.brain.match.settings import MatchBrain, Table
 from onboard.brain.match.steering import CHOICES, OPTIONS
 from onboard.brain.policy import Policy
 from onboard.brain.settings import ROLES
-from trainer.compiler.records import LANES, Records, allocate, lanes_of
+from trainer.compiler.jit import f32, kernel
+from trainer.compiler.maths import ZERO
+from trainer.compiler.records import LANES, Records, allocate, lanes, lanes_of
+from trainer.compiler.vectors import filled, plus, plus_reached, store
 from trainer.world.outcomes import TEAM
 
 CERTAIN = 1 << 16
@@ -58,11 +61,32 @@ class MatchChooser(NamedTuple):
 def match_chooser(brain: MatchBrain, weights: Floats, fps: float, tables: tuple[Table, ...] = ()) -> MatchChooser:
     """`tables` are those whose rows a network's learner wants recorded."""
     if brain.tables:
-        filled = allocate(np.dtype(np.float32), weights.size // OPTIONS, COLUMNS)
-        filled[:, :OPTIONS] = weights.reshape(-1, OPTIONS)
+        padded = allocate(np.dtype(np.float32), weights.size // OPTIONS, COLUMNS)
+        padded[:, :OPTIONS] = weights.reshape(-1, OPTIONS)
     widths = np.array([columns for _, columns in layer_shapes(brain)] if brain.hidden else [], np.int64)
-    own = filled.reshape(-1) if brain.tables else weights.copy()
+    own = padded.reshape(-1) if brain.tables else weights.copy()
     return MatchChooser(indexer_of(brain.tables or tables), own, widths, decision_ticks(brain.decision_s, fps), 0)
+
+
+@kernel
+def find_rows(indexer: Indexer, values: Floats, rows: NDArray[Any], cells: Floats, total: Floats) -> None:
+    """Do what `Indexer.rows` does, for all lanes. `cells` has room for every axis, and `total` for one."""
+    for axis in range(len(indexer.features)):
+        count, first = filled(ZERO, LANES), indexer.features[axis] * LANES
+        for place in range(indexer.edges.shape[1]):
+            if indexer.edges[axis, place] == np.inf:
+                break
+            count = plus_reached(count, indexer.edges[axis, place], values, first)
+        store(count, cells, axis * LANES)
+    for table in range(len(indexer.first_rows)):
+        row = filled(f32(indexer.first_rows[table]), LANES)
+        for axis in range(len(indexer.features)):
+            stride = indexer.strides[table, axis]
+            if stride:
+                row = plus(row, f32(stride), cells, axis * LANES)
+        store(row, total, 0)
+        for i in range(LANES):
+            rows[table, i] = total[i]
 
 
 def decision_ticks(seconds: float, fps: float) -> int:
@@ -85,8 +109,10 @@ class Trail(NamedTuple):
     on_field: NDArray[np.int32]
     calls: NDArray[np.int32]
     """The referee's calls on this robot since the decision before."""
-    ball_x: Floats
-    """By decision and lane, like `results`."""
+    poses: Records
+    """Where the robots truly were."""
+    balls: Records
+    """By decision alone, like `results`."""
     results: NDArray[np.int32]
     """What ended an episode since the decision before: see TIME_UP."""
 
@@ -104,4 +130,5 @@ def new_trail(decisions: int, tables: int) -> Trail:
         zeros(np.int32, robots, len(CHOICES)),
     )
     on_field, calls = zeros(np.int32, robots), zeros(np.int32, robots)
-    return Trail(features, values, *by_robot, on_field, calls, zeros(np.float32), zeros(np.int32))
+    poses, balls = allocate(lanes("x y cos sin"), decisions, robots), allocate(lanes("x y vx vy", "holder"), decisions)
+    return Trail(features, values, *by_robot, on_field, calls, poses, balls, zeros(np.int32))

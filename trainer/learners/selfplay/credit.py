@@ -1,7 +1,6 @@
 """From a trail of decisions to the gradient of each one's preferences: REINFORCE with a value baseline.
 
-The baseline V is the home team's, and is a sum over the table rows of all four robots, with the away team's counted
-negative. So it knows what no single robot can see. For each decision, with option a taken out of probabilities π:
+For each decision, with option a taken out of probabilities π and the baseline V:
 
     δ = G − V                         G is the λ-return
     ∇ = δ (1[a] − π) + entropy (1/n − π)
@@ -12,14 +11,14 @@ from typing import Any, NamedTuple
 from numpy.typing import NDArray
 
 from onboard.brain.match.models import SPANS, Floats
-from trainer.compiler.jit import compiled, f32, i32, kernel, u32
+from trainer.compiler.jit import compiled, f32, i32, kernel
 from trainer.compiler.maths import ONE, ZERO, signed
 from trainer.compiler.records import LANES
+from trainer.learners.selfplay.baseline import ROBOTS, Baseline, find_value, note_errors
 from trainer.world.choosers import Trail
 from trainer.world.outcomes import TEAM, TIME_UP, Call
 
 _SENT_OFF = i32(Call.OUT_OF_BOUNDS | Call.DAMAGED)
-ROBOTS = 2 * TEAM
 SCRATCH_ROWS = 4 + ROBOTS
 
 
@@ -31,17 +30,6 @@ class Rates(NamedTuple):
     sent_off: float
     foul: float
     own_goal: float
-
-
-@kernel
-def _value(trail: Trail, at: int, baseline: Floats, out: Floats) -> None:
-    for i in range(LANES):
-        out[i] = ZERO
-    for number in range(ROBOTS):
-        sign, on_field = ONE if number < TEAM else -ONE, trail.on_field[at, number]
-        for rows in trail.rows[at, number]:
-            for i in range(LANES):
-                out[i] += sign * f32(on_field[i]) * baseline[u32(rows[i])]
 
 
 @kernel
@@ -63,45 +51,39 @@ def assign_credit(
     newest: int,
     learners: int,
     rates: Rates,
-    baseline: Floats,
-    errors: Floats,
+    baseline: Baseline,
     scratch: Floats,
     goals: NDArray[Any],
 ) -> None:
     """Turn the probabilities of the first `learners` robots into gradients, for all decisions but the newest.
 
-    `errors` gains, for each row of the baseline, the sum of its δ and its visits. `goals` gains each team's goals.
+    The baseline notes its errors, and `goals` gains each team's goals.
     """
     length = len(trail.rows)
     value, next_value, delta, advantage, penalties = scratch[0], scratch[1], scratch[2], scratch[3], scratch[4:]
     scratch[:] = ZERO
-    _value(trail, newest, baseline, value)
+    find_value(baseline, trail, newest, value)
     for back in range(1, length):
         at, after = (newest - back) % length, (newest - back + 1) % length
         for i in range(LANES):
             next_value[i] = value[i]
-        _value(trail, at, baseline, value)
+        find_value(baseline, trail, at, value)
         results = trail.results[after]
         for i in range(LANES):
             result = results[i]
             scored = signed(ONE - rates.own_goal if abs(result) > 1 else ONE, f32(result))
-            moved = rates.progress * (trail.ball_x[after, i] - trail.ball_x[at, i])
+            moved = rates.progress * (trail.balls[after].x[i] - trail.balls[at].x[i])
             going_on = moved + rates.gamma * (next_value[i] + rates.lambda_ * delta[i])
             delta[i] = ZERO if result == TIME_UP else (scored if result else going_on) - value[i]
         for i in range(LANES):
             goals[0] += 0 < results[i] < TIME_UP
             goals[1] += results[i] < 0
-        for number in range(ROBOTS):
-            sign, on_field, penalty = ONE if number < TEAM else -ONE, trail.on_field[at, number], penalties[number]
+        note_errors(baseline, trail, at, delta)
+        for number in range(learners):
+            sign, penalty = ONE if number < TEAM else -ONE, penalties[number]
             for i in range(LANES):
                 calls = trail.calls[after, number, i]
                 called = rates.sent_off if calls & _SENT_OFF else rates.foul if calls else ZERO
                 penalty[i] = ZERO if results[i] else called + rates.gamma * rates.lambda_ * penalty[i]
                 advantage[i] = sign * delta[i] + penalty[i]
-            if number < learners:
-                _to_gradient(trail, at, number, advantage, rates.entropy)
-            for rows in trail.rows[at, number]:
-                for i in range(LANES):
-                    row, weight = u32(rows[i]), f32(on_field[i])
-                    errors[row, 0] += sign * weight * delta[i]
-                    errors[row, 1] += weight
+            _to_gradient(trail, at, number, advantage, rates.entropy)

@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from onboard.brain.match.settings import MatchBrain, rows_of
+from onboard.brain.match.settings import MatchBrain
 from trainer.compiler.jit import f32
 from trainer.compiler.records import LANES, allocate
 from trainer.learners.selfplay.actors import Actor, Network, Tables
-from trainer.learners.selfplay.credit import ROBOTS, SCRATCH_ROWS, Rates, assign_credit
+from trainer.learners.selfplay.baseline import ROBOTS, improve, new_baselines
+from trainer.learners.selfplay.credit import SCRATCH_ROWS, Rates, assign_credit
 from trainer.learners.selfplay.design import tables_for
 from trainer.learners.selfplay.settings import SelfPlaySettings
 from trainer.methods import SELF_PLAY
@@ -30,7 +31,6 @@ _DECISIONS_A_ROUND = 24
 _ROUNDS_AN_OPPONENT = 12
 _MOST_STAGES, _LEAST_ROUNDS = 40, 24
 _EPISODES_APART = 1 << 32
-_VISITS_DOUBTED = 4
 
 
 class Progress(NamedTuple):
@@ -58,8 +58,7 @@ class SelfPlay:
             MatchBatch(scenario, seed, training=True, recorded=_DECISIONS_A_ROUND + 1, tables=len(tables))
             for _ in range(_BATCHES)
         ]
-        self._baseline = np.zeros(sum(map(rows_of, tables)), np.float32)
-        self._errors = np.zeros((_SHARDS, len(self._baseline), 2), np.float32)
+        self._baselines = new_baselines(tables, scenario.setup(), _SHARDS)
         self._gradients = allocate(np.dtype(np.float32), _SHARDS, len(self.actor.weights))
         self._snapshots = allocate(np.dtype(np.float32), settings.snapshots, len(self.actor.weights))
         self._snapshots[0], self._ratings = self.actor.weights, np.zeros(settings.snapshots)
@@ -116,15 +115,13 @@ class SelfPlay:
                     (ROBOTS, self._goals[number, -1]) if snapshot is None else (TEAM, self._goals[number, snapshot])
                 )
                 batch.run(_DECISIONS_A_ROUND * self._chooser.period)
-                assign_credit(batch.trail, newest, learners, rates, self._baseline, self._errors[shard], scratch, goals)
+                assign_credit(batch.trail, newest, learners, rates, self._baselines[shard], scratch, goals)
                 self.actor.add_gradient(batch.trail, newest, learners, self._gradients[shard])
 
         self._workers.map(play, range(_SHARDS))
         share = 1 + (settings.final_alpha_share - 1) * done
         self._workers.map(lambda part: self.actor.step(self._gradients, share, part, 2), range(2))
-        errors, visits = self._errors.sum(axis=0).T
-        self._baseline += settings.beta * errors / (visits + _VISITS_DOUBTED)
-        self._errors[:] = 0
+        improve(self._baselines, settings.beta)
 
     def _rating(self) -> float:
         """From this stage's goals against the snapshots, whose own ratings are known."""
@@ -134,7 +131,7 @@ class SelfPlay:
         return float(np.average(ratings, weights=weights)) if weights.any() else 0.0
 
     def memory(self) -> dict[str, NDArray[Any]]:
-        learned = {"weights": self.actor.weights, "moments": self.actor.moments, "baseline": self._baseline}
+        learned = {"weights": self.actor.weights, "moments": self.actor.moments, "baseline": self._baselines[0].values}
         return {**learned, "snapshots": self._snapshots, "ratings": self._ratings}
 
     def notes(self) -> dict[str, float]:

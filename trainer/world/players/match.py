@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from onboard.brain.match import features, steering
-from onboard.brain.match.models import INPUT_LIMIT, SPANS, Floats, Indexer
+from onboard.brain.match.models import INPUT_LIMIT, SPANS, Floats
 from onboard.brain.setup import Setup
 from trainer.compiler.jit import Record, f32, i32, inlined, kernel, share, u32
 from trainer.compiler.maths import ONE, ZERO, clamp, exp
 from trainer.compiler.records import LANES, allocate, assign, lane, local, unpack
-from trainer.compiler.vectors import filled, plus, plus_reached, store, transpose
+from trainer.compiler.vectors import filled, plus, store, transpose
 from trainer.world import draws
-from trainer.world.choosers import COLUMNS, MatchChooser, Trail
+from trainer.world.choosers import COLUMNS, MatchChooser, Trail, find_rows
 from trainer.world.outcomes import TEAM
 
 for _module in (features, steering):
@@ -38,26 +38,6 @@ def policies_of(choosers: tuple[MatchChooser, MatchChooser], trail: Trail) -> Po
 @inlined
 def look(pitch: Record, robot: Record, policies: Policies) -> None:
     """A match policy reads nothing but the belief."""
-
-
-@kernel
-def _find_rows(indexer: Indexer, values: Floats, rows: NDArray[Any], cells: Floats, total: Floats) -> None:
-    for axis in range(len(indexer.features)):
-        count, first = filled(ZERO, LANES), indexer.features[axis] * LANES
-        for place in range(indexer.edges.shape[1]):
-            if indexer.edges[axis, place] == np.inf:
-                break
-            count = plus_reached(count, indexer.edges[axis, place], values, first)
-        store(count, cells, axis * LANES)
-    for table in range(len(indexer.first_rows)):
-        row = filled(f32(indexer.first_rows[table]), LANES)
-        for axis in range(len(indexer.features)):
-            stride = indexer.strides[table, axis]
-            if stride:
-                row = plus(row, f32(stride), cells, axis * LANES)
-        store(row, total, 0)
-        for i in range(LANES):
-            rows[table, i] = total[i]
 
 
 @kernel
@@ -139,7 +119,7 @@ def choose(pitch: Record, robot: Record, seat: Record, number: int, policies: Po
     out, options = trail.probabilities[at, number], trail.options[at, number]
     for i in range(lanes):
         features.describe(lane(described, i), local(lane(robot.belief, i)), setup)
-    _find_rows(chooser.indexer, values, rows, scratch[0], scratch[1, 0])
+    find_rows(chooser.indexer, values, rows, scratch[0], scratch[1, 0])
     if len(chooser.widths):
         _run_network(chooser, values, scratch, out)
     else:
@@ -155,8 +135,12 @@ def choose(pitch: Record, robot: Record, seat: Record, number: int, policies: Po
     for i in range(lanes):
         trail.on_field[at, number, i], trail.calls[at, number, i] = robot.present[i], robot.match.calls[i]
         robot.match.calls[i] = 0
+    pose, ball, truth = trail.poses[at, number], pitch.ball, trail.balls[at]
+    for i in range(lanes):
+        pose.x[i], pose.y[i], pose.cos[i], pose.sin[i] = robot.x[i], robot.y[i], robot.cos[i], robot.sin[i]
     for i in range(lanes if number == 0 else 0):
-        trail.ball_x[at, i], trail.results[at, i], pitch.match.result[i] = pitch.ball.x[i], pitch.match.result[i], 0
+        truth.x[i], truth.y[i], truth.vx[i], truth.vy[i] = ball.x[i], ball.y[i], ball.vx[i], ball.vy[i]
+        truth.holder[i], trail.results[at, i], pitch.match.result[i] = ball.holder[i], pitch.match.result[i], 0
 
 
 @kernel
