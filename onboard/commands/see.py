@@ -82,7 +82,7 @@ def _fields(seen: "Sighting") -> dict[str, object]:
         "range_m": None if seen.range is None or beyond else round(seen.range, 3),
         "beyond_range": beyond,
     }
-    if seen.width:
+    if seen.open_width:
         angles = {"width_deg": seen.width, "open_bearing_deg": seen.open_bearing, "open_width_deg": seen.open_width}
         fields |= {key: round(math.degrees(angle), 2) for key, angle in angles.items()}
     return fields

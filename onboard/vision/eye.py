@@ -52,11 +52,13 @@ class Eye:
             seen["ball"] = Sighting(
                 (ball.x, ball.y), *self._geometry.locate(ball.x, ball.y, self._profile.heights.ball)
             )
+        robots = self._robots.find(glance.labels, seen.get("ball")) if self._robots else ()
         if self._band_bits:
-            for name, band in zip(self._band_names, self._bands.find(glance, self._band_bits, ball), strict=True):
+            for name, band in zip(
+                self._band_names, self._bands.find(glance, self._band_bits, ball, robots), strict=True
+            ):
                 if band:
                     seen[name] = self._teammate(band) if name == "marker" else self._goal(band)
-        robots = self._robots.find(glance.labels, seen.get("ball")) if self._robots else ()
         return Scene(seen.get("ball"), seen.get("yellow"), seen.get("blue"), seen.get("marker"), robots)
 
     def classify(self, frame: Image, source: object = "The frame") -> Image:

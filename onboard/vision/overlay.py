@@ -62,7 +62,7 @@ def draw_overlay(frame: Image, scene: Scene, profile: Profile) -> Image:
             continue
         x, y = map(round, sighting.pixel)
         cv2.circle(picture, (x, y), round(11 * scale), _WHITE, pen, cv2.LINE_AA)
-        if sighting.width:
+        if sighting.open_width:
             radius = math.dist(sighting.pixel, mirror.centre)
             spans = ((sighting.bearing, sighting.width, pen), (sighting.open_bearing, sighting.open_width, 3 * pen))
             for bearing, width, thickness in spans:

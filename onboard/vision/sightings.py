@@ -11,7 +11,7 @@ class Sighting(NamedTuple):
     range: float | None
     """None until calibrated, and infinite beyond the calibrated curve. For a goal, to its foot at `bearing`."""
     width: float = 0.0
-    """A goal's visible extent, from end to end."""
+    """A goal's visible extent, from end to end, or the angle that a robot fills."""
     open_bearing: float = 0.0
     """The middle of a goal's widest unbroken part."""
     open_width: float = 0.0

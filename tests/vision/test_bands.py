@@ -40,6 +40,13 @@ def test_a_keeper_splits_the_goal(eye, side):
     assert np.allclose(photo[round(goal.pixel[1]), round(goal.pixel[0])], YELLOW, atol=25)
 
 
+def test_a_goal_that_shows_over_a_low_keeper_is_neither_open_nor_farther_there(eye):
+    goal = eye.see(JUNIOR.photo(field=(-0.5, 0), posts=[(0.5, -0.04, 0.09, 0, 0.095, BLACK)])).yellow
+    post, keeper = math.atan(0.3 / 0.715), math.asin(0.09 / math.hypot(0.5, 0.04)) - math.atan(0.04 / 0.5)
+    assert (goal.open_bearing, goal.open_width) == (near((post + keeper) / 2, 2), near(post - keeper, 4))
+    assert goal.range == pytest.approx(0.715, rel=0.08)
+
+
 def test_the_ball_neither_closes_nor_moves_a_goal(eye):
     goal = eye.see(JUNIOR.photo(field=(-0.9, 0), ball=(0.285, 0))).yellow
     assert goal.open_width == goal.width == near(2 * math.atan(0.3 / 0.315), 2)

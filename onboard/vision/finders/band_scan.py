@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_left
+from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from onboard.images import Image
 from onboard.vision.finders.ball import Ball
 from onboard.vision.labels import MARKER
 from onboard.vision.lattice import Lattice
+from onboard.vision.sightings import Sighting
 
 Point = tuple[float, float]
 
@@ -21,6 +23,8 @@ _RAY = math.tau / RAYS
 _SCAN_SIDE = 72
 _STRUT_MARGIN_DEG = 2.5
 _OPEN = 0.4  # The share of a goal's usual height that must show for a ray to count as open.
+_FOOTED = 0.75  # With less, something probably hides the goal's foot.
+_KEEPER = 0.8  # Of a robot's width. Its very edges are left to the colour, which places them more exactly.
 
 
 class Band(NamedTuple):
@@ -52,7 +56,9 @@ class Scanner:
             behind_strut |= abs((degrees - direction + 180) % 360 - 180) <= strut_width / 2 + _STRUT_MARGIN_DEG
         self._clear_rays_before: list[int] = [0, *np.cumsum(~behind_strut).tolist()]
 
-    def measure(self, frame: Image, bit: int, rays: range, rings: range, ball: Ball | None) -> Band | None:
+    def measure(
+        self, frame: Image, bit: int, rays: range, rings: range, ball: Ball | None, robots: Sequence[Sighting]
+    ) -> Band | None:
         first, inner = rays.start % RAYS, rings.start
         skip, stride = len(rays) // _SCAN_SIDE + 1, len(rings) // _SCAN_SIDE + 1
         coloured = self._label(
@@ -67,13 +73,17 @@ class Scanner:
         if len(seen) < 4 or sum(heights) < (8 if bit == MARKER else 24):
             return None
         usual = median([heights[ray] for ray in seen])
-        opening = self._widest_run(
-            [ray for ray in seen if heights[ray] >= _OPEN * usual or ray in covered], first, skip
-        )
+        open_rays = [ray for ray in seen if heights[ray] >= _OPEN * usual or ray in covered]
+        footed = [ray for ray in seen if heights[ray] >= _FOOTED * usual and ray not in covered]
+        for robot in robots:  # A goal shows between a keeper's plates, but is not open there.
+            kept = self._rays_round(robot.pixel, _KEEPER * robot.width / 2, rays, skip)
+            if kept.stop <= 0 or kept.start >= len(heights):
+                continue
+            open_rays, footed = ([ray for ray in some if ray not in kept] or some for some in (open_rays, footed))
+        opening = self._widest_run(open_rays, first, skip)
         inside = seen[bisect_left(seen, (opening[0] + opening[1]) // 2, hi=len(seen) - 1)]
         middle = (seen[0] + seen[-1]) / 2
         around = min(math.radians(8) / _RAY / skip, (seen[-1] - seen[0]) / (6 if bit == MARKER else 2))
-        footed = [ray for ray in seen if ray not in covered] if covered else seen
         foot = _foot(middle, around, footed if len(footed) > 1 else seen, coloured.argmax(axis=1).tolist())
 
         def point(ray: float, ring: float) -> Point:
@@ -90,12 +100,16 @@ class Scanner:
 
     def _behind(self, ball: Ball, rays: range, rings: range, skip: int) -> range:
         """Return which of every `skip`-th ray pass through the ball within `rings`."""
-        dx, dy = ball.x - self._centre[0], ball.y - self._centre[1]
-        radius, reach = math.hypot(dx, dy) + 1, ball.width / 2 + 1
+        radius, reach = math.dist((ball.x, ball.y), self._centre) + 1, ball.width / 2 + 1
         if not rings.start - reach < radius - self._start < rings.stop + reach:
             return range(0)
-        ray = math.remainder(math.atan2(dy, dx) / _RAY - rays.start - len(rays) / 2, RAYS) + len(rays) / 2
-        half = reach / radius / _RAY
+        return self._rays_round((ball.x, ball.y), reach / radius, rays, skip)
+
+    def _rays_round(self, pixel: Point, angle: float, rays: range, skip: int) -> range:
+        """Return which of every `skip`-th ray lie within `angle` of a pixel's direction."""
+        direction = math.atan2(pixel[1] - self._centre[1], pixel[0] - self._centre[0])
+        ray = math.remainder(direction / _RAY - rays.start - len(rays) / 2, RAYS) + len(rays) / 2
+        half = angle / _RAY
         return range(math.ceil((ray - half) / skip), math.floor((ray + half) / skip) + 1)
 
     def _widest_run(self, rays: list[int], first: int, skip: int) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """Find goals and the teammate's marker: bands of colour that stand on or above the floor."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -12,6 +13,7 @@ from onboard.vision.finders.band_scan import RAYS, Band, Scanner, gather
 from onboard.vision.finders.spots import is_crowded, only, spots, thinned_spots
 from onboard.vision.labels import FLOOR, MARKER, SPOT_ON
 from onboard.vision.lattice import Glance, Lattice
+from onboard.vision.sightings import Sighting
 
 _COARSE = 3  # Every third ray is searched; the rest are read only where a band was found.
 _WIDEST_GAP = 50 * RAYS // 360
@@ -41,7 +43,9 @@ class BandFinder:
         points = self._scanner.points[:RAYS:_COARSE, :: lattice.step].transpose(1, 0, 2)
         self._unrolled = np.rint((points - (lattice.left, lattice.top)) / lattice.step).astype(np.int16, "C")
 
-    def find(self, glance: Glance, bits: tuple[int, ...], ball: Ball | None) -> list[Band | None]:
+    def find(
+        self, glance: Glance, bits: tuple[int, ...], ball: Ball | None, robots: Sequence[Sighting]
+    ) -> list[Band | None]:
         """Return the band of each label bit."""
         lattice, labels, step = self._lattice, glance.labels, self._lattice.step
         if ball:  # Its fringe on the carpet is yellow.
@@ -58,7 +62,9 @@ class BandFinder:
                 _, first, last, inner, outer = whole
                 rays = range(first - _MARGIN, last + _MARGIN)[:RAYS]
                 depth = range(max(inner - 2, 0) * step, (outer + 1) * step)
-                bands.append(self._scanner.measure(glance.frame, bit, rays, depth, ball))
+                bands.append(
+                    self._scanner.measure(glance.frame, bit, rays, depth, ball, () if bit == MARKER else robots)
+                )
             else:
                 bands.append(None)
         return bands

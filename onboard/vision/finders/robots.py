@@ -167,7 +167,9 @@ class RobotFinder:
 
     def _sighting(self, dent: _Dent) -> Sighting:
         x, y = self._scanner.pixels[round(dent.ray) % RAYS, dent.ring].tolist()
-        return Sighting((x, y), math.remainder(dent.ray * RAY - math.pi, math.tau), dent.distance_m)
+        return Sighting(
+            (x, y), math.remainder(dent.ray * RAY - math.pi, math.tau), dent.distance_m, 2 * dent.half * RAY
+        )
 
 
 def _sector(picture: Image, first: float, last: float, rings: slice) -> Image:
