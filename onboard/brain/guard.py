@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from onboard.brain.belief.motion import heading_on_arrival, resting_place
 from onboard.brain.belief.state import Belief
-from onboard.brain.geometry import direction, rotate, unit
+from onboard.brain.geometry import clamp, direction, rotate, unit
 from onboard.brain.settings import Guard, Speed
 from onboard.brain.setup import Setup
 from onboard.brain.signals import NO_LINE, Motion
@@ -16,9 +16,11 @@ from onboard.field import Gap
 from onboard.support.settings import Settings
 
 _MATE_KNOWN_S = 0.25
+_HARD_BRAKING = 0.25
+_SURE = 0.025**2
 # The side of a penalty area lies at most this squarely toward the centre spot; a boundary seen from outside, more.
 _INWARD_COSINE = 0.55
-_CAUTION, _MOST_CAUTION = 8.0, 0.2
+_CAUTION, _MOST_CAUTION = 30.0, 0.15
 """Metres of room that are given up for each square metre of the pose's variance, and the most."""
 
 
@@ -34,7 +36,7 @@ class GuardMargins(Settings, frozen=True):
     look_ahead: bool = False
 
 
-MATCH_MARGINS = GuardMargins(wall=0.08, area=0.08, mate=0.02, braking=7.0, retreat_speed=0.8, look_ahead=True)
+MATCH_MARGINS = GuardMargins(wall=0.1, area=0.09, mate=0.02, braking=7.0, retreat_speed=0.8, look_ahead=True)
 
 
 class GuardRules(NamedTuple):
@@ -113,6 +115,18 @@ def _slow_early(
     return end * min(end * vx, _allowed(rules, ahead)), side * to_side
 
 
+def _caution(variance: float) -> float:
+    return min(_CAUTION * max(variance - _SURE, 0.0), _MOST_CAUTION)
+
+
+def _brake_first(vx: float, vy: float, cut_x: float, cut_y: float, now_x: float, now_y: float) -> tuple[float, float]:
+    """The wheels have only so much traction. While a limit needs it for braking, little is left for steering."""
+    cut_x, cut_y, cut = unit(cut_x, cut_y)
+    braking, steering = rotate(now_x - vx, now_y - vy, cut_x, -cut_y)
+    excess = steering - clamp(steering, 0.5 * braking) if (cut > 0.01) & (braking > _HARD_BRAKING) else 0.0
+    return vx - excess * cut_y, vy + excess * cut_x
+
+
 def _straight(asked: float, forward: float, left: float) -> float:
     """Return the speed straight ahead that closes on a limit as fast as the capped velocity does."""
     cut = asked - forward
@@ -125,8 +139,8 @@ def guard(rules: GuardRules, motion: Motion, belief: Belief, setup: Setup) -> Mo
     x, y, cos, sin = pose.x, pose.y, pose.cos, pose.sin
     if rules.look_ahead:
         x, y = resting_place(belief, setup)
-        x += min(_CAUTION * pose.xx, _MOST_CAUTION) * (1.0 if x > 0.0 else -1.0)
-        y += min(_CAUTION * pose.yy, _MOST_CAUTION) * (1.0 if y > 0.0 else -1.0)
+        x += _caution(pose.xx) * (1.0 if x > 0.0 else -1.0)
+        y += _caution(pose.yy) * (1.0 if y > 0.0 else -1.0)
         cos, sin = heading_on_arrival(belief, setup)
     vx, vy = rotate(asked_forward, asked_left, cos, sin)
 
@@ -135,7 +149,11 @@ def guard(rules: GuardRules, motion: Motion, belief: Belief, setup: Setup) -> Mo
     vx, vy = _cap(vx, vy, mate_x, mate_y, _allowed(rules, room) if mate.age < _MATE_KNOWN_S else 1e9)
 
     located = pose.located != 0
-    vx, vy = _slow_early(rules, x, y, vx, vy, pose.x, pose.y) if located else (vx, vy)
+    slow_x, slow_y = _slow_early(rules, x, y, vx, vy, pose.x, pose.y) if located else (vx, vy)
+    now_x, now_y = rotate(belief.velocity.forward, belief.velocity.left, pose.cos, pose.sin)
+    vx, vy = (
+        _brake_first(slow_x, slow_y, vx - slow_x, vy - slow_y, now_x, now_y) if rules.look_ahead else (slow_x, slow_y)
+    )
     forward, left = rotate(vx, vy, cos, -sin)
 
     # A robot that is lost has only its line sensors, and one that does not look ahead backs off every line.

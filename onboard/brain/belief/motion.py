@@ -8,11 +8,12 @@ from onboard.brain.signals import NO_READING, UNSEEN, Motion, Senses
 _LONGEST_STEP = 0.15
 _BLIND_S = 0.5
 _DELAY_GAIN, _STEADY_TURN, _MOST_EXTRA_DELAY = 0.08, 0.3, 0.2
+_SPEED_GAIN, _FAST_TURN, _MOST_EXTRA_SPEED = 0.7, 4.0, 0.3
 _VELOCITY_GAIN = 3.0
 _WORST_BRAKING = 0.65
 """The share of its acceleration that a robot can count on."""
 # Variances that a second adds: a share for being pushed, and a share that grows with the speed.
-_PUSHED, _SLIP = 0.004, 0.012
+_PUSHED, _SLIP = 0.004, 0.02
 _KNOCKED, _TURN_SLIP, _TURN_TIMING = 0.003, 0.002, 0.3
 
 
@@ -25,10 +26,10 @@ def delay_of(belief: Belief, setup: Setup) -> float:
     return setup.delay + belief.extra_delay
 
 
-def _follow(velocity: Velocity, wanted: Velocity, share: float) -> None:
-    velocity.forward += share * (wanted.forward - velocity.forward)
-    velocity.left += share * (wanted.left - velocity.left)
-    velocity.turn += share * (wanted.turn - velocity.turn)
+def _follow(velocity: Velocity, wanted: Velocity, scale: float, share: float) -> None:
+    velocity.forward += share * (scale * wanted.forward - velocity.forward)
+    velocity.left += share * (scale * wanted.left - velocity.left)
+    velocity.turn += share * (scale * wanted.turn - velocity.turn)
 
 
 def reckon(belief: Belief, senses: Senses, setup: Setup) -> None:
@@ -43,6 +44,8 @@ def reckon(belief: Belief, senses: Senses, setup: Setup) -> None:
     dt, speeding_up = min(belief.dt, _LONGEST_STEP), belief.turn_change
     later = -_DELAY_GAIN * pose.shift_h * speeding_up / (speeding_up * speeding_up + _STEADY_TURN)
     belief.extra_delay = min(max(belief.extra_delay + later, -setup.delay), _MOST_EXTRA_DELAY)
+    faster = _SPEED_GAIN * pose.shift_h * velocity.turn / (velocity.turn * velocity.turn + _FAST_TURN)
+    belief.extra_speed = clamp(belief.extra_speed + faster, _MOST_EXTRA_SPEED)
     shift_forward, shift_left = rotate(pose.shift_x, pose.shift_y, pose.cos, -pose.sin)
     velocity.forward += _VELOCITY_GAIN * shift_forward
     velocity.left += _VELOCITY_GAIN * shift_left
@@ -50,8 +53,8 @@ def reckon(belief: Belief, senses: Senses, setup: Setup) -> None:
 
     # Two short lags stand in for the delay, which is never known exactly.
     share = dt / (0.5 * delay_of(belief, setup) + dt + 1e-6)
-    _follow(belief.on_its_way, sent, share)
-    _follow(arrived, belief.on_its_way, share)
+    _follow(belief.on_its_way, sent, 1.0 + belief.extra_speed, share)
+    _follow(arrived, belief.on_its_way, 1.0, share)
 
     share = min(dt / (setup.lag + 0.5 * dt + 1e-6), 1.0)
     has_gyro, old_turn = senses.gyro != NO_READING, velocity.turn

@@ -10,17 +10,20 @@ from onboard.brain.signals import FAR, HALF_TURN, NO_LINE, UNSEEN, Polar, Senses
 _BEARING_VARIANCE = 0.025**2
 _RANGE_SPREAD, _FAR_SPREAD = 0.035, 0.015
 _LINE_GAIN = 0.8
+_HIDING = 1.2
+"""A hidden part moves the bearing the same way in frame after frame, so it counts for more than noise of its size."""
 _OUTLIER = 9.0
 """A reading that is this many variances off is trusted less, and raises doubt."""
 _MOST_DOUBT_S = 0.15
 _MOST_UNAIDED_S = 1.0
 _MOST_VARIANCE = 0.3**2
+_UNSURE = 0.06**2
 _DOUBTED = 0.15**2
 _LINE_JUMP = 2100
 _LINE_SLACK = 0.005
 _FAR_FROM_LINES = 0.25
-_ALONG = 0.6
-"""The cosine from which a line's bearing counts as along an axis."""
+_ALONG, _SQUARELY = 0.6, 0.93
+"""The cosines from which a line's bearing counts as along an axis, and as squarely along it."""
 
 
 def place_of(pose: Pose, seen: Polar) -> tuple[float, float]:
@@ -67,7 +70,7 @@ def _correct(belief: Belief, seen: Polar, seen_width: int, end: float, setup: Se
     error = error if sum_x * ray_x + sum_y * ray_y > 0.0 else 1.5
     # A robot that hides one end moves the middle of what shows, by half of what it hides.
     hidden = 0.5 * max(0.95 * width - seen_width * 0.001, 0.0) if seen_width > 0 else 0.0
-    unsure = 0.7 * hidden if seen_width > 0 else 0.1 * width
+    unsure = _HIDING * hidden if seen_width > 0 else 0.1 * width
     error -= clamp(error, hidden)
     by_x = 0.5 * (left_y * per_left * per_left + right_y * per_right * per_right)
     by_y = -0.5 * ahead * (per_left * per_left + per_right * per_right)
@@ -124,14 +127,16 @@ def correct_by_line(belief: Belief, senses: Senses, setup: Setup) -> None:
     area_miss = _line_miss(to_area + inset, toward_area, reach)
     end_miss = _line_miss(0.5 * setup.length - inset - end * pose.x, line_x, reach)
     side_miss = _line_miss(0.5 * setup.width - inset - side * pose.y, line_y, reach)
-    area_cost = abs(area_miss) + _FAR_FROM_LINES * (1.0 - abs(toward_area))
+    # The guard keeps a robot out of the areas, so to one that is unsure, a line squarely outward is the side line.
+    side_line = (line_y > _SQUARELY) & (pose.yy > _UNSURE)
+    area_cost = abs(area_miss) + _FAR_FROM_LINES * (1.0 - abs(toward_area)) + (1.0 if side_line else 0.0)
     outer_cost = min(abs(end_miss) if abs(line_x) > _ALONG else 1.0, abs(side_miss) if abs(line_y) > _ALONG else 1.0)
     dx = end_miss if (abs(line_x) > _ALONG) & (abs(end_miss) < _FAR_FROM_LINES) else 0.0
-    dy = side_miss if (abs(line_y) > _ALONG) & (abs(side_miss) < _FAR_FROM_LINES) else 0.0
+    dy = side_miss if (abs(line_y) > _ALONG) & (abs(side_miss) < 2.0 * _FAR_FROM_LINES) else 0.0
     dx, dy = (area_miss * area_x, area_miss * area_y) if area_cost < outer_cost else (dx, dy)
     felt, near = (seen != NO_LINE) & (pose.located != 0), min(area_cost, outer_cost) < _FAR_FROM_LINES
     pose.x += _LINE_GAIN * end * dx if felt & near else 0.0
-    pose.y += _LINE_GAIN * side * dy if felt & near else 0.0
+    pose.y += _LINE_GAIN * side * dy if felt & (near | side_line) else 0.0
     pose.doubt_s += belief.dt if felt & (not near) else 0.0
 
 

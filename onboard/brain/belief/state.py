@@ -82,6 +82,8 @@ class Belief:
     """In the last tick."""
     extra_delay: float = 0.0
     """How much later the robot turns out to respond than its setup says."""
+    extra_speed: float = 0.0
+    """The share by which it turns out to be faster, as on a full battery."""
     pose: Pose = field(default_factory=Pose)
     ball: Ball = field(default_factory=Ball)
     opening_y: float = 0.0

@@ -21,17 +21,17 @@ class SelfPlaySettings(Settings, frozen=True):
     final_alpha_share: Share = 0.2
     doubt: Annotated[float, Meta(gt=0, le=1e6)] = 0.3
     """Added to the mean square of a table's gradient, so that a few lucky visits move it little."""
-    beta: Share = 0.06
+    beta: Share = 0.05
     """The baseline's step."""
-    gamma: Share = 0.985
+    gamma: Share = 0.99
     """The discount for each decision, like `lambda`."""
     lambda_: Share = field(default=0.93, name="lambda")
     entropy: Share = 0.006
     """A bonus for keeping choices open, which fades to nothing as training ends."""
-    progress: Reward = 0.3
+    progress: Reward = 0.1
     """The reward for each metre that the ball moves toward the goal. It fades to a tenth. A goal is worth 1."""
-    sent_off: Reward = -0.5
-    foul: Reward = -0.1
+    sent_off: Reward = -1.0
+    foul: Reward = -0.2
     """For pushing and for multiple defence."""
     own_goal: Reward = -0.5
     """On top of the goal that is conceded."""

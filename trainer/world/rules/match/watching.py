@@ -80,7 +80,10 @@ def watch_ball(pitch: Record, laws: Laws) -> None:
         by_home, by_away, coming = touched & _HOME != 0, touched & _AWAY != 0, ball.arriving_vx[i]
         home_plays = by_home & ((controlled & _HOME != 0) | (coming > -_SHOT_SPEED))
         away_plays = by_away & ((controlled & _AWAY != 0) | (coming < _SHOT_SPEED))
-        played_by = i32(HOME) if home_plays else i32(AWAY) if away_plays else notes.played_by[i]
+        # A deflection leaves the ball as its own team played it, and ends the other team's part in it.
+        deflected = by_home if notes.played_by[i] == i32(AWAY) else by_away
+        played_by = i32(NOBODY) if deflected else notes.played_by[i]
+        played_by = i32(HOME) if home_plays else i32(AWAY) if away_plays else played_by
         if notes.goal[i] == 0:
             notes.goal[i], notes.played_by[i] = ball.in_goal[i], i32(NOBODY) if by_home & by_away else played_by
 
