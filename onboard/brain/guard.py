@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta
 
-from onboard.brain.belief.motion import heading_on_arrival, resting_place
+from onboard.brain.belief.motion import heading_for_driving, resting_place
 from onboard.brain.belief.state import Belief
 from onboard.brain.geometry import clamp, direction, rotate, unit
 from onboard.brain.settings import Guard, Speed
@@ -141,7 +141,7 @@ def guard(rules: GuardRules, motion: Motion, belief: Belief, setup: Setup) -> Mo
         x, y = resting_place(belief, setup)
         x += _caution(pose.xx) * (1.0 if x > 0.0 else -1.0)
         y += _caution(pose.yy) * (1.0 if y > 0.0 else -1.0)
-        cos, sin = heading_on_arrival(belief, setup)
+        cos, sin = heading_for_driving(belief, setup)
     vx, vy = rotate(asked_forward, asked_left, cos, sin)
 
     mate_x, mate_y, apart = unit(mate.x - pose.x, mate.y - pose.y)

@@ -9,6 +9,7 @@ _LONGEST_STEP = 0.15
 _BLIND_S = 0.5
 _DELAY_GAIN, _STEADY_TURN, _MOST_EXTRA_DELAY = 0.08, 0.3, 0.2
 _SPEED_GAIN, _FAST_TURN, _MOST_EXTRA_SPEED = 0.7, 4.0, 0.3
+_LAG_LEAD = 0.7
 _VELOCITY_GAIN = 3.0
 _WORST_BRAKING = 0.65
 """The share of its acceleration that a robot can count on."""
@@ -119,3 +120,10 @@ def heading_on_arrival(belief: Belief, setup: Setup) -> tuple[float, float]:
     """The heading's cosine and sine at the time when a command that is sent now reaches the wheels."""
     turn = 0.7 * belief.velocity.turn + 0.3 * belief.arrived.turn
     return turned(belief.pose.cos, belief.pose.sin, clamp(turn * delay_of(belief, setup), 1.5))
+
+
+def heading_for_driving(belief: Belief, setup: Setup) -> tuple[float, float]:
+    """The heading by the time that the wheels have followed such a command. A turning robot must steer for that one."""
+    turn = 0.5 * (belief.velocity.turn + belief.arrived.turn)
+    seconds = delay_of(belief, setup) + _LAG_LEAD * setup.lag
+    return turned(belief.pose.cos, belief.pose.sin, clamp(turn * seconds, 1.5))

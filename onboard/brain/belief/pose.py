@@ -17,13 +17,12 @@ _OUTLIER = 9.0
 _MOST_DOUBT_S = 0.15
 _MOST_UNAIDED_S = 1.0
 _MOST_VARIANCE = 0.3**2
-_UNSURE = 0.06**2
 _DOUBTED = 0.15**2
 _LINE_JUMP = 2100
 _LINE_SLACK = 0.005
 _FAR_FROM_LINES = 0.25
-_ALONG, _SQUARELY = 0.6, 0.93
-"""The cosines from which a line's bearing counts as along an axis, and as squarely along it."""
+_ALONG = 0.6
+"""The cosine from which a line's bearing counts as along an axis."""
 
 
 def place_of(pose: Pose, seen: Polar) -> tuple[float, float]:
@@ -127,16 +126,18 @@ def correct_by_line(belief: Belief, senses: Senses, setup: Setup) -> None:
     area_miss = _line_miss(to_area + inset, toward_area, reach)
     end_miss = _line_miss(0.5 * setup.length - inset - end * pose.x, line_x, reach)
     side_miss = _line_miss(0.5 * setup.width - inset - side * pose.y, line_y, reach)
-    # The guard keeps a robot out of the areas, so to one that is unsure, a line squarely outward is the side line.
-    side_line = (line_y > _SQUARELY) & (pose.yy > _UNSURE)
-    area_cost = abs(area_miss) + _FAR_FROM_LINES * (1.0 - abs(toward_area)) + (1.0 if side_line else 0.0)
-    outer_cost = min(abs(end_miss) if abs(line_x) > _ALONG else 1.0, abs(side_miss) if abs(line_y) > _ALONG else 1.0)
-    dx = end_miss if (abs(line_x) > _ALONG) & (abs(end_miss) < _FAR_FROM_LINES) else 0.0
-    dy = side_miss if (abs(line_y) > _ALONG) & (abs(side_miss) < 2.0 * _FAR_FROM_LINES) else 0.0
+    # A robot comes to a line from the open field, so the side from which it first felt it is a strong hint.
+    first = -1.0 if crossed else 1.0
+    area_cost = abs(area_miss) + _FAR_FROM_LINES * (1.0 - abs(toward_area) + 1.5 * (first * toward_area < -_ALONG))
+    end_cost = abs(end_miss) if abs(line_x) > _ALONG else 1.0
+    side_cost = abs(side_miss) + _FAR_FROM_LINES * (first * line_y < 0.0) if abs(line_y) > _ALONG else 1.0
+    outer_cost = min(end_cost, side_cost)
+    dx = end_miss if end_cost < _FAR_FROM_LINES else 0.0
+    dy = side_miss if (side_cost < _FAR_FROM_LINES) | (side_cost < end_cost) else 0.0
     dx, dy = (area_miss * area_x, area_miss * area_y) if area_cost < outer_cost else (dx, dy)
-    felt, near = (seen != NO_LINE) & (pose.located != 0), min(area_cost, outer_cost) < _FAR_FROM_LINES
+    felt, near = (seen != NO_LINE) & (pose.located != 0), min(area_cost, outer_cost) < 1.6 * _FAR_FROM_LINES
     pose.x += _LINE_GAIN * end * dx if felt & near else 0.0
-    pose.y += _LINE_GAIN * side * dy if felt & (near | side_line) else 0.0
+    pose.y += _LINE_GAIN * side * dy if felt & near else 0.0
     pose.doubt_s += belief.dt if felt & (not near) else 0.0
 
 

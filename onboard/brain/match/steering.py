@@ -2,7 +2,14 @@
 
 from dataclasses import dataclass
 
-from onboard.brain.belief.motion import delay_of, heading_on_arrival, is_blind, remaining_turn, resting_place
+from onboard.brain.belief.motion import (
+    delay_of,
+    heading_for_driving,
+    heading_on_arrival,
+    is_blind,
+    remaining_turn,
+    resting_place,
+)
 from onboard.brain.belief.others import has_mate
 from onboard.brain.belief.state import Belief
 from onboard.brain.geometry import angle_between, clamp, rotate, shortened, turned, unit
@@ -127,7 +134,7 @@ def _target(choice: Choice, belief: Belief, setup: Setup, x: float, y: float) ->
 def steer(choice: Choice, belief: Belief, setup: Setup) -> Motion:
     held, velocity = belief.held != 0, belief.velocity
     x, y = place_on_arrival(belief, setup)
-    cos, sin = heading_on_arrival(belief, setup)
+    cos, sin = heading_for_driving(belief, setup)
     vx, vy = _velocity(choice, belief, setup, x, y)
     forward, left = rotate(vx, vy, cos, -sin)
 
@@ -148,6 +155,7 @@ def steer(choice: Choice, belief: Belief, setup: Setup) -> Motion:
         turn = clamp(velocity.turn + clamp(turn - velocity.turn, most), 1.6 * most)
     forward, left = shortened(forward, left, setup.speed)
 
+    cos, sin = heading_on_arrival(belief, setup)
     along, across = rotate(target_x, target_y, cos, -sin)
     aimed = (along > 0.0) & (abs(across) < 0.06 * setup.goal_width + 0.04 * along)
     armed = (choice.handling == _KICK) | ((choice.handling == _SHOOT) & aimed)

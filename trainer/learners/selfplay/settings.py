@@ -28,10 +28,10 @@ class SelfPlaySettings(Settings, frozen=True):
     lambda_: Share = field(default=0.93, name="lambda")
     entropy: Share = 0.006
     """A bonus for keeping choices open, which fades to nothing as training ends."""
-    progress: Reward = 0.1
+    progress: Reward = 0.05
     """The reward for each metre that the ball moves toward the goal. It fades to a tenth. A goal is worth 1."""
     sent_off: Reward = -1.0
-    foul: Reward = -0.2
+    foul: Reward = -0.15
     """For pushing and for multiple defence."""
     own_goal: Reward = -0.5
     """On top of the goal that is conceded."""
