@@ -33,7 +33,7 @@ def shot_margin(script: Script, view: View, ball: complex, way: complex) -> floa
     """By how many radians a shot in this direction could be off, and still score. Below zero, it misses."""
     setup, tuning = script.setup, script.tuning
     ahead, post, wall = 0.5 * setup.length - ball.real, 0.5 * setup.goal_width - setup.ball_radius, _wall_y(script)
-    if way.real < 0.1 or ahead <= 0:
+    if way.real < 0.1 or ahead <= 0 or abs(ball.imag) > wall:
         return HOPELESS
     length = ahead / way.real
     y = ball.imag + length * way.imag
