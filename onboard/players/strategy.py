@@ -5,7 +5,8 @@ import inspect
 import math
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -18,6 +19,8 @@ from onboard.support.files import read_bytes
 
 MAX_STRATEGY_BYTES = 1_000_000
 _FIX_IT = "Fix the strategy, and run it again."
+_folders: list[str] = []
+_siblings: set[str] = set()
 
 
 class Strategy(Protocol):
@@ -31,6 +34,24 @@ class StrategyError(InputError):
     """A strategy raised an exception, or gave an answer that cannot be driven."""
 
 
+@contextmanager
+def _importing_from(folder: Path) -> Iterator[None]:
+    """Two teams may each have a `helpers.py`, so forget the last strategy's files, and try this folder first."""
+    for name in [name for name in sys.modules if name.partition(".")[0] in _siblings]:
+        del sys.modules[name]
+    _siblings.clear()
+    if str(folder) not in sys.path or str(folder) in _folders:
+        sys.path[:] = [entry for entry in sys.path if entry not in _folders]
+        _folders[:] = dict.fromkeys([str(folder), *_folders])
+        sys.path += _folders
+    known = set(sys.modules)
+    try:
+        yield
+    finally:
+        new = (name for name in sys.modules.keys() - known if "." not in name)
+        _siblings.update(name for name in new if (folder / f"{name}.py").is_file() or (folder / name).is_dir())
+
+
 def load_strategy(path: Path, name: str = "Strategy") -> StrategyClass:
     """Run the file, which may import the files beside it, and return its class."""
     source, module_name = read_bytes(path, MAX_STRATEGY_BYTES), f"strategy_{abs(hash(path.resolve()))}"
@@ -38,10 +59,9 @@ def load_strategy(path: Path, name: str = "Strategy") -> StrategyClass:
     assert spec
     module = sys.modules[module_name] = importlib.util.module_from_spec(spec)
     module.__file__ = str(path)
-    if (folder := str(path.resolve().parent)) not in sys.path:
-        sys.path.append(folder)
     try:
-        exec(compile(source, path, "exec"), vars(module))
+        with _importing_from(path.resolve().parent):
+            exec(compile(source, path, "exec"), vars(module))
     except (Exception, SystemExit) as error:  # The team's code may raise anything.
         raise failure(error, str(path)) from None
     found = getattr(module, name, None)
@@ -52,16 +72,20 @@ def load_strategy(path: Path, name: str = "Strategy") -> StrategyClass:
     return strategy
 
 
+def _is_beside(name: str, file: str) -> bool:
+    return name == file or (Path(name).is_file() and Path(name).resolve().parent == Path(file).resolve().parent)
+
+
 def failure(error: BaseException, file: str) -> StrategyError:
-    """Name the last line in the strategy's own file that was running."""
+    """Name the last line in the strategy's file, or in one beside it, that was running."""
     cause = f"{type(error).__name__}: {error}"
     if isinstance(error, SyntaxError) and error.lineno:
         place, cause = f"{error.filename}, line {error.lineno}", f"{error.msg}, in `{(error.text or '').strip()}`"
         return StrategyError(place, cause, _FIX_IT)
-    own = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
+    own = [frame for frame in traceback.extract_tb(error.__traceback__) if _is_beside(frame.filename, file)]
     if not own:
         return StrategyError(file, cause, _FIX_IT)
-    return StrategyError(f"{file}, line {own[-1].lineno}", f"{cause}, in `{own[-1].line}`", _FIX_IT)
+    return StrategyError(f"{own[-1].filename}, line {own[-1].lineno}", f"{cause}, in `{own[-1].line}`", _FIX_IT)
 
 
 class RunningStrategy:

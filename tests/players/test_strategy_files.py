@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from onboard.players.teams import open_team
 from trainer.scenarios import load_scenario
 
 SHORT = "--matches", 2, "--set", "match.half_s=5"
@@ -64,7 +65,16 @@ def test_a_strategy_imports_the_files_beside_it(trainer):
     Path("team/our_numbers.py").write_text("def speed(view):\n    return 0.1 / (view.playing_s < 1.5)\n")
     write("return Drive(speed(view))", "from our_numbers import speed", "team/ours.py")
     trainer("eval", "team/ours.py", "--episodes", 1, "--set", "attempt.time_limit=1")
-    assert "ZeroDivisionError" in trainer("eval", "team/ours.py", "--episodes", 1, status=1).stderr
+    assert "our_numbers.py, line 2" in trainer("eval", "team/ours.py", "--episodes", 1, status=1).stderr
+
+
+def test_two_teams_each_get_their_own_file_of_the_same_name(tmp_path):
+    for speed in 1, 2:
+        (folder := tmp_path / f"version {speed}").mkdir()
+        (folder / "helpers.py").write_text(f"SPEED = {speed}")
+        write("return Drive(helpers.SPEED)", "import helpers", folder / "ours.py")
+    teams = [open_team(tmp_path / f"version {speed}" / "ours.py") for speed in (1, 2, 1)]
+    assert [team.source(None).step(None).forward for team in teams] == [1, 2, 1]
 
 
 def test_init_keeps_a_strategy_and_refuses_what_no_command_would_run(trainer):
