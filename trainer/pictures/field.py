@@ -7,16 +7,35 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from trainer.scenarios.schema import World
+from trainer.scenarios.schema import MatchScenario, World
 from trainer.world.outcomes import TEAM, Ending
-from trainer.world.state import WorldState
+from trainer.world.state import RobotState, WorldState
 
 Colour = tuple[int, int, int]
 TEAM_COLOURS: tuple[Colour, ...] = ((220, 110, 235), (235, 220, 120))
-_GREEN, WHITE, _DARK, _GREY = (62, 128, 48), (245, 245, 245), (32, 30, 28), (90, 90, 90)
+_GREEN, WHITE, DARK, _GREY = (62, 128, 48), (245, 245, 245), (32, 30, 28), (90, 90, 90)
 _YELLOW, _BLUE, _ORANGE = (40, 215, 240), (220, 110, 30), (20, 120, 255)
 _SUBPIXEL_BITS = 4
 _LINE_HEIGHT = 20
+
+
+def as_seen(state: WorldState) -> WorldState:
+    """The teams change ends at half-time. The world keeps them where they were, so a picture must turn them round."""
+    if not state.half:
+        return state
+    ball = state.ball._replace(x=-state.ball.x, y=-state.ball.y, vx=-state.ball.vx, vy=-state.ball.vy)
+    robots = (r._replace(x=-r.x, y=-r.y, vx=-r.vx, vy=-r.vy, heading=r.heading + math.pi) for r in state.robots)
+    return state._replace(ball=ball, robots=tuple(robots))
+
+
+def write_text(
+    image: NDArray[np.uint8], text: str, place: tuple[float, float], height: float, colour: Colour, align: float = 0.5
+) -> None:
+    """`align` is the share of the text that lies left of `place`. OpenCV's font has only ASCII letters."""
+    text, scale, thickness = text.encode("ascii", "replace").decode(), height / 22, max(1, round(height / 10))
+    (width, _), _ = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, scale, thickness)
+    corner = round(place[0] - align * width), round(place[1] + height / 2)
+    cv2.putText(image, text, corner, cv2.FONT_HERSHEY_SIMPLEX, scale, colour, thickness, cv2.LINE_AA)
 
 
 class FieldView:
@@ -28,17 +47,17 @@ class FieldView:
         self._scale = (width - 24) / (2 * max(half_x, half_y))
         self._height = 2 * round(half_y * self._scale + 12)
         self._centre = np.array([width / 2, self._height / 2])
-        self._empty = np.full((self._height + caption_lines * _LINE_HEIGHT, width, 3), _DARK, np.uint8)
+        self._empty = np.full((self._height + caption_lines * _LINE_HEIGHT, width, 3), DARK, np.uint8)
         self._draw_field()
 
     def draw(self, state: WorldState, captions: Sequence[tuple[str, Colour]] = ()) -> NDArray[np.uint8]:
-        image, radius = self._empty.copy(), self._scenario.robot.radius
+        """In a match each team has a colour, and in a drill each role."""
+        image, state = self._empty.copy(), as_seen(state)
         for number, robot in enumerate(state.robots):
-            if robot.present:
-                x, y = robot.x, robot.y
-                self._circle(image, x, y, radius, TEAM_COLOURS[number] if number < TEAM else _GREY)
-                nose = [(x, y), (x + radius * math.cos(robot.heading), y + radius * math.sin(robot.heading))]
-                cv2.polylines(image, [self._points(nose)], False, _DARK, 2, cv2.LINE_AA, _SUBPIXEL_BITS)
+            if robot.present and isinstance(self._scenario, MatchScenario):
+                self._draw_robot(image, robot, TEAM_COLOURS[number // TEAM], str(number % TEAM))
+            elif robot.present:
+                self._draw_robot(image, robot, TEAM_COLOURS[number] if number < TEAM else _GREY)
         self._circle(image, state.ball.x, state.ball.y, self._scenario.ball.radius, _ORANGE)
         for line, (text, colour) in enumerate(captions):
             place = (12, self._height + line * _LINE_HEIGHT + 10)
@@ -46,9 +65,20 @@ class FieldView:
         return image
 
     def news(self, state: WorldState) -> str:
-        """A drill's clock, and what the referee has seen."""
+        """The clock, with a match's score or what a drill's referee has seen."""
+        if isinstance(self._scenario, MatchScenario):
+            return f"half {state.half + 1}, {state.clock_s:.1f} s, {state.goals[0]} : {state.goals[1]}"
         ended = [] if state.ending == Ending.RUNNING else [state.ending.name.lower().replace("_", " ")]
         return ", ".join([f"{state.tick * self._scenario.tick:.1f} s", *["passed"] * state.passed, *ended])
+
+    def _draw_robot(self, image: NDArray[np.uint8], robot: RobotState, colour: Colour, label: str = "") -> None:
+        x, y, radius = robot.x, robot.y, self._scenario.robot.radius
+        self._circle(image, x, y, radius, colour)
+        reaches = 0.55 * radius * bool(label), radius
+        nose = [(x + reach * math.cos(robot.heading), y + reach * math.sin(robot.heading)) for reach in reaches]
+        cv2.polylines(image, [self._points(nose)], False, DARK, 2, cv2.LINE_AA, _SUBPIXEL_BITS)
+        middle = self._points([(x, y)])[0] / (1 << _SUBPIXEL_BITS)
+        write_text(image, label, (middle[0], middle[1]), 0.6 * radius * self._scale, DARK)
 
     def _draw_field(self) -> None:
         field, image = self._scenario.field, self._empty

@@ -1,0 +1,1 @@
+"""A match or a log as one web page that needs no server."""
