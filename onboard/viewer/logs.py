@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from onboard.brain.match.player import MatchPlayer
-from onboard.brain.match.reasons import Explainer
 from onboard.brain.policy import MatchPolicy
 from onboard.logs.replay import Replayed
 from onboard.match.pilot import Pilot
 from onboard.viewer.page import write_page
+from onboard.viewer.reasons import Explainer
 from onboard.viewer.recording import Recording, belief_row, clock_words, drive_row, reasons_row
 
 _PLAYING_GAP_S, _STOPPED_GAP_S = 0.025, 1.0

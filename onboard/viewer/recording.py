@@ -10,11 +10,11 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from onboard.brain.match.reasons import Reasons
 from onboard.brain.match.words import LEGEND
 from onboard.brain.setup import Setup
 from onboard.field import Field
 from onboard.players import View
+from onboard.viewer.reasons import Reasons
 
 _STEPS = {"time": 0.001, "clock": 0.1, "x": 0.002, "y": 0.002, "heading": 0.02, "age": 0.1, "amount": 1 / 16}
 _STEPS |= dict.fromkeys(("vx", "vy", "forward", "left", "turn"), 0.05)

@@ -68,7 +68,7 @@ def test_a_match_policy_plays_where_it_was_trained(trainer):
         (["play", PUSHER, BROKEN], "strategies.py, line"),
         (["league", PUSHER], "from 2 to 64 teams"),
         (["league", PUSHER, STATUE, PUSHER], "twice"),
-        (["watch", "ours.msgpack"], "trainer play ours.msgpack"),
+        (["eval", "ours.msgpack"], "trainer play ours.msgpack"),
         (["watch", "ours.msgpack"], "--scenario junior"),
     ],
 )

@@ -17,6 +17,7 @@ from onboard.viewer.recording import clock_words
 from trainer.pictures.field import DARK, TEAM_COLOURS, WHITE, FieldView, write_text
 from trainer.scenarios import MatchScenario
 from trainer.viewing.commentary import Moment, match_seconds
+from trainer.world.outcomes import Ending
 from trainer.world.state import WorldState
 
 Write = Callable[[NDArray[np.uint8]], None]
@@ -66,7 +67,8 @@ class Film:
         (before, after, calls), fps = moment, self._scenario.camera.fps
         if calls:
             self._call, self._call_until = calls[0], after.tick + round(_CALL_SECONDS * fps)
-        if match_seconds(after, self._scenario) < self._clip.start or self.share_made >= 1:
+        early = match_seconds(before, self._scenario) < self._clip.start and after.ending == Ending.RUNNING
+        if early or self.share_made >= 1:
             return
         frame = self._draw(before._replace(goals=after.goals))
         for _ in range(round(_GOAL_PAUSE_SECONDS * fps) if moment.goal else 1):

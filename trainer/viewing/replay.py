@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from onboard.brain.match.reasons import Explainer
 from onboard.brain.policy import MatchPolicy
 from onboard.brain.signals import Senses
 from onboard.players.teams import Team
 from onboard.players.view import opponents_of, view_of
 from onboard.viewer.page import write_page
+from onboard.viewer.reasons import Explainer
 from onboard.viewer.recording import Recording, belief_row, clock_words, drive_row, reasons_row
 from trainer.pictures.field import as_seen
 from trainer.scenarios import MatchScenario

@@ -41,12 +41,15 @@ FEATURE_WORDS = {
     "goal_bearing": ("bearing of the goal", "deg"),
     "near_clear": ("room for a shot at the near corner", "m"),
     "far_clear": ("room for a shot at the far corner", "m"),
+    "near_wall_clear": ("room for a shot by the near wall", "m"),
+    "far_wall_clear": ("room for a shot by the far wall", "m"),
     "pass_clear": ("room for a pass", "m"),
 }
 """The name and the unit of every feature but `role`."""
 
 _ROLE_GROUPS = {
     "not holding the ball": [role for role in ROLES if role != ROLES[HOLDING]],
+    "not the nearer of two robots": [role for role in ROLES if "nearer" not in role and role != ROLES[HOLDING]],
     "nearer the ball than its teammate": [role for role in ROLES if "nearer" in role],
     "farther from the ball than its teammate": [role for role in ROLES if "farther" in role],
     "alone": [role for role in ROLES if "alone" in role],
@@ -54,7 +57,8 @@ _ROLE_GROUPS = {
 
 
 def option_words(choice: int, option: int) -> str:
-    return "face " * (CHOICES[choice] is FACES) + CHOICES[choice][option]
+    name = CHOICES[choice][option]
+    return f"aim {'at ' * name.startswith('the ')}{name}" if CHOICES[choice] is FACES else name
 
 
 def roles_called(words: str) -> list[int]:
