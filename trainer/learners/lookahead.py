@@ -35,7 +35,9 @@ class Played(NamedTuple):
 
 def distinct_trials(scenario: Scenario) -> int:
     """How many different trials fixed policies can play, or zero if chance makes each its own."""
-    errors = replace(scenario.errors, robot_range=0, robots_missed=0)  # A table does not see other robots.
+    errors = replace(
+        scenario.errors, robot_range=0, robots_missed=0, false_robots=0
+    )  # A table does not see other robots.
     starts, (least_delay, most_delay), *spreads = scenario.start, *astuple(errors)
     spans = [*astuple(starts.passer), *astuple(starts.shooter), (least_delay, most_delay)]
     chance = any(low != high for low, high in spans) or any(spreads)

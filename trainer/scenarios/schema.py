@@ -80,6 +80,8 @@ class Errors(Settings, frozen=True):
     dropped: Share = 0.02
     robot_range: Spread = 0.12
     robots_missed: Share = 0.2
+    """Over the last fifth of `camera.robot_sight`, this grows to twice as much."""
+    false_robots: Share = 0.02
 
 
 class Camera(Settings, frozen=True):

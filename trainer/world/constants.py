@@ -85,6 +85,7 @@ class Camera(NamedTuple):
     robot_sight: float
     robot_range: float
     robots_missed_in_1024: int
+    false_robots_in_1024: int
 
 
 class Radio(NamedTuple):
@@ -222,6 +223,7 @@ def _camera(scenario: AnyScenario) -> Camera:
         robot_sight=camera.robot_sight,
         robot_range=errors.robot_range,
         robots_missed_in_1024=math.ceil(errors.robots_missed * 1024),
+        false_robots_in_1024=math.ceil(errors.false_robots * 1024),
     )
 
 

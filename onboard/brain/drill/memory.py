@@ -12,6 +12,7 @@ class Remembered:
     bearing: int = 0
     range: int = UNSEEN
     unseen_ms: int = 0
+    cell: int = 0
 
 
 @dataclass(slots=True)

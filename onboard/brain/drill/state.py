@@ -24,15 +24,22 @@ def find_cell(cells: Cells, thing: Remembered) -> int:
     return LOST if thing.range == UNSEEN else 1 + sector * cells.rings + ring
 
 
+def find_cells(rules: StateRules, memory: Memory) -> None:
+    for name in ("ball", "goal", "mate", "opening"):
+        thing = getattr(memory, name)
+        thing.cell = find_cell(getattr(rules, name), thing)
+
+
 def find_state(rules: StateRules, memory: Memory) -> int:
+    """From each thing's cell."""
     gone = 1 + rules.mate.sectors * rules.mate.rings
-    mate = find_cell(rules.mate, memory.mate)
-    ball = find_cell(rules.ball, memory.ball) * rules.ball.stride
-    opening = find_cell(rules.opening, memory.opening) * rules.opening.stride
+    mate = memory.mate.cell
+    ball = memory.ball.cell * rules.ball.stride
+    opening = memory.opening.cell * rules.opening.stride
     with_ball = rules.first_held + opening if memory.held else ball
     return (
         (with_ball if rules.first_held else ball + opening)
-        + find_cell(rules.goal, memory.goal) * rules.goal.stride
+        + memory.goal.cell * rules.goal.stride
         + (gone if memory.mate.unseen_ms >= rules.gone_ms else mate) * rules.mate.stride
     )
 

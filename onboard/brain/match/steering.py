@@ -158,7 +158,8 @@ def steer(choice: Choice, belief: Belief, setup: Setup) -> Motion:
     cos, sin = heading_on_arrival(belief, setup)
     along, across = rotate(target_x, target_y, cos, -sin)
     aimed = (along > 0.0) & (abs(across) < 0.06 * setup.goal_width + 0.04 * along)
-    armed = (choice.handling == _KICK) | ((choice.handling == _SHOOT) & aimed)
+    forward_enough = cos > -0.3  # A blind kick toward the own end is how own goals happen.
+    armed = ((choice.handling == _KICK) & forward_enough) | ((choice.handling == _SHOOT) & aimed)
     scale = 0.0 if is_blind(belief) else 1000.0
     auto_kick = int(scale * setup.kick_speed) if armed else 0
     dribble = (scale > 0.0) & (setup.catch_speed > 0.0)

@@ -7,6 +7,7 @@ from trainer.compiler.jit import Record, f32, i32, inlined, kernel, named
 from trainer.compiler.maths import HALF, ONE, TINY, ZERO, clamp, cos_sin, length, wrap
 from trainer.compiler.records import assign, lane
 from trainer.drives import DRIVES, Reachable
+from trainer.scenarios.schema import UNLIMITED
 from trainer.world.arena import Arena
 from trainer.world.constants import Body
 
@@ -51,6 +52,15 @@ def _lagged(speed: float, wanted: float, body: Body) -> tuple[float, float]:
 
 @kernel
 def drive(robot: Record, body: Body, arena: Arena, dt: float, lanes: int) -> None:
+    # As a constant, this lets the compiler drop the traction of wheels that never slip.
+    if body.acceleration < UNLIMITED:
+        _drive(robot, body, arena, dt, True, lanes)
+    else:
+        _drive(robot, body, arena, dt, False, lanes)
+
+
+@inlined
+def _drive(robot: Record, body: Body, arena: Arena, dt: float, limited: bool, lanes: int) -> None:
     limit_x, limit_y, per_second = arena.wall_x - body.radius, arena.wall_y - body.radius, ONE / dt
     for i in range(lanes):
         order, scale, present = robot.obeyed, robot.speed_scale[i], robot.present[i] != 0
@@ -71,7 +81,7 @@ def drive(robot: Record, body: Body, arena: Arena, dt: float, lanes: int) -> Non
         old_ux = robot.forward[i] * old_cos - robot.left[i] * old_sin
         old_uy = robot.forward[i] * old_sin + robot.left[i] * old_cos
         share = body.acceleration * robot.acceleration_scale[i] * dt / (length(ux - old_ux, uy - old_uy) + TINY)
-        if share < ONE:
+        if limited & (share < ONE):
             ux, uy = old_ux + share * (ux - old_ux), old_uy + share * (uy - old_uy)
             vx, vy = HALF * (old_ux + ux), HALF * (old_uy + uy)
             end_forward, end_left = ux * cos + uy * sin, uy * cos - ux * sin

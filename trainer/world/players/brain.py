@@ -11,7 +11,7 @@ from onboard.brain.guard import GuardRules
 from onboard.brain.match.steering import Choice
 from onboard.brain.setup import Setup
 from onboard.brain.signals import Motion, Senses
-from trainer.compiler.jit import Record, f32, kernel, named, share
+from trainer.compiler.jit import Record, f32, inlined, kernel, named, share
 from trainer.compiler.records import NARROW, WIDE, assign, lane, local, packed, unpack
 from trainer.world.constants import POSE_BELIEF, WHOLE_BELIEF
 
@@ -75,6 +75,15 @@ def believe(pitch: Record, robot: Record, seat: Record) -> None:
 @kernel
 def apply_guard(robot: Record, seat: Record, lanes: int) -> None:
     rules, setup = unpack(GuardRules, seat.guard), unpack(Setup, seat.setup)
+    # As a constant, the last setting lets the compiler drop the half of the guard that it turns off.
+    if rules.look_ahead:
+        _guard_lanes(robot, GuardRules(*rules[:-1], True), setup, lanes)
+    else:
+        _guard_lanes(robot, GuardRules(*rules[:-1], False), setup, lanes)
+
+
+@inlined
+def _guard_lanes(robot: Record, rules: GuardRules, setup: Setup, lanes: int) -> None:
     for i in range(lanes):
         asked = lane(robot.motion, i)
         assign(asked, guard.guard(rules, unpack(Motion, asked), local(lane(robot.belief, i)), setup))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from onboard.brain.drill import memory, rules, state, steering
-from onboard.brain.drill.rules import Move, StateRules
+from onboard.brain.drill.rules import Cells, Move, StateRules
 from onboard.brain.settings import Brain
 from trainer.compiler.jit import Record, i32, inlined, kernel, share, u32
 from trainer.compiler.records import LANES, Records, assign, lane
@@ -39,10 +39,21 @@ def _narrowed(values: Any) -> Any:
 
 
 @kernel
+def _find_cells(thing: Record, cells: Cells, lanes: int) -> None:
+    """One thing's edges fit in the registers. A thing that is no part of the state has no stride."""
+    for i in range(lanes if cells.stride else 0):
+        thing.cell[i] = state.find_cell(cells, lane(thing, i))
+
+
+@kernel
 def look(pitch: Record, robot: Record, tables: Tables) -> None:
     rules = tables.rules
     for i in range(pitch.counters.lanes):
         memory.remember(lane(robot.table, i), lane(robot.senses, i), pitch.elapsed_ms[i], rules.remember_ms)
+    _find_cells(robot.table.ball, rules.ball, pitch.counters.lanes)
+    _find_cells(robot.table.goal, rules.goal, pitch.counters.lanes)
+    _find_cells(robot.table.mate, rules.mate, pitch.counters.lanes)
+    _find_cells(robot.table.opening, rules.opening, pitch.counters.lanes)
     for i in range(pitch.counters.lanes):
         own = lane(robot.table, i)
         state.enter_state(own, i32(state.find_state(rules, own)), rules, pitch.elapsed_ms[i])

@@ -2,11 +2,14 @@
 
 from onboard.brain.signals import FAR, UNSEEN
 from trainer.compiler.jit import Record, f32, i32, inlined, kernel, u32
-from trainer.compiler.maths import HALF, ONE, ZERO, signed, spread_of, wrap
+from trainer.compiler.maths import HALF, ONE, PI, TINY, ZERO, signed, spread_of, wrap
 from trainer.compiler.records import Records
 from trainer.world import draws
 from trainer.world.constants import POSE_BELIEF, WHOLE_BELIEF, Camera, Constants
 from trainer.world.sensors.sight import ANY_RANGE, facing, hide, look, look_at_goal
+
+_NEAR, _NEAR_SPREAD = f32(0.4), f32(1.25)
+"""Within this share of the sight, a robot's foot is often hidden by our own body, so its range is worse."""
 
 
 @inlined
@@ -74,15 +77,36 @@ def _keep_nearer(slot: Record, i: int, bearing: int, distance: int) -> tuple[int
     return other_bearing, other_distance
 
 
+@inlined
+def _insert(slots: Record, i: int, bearing: int, distance: int) -> None:
+    bearing, distance = _keep_nearer(slots.first, i, bearing, distance)
+    bearing, distance = _keep_nearer(slots.second, i, bearing, distance)
+    _keep_nearer(slots.third, i, bearing, distance)
+
+
 @kernel
 def _report_robot(view: Record, robot: Record, other: int, camera: Camera, lanes: int) -> None:
     slots, which, missed = robot.senses.robots, i32(draws.ROBOTS + other), camera.robots_missed_in_1024
+    per_sight = ONE / (camera.robot_sight + TINY)
     for i in range(lanes):
         sight = camera.robot_sight * robot.sight_scale[i]
-        bearing, distance = _sighting(view, robot, i, camera, which, sight, camera.robot_range, missed)
-        bearing, distance = _keep_nearer(slots.first, i, bearing, distance)
-        bearing, distance = _keep_nearer(slots.second, i, bearing, distance)
-        _keep_nearer(slots.third, i, bearing, distance)
+        share = min(view.distance[i] * per_sight, ONE)
+        rarely = i32(f32(missed) * max(f32(5) * share - f32(3), ONE))
+        spread = camera.robot_range * (_NEAR_SPREAD if share < _NEAR else ONE)
+        bearing, distance = _sighting(view, robot, i, camera, which, sight, spread, rarely)
+        _insert(slots, i, bearing, distance)
+
+
+@kernel
+def _imagine_robot(robot: Record, number: int, camera: Camera, lanes: int) -> None:
+    """Begin the list of robots: empty, or now and then with one that is not there."""
+    slots = robot.senses.robots
+    for i in range(lanes):
+        bits, sight = draws.draw(robot, i, i32(draws.ROBOTS + number)), camera.robot_sight * robot.sight_scale[i]
+        distance = thousandths(sight * (f32(0.6) + f32(0.4) * spread_of(u32(bits >> u32(11)))))
+        slots.first.bearing[i] = thousandths(PI * spread_of(bits))
+        slots.first.range[i] = distance if i32(bits >> u32(22)) < camera.false_robots_in_1024 else i32(UNSEEN)
+        slots.second.range[i] = slots.third.range[i] = UNSEEN
 
 
 @kernel
@@ -111,8 +135,7 @@ def see(pitch: Record, robots: Records, views: Records, seats: Records, number: 
         _report(senses.own_goal, pitch.goal.middle, robot, camera, draws.OWN_GOAL, ANY_RANGE, lanes)
         _report_own_width(robot, pitch.goal, camera, lanes)
     if seat.belief == WHOLE_BELIEF:
-        for i in range(lanes):
-            senses.robots.first.range[i] = senses.robots.second.range[i] = senses.robots.third.range[i] = UNSEEN
+        _imagine_robot(robot, number, camera, lanes)
         for other in range(len(robots)):
             if other != number:
                 _report_robot(views[other], robot, other, camera, lanes)
