@@ -37,7 +37,7 @@ def inlined(function: FunctionT) -> FunctionT:
 
 def kernel(function: FunctionT) -> FunctionT:
     """Let compiled code call a function that holds its own loops."""
-    return cast(FunctionT, register_jitable(**_OPTIONS)(function))
+    return cast(FunctionT, register_jitable(**_OPTIONS, forceinline=False)(function))
 
 
 @cache

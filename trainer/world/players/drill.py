@@ -9,7 +9,7 @@ from onboard.brain.drill import memory, rules, state, steering
 from onboard.brain.drill.rules import Cells, Move, StateRules
 from onboard.brain.settings import Brain
 from trainer.compiler.jit import Record, i32, inlined, kernel, share, u32
-from trainer.compiler.records import LANES, Records, assign, lane
+from trainer.compiler.records import LANES, Records, assign, lane, local
 from trainer.world import draws
 from trainer.world.choosers import Chooser
 from trainer.world.outcomes import STEP, TEAM
@@ -49,14 +49,17 @@ def _find_cells(thing: Record, cells: Cells, lanes: int) -> None:
 def look(pitch: Record, robot: Record, tables: Tables) -> None:
     rules = tables.rules
     for i in range(pitch.counters.lanes):
-        memory.remember(lane(robot.table, i), lane(robot.senses, i), pitch.elapsed_ms[i], rules.remember_ms)
+        own = local(lane(robot.table, i))
+        memory.remember(own, local(lane(robot.senses, i)), pitch.elapsed_ms[i], rules.remember_ms)
+        assign(lane(robot.table, i), own)
     _find_cells(robot.table.ball, rules.ball, pitch.counters.lanes)
     _find_cells(robot.table.goal, rules.goal, pitch.counters.lanes)
     _find_cells(robot.table.mate, rules.mate, pitch.counters.lanes)
     _find_cells(robot.table.opening, rules.opening, pitch.counters.lanes)
     for i in range(pitch.counters.lanes):
-        own = lane(robot.table, i)
+        own = local(lane(robot.table, i))
         state.enter_state(own, i32(state.find_state(rules, own)), rules, pitch.elapsed_ms[i])
+        assign(lane(robot.table, i), own)
 
 
 @kernel
@@ -78,6 +81,7 @@ def choose(pitch: Record, robot: Record, seat: Record, number: int, tables: Tabl
         else:
             action = state.escape(table[number, row], stalls, action_count)
         mind.action[i], mind.due[i] = action, 0
+        _load_move(robot, i, tables.moves, u32(action))
         if robot.steps[i] < in_play.shape[2] and not state.gave_up(stalls):
             step = in_play[number, i, u32(robot.steps[i])]
             step.row, step.action, step.tick = row, action, pitch.tick[i]
@@ -89,19 +93,37 @@ def _halves(pair: int) -> tuple[int, int]:
     return i32(i32(pair << 16) >> 16), i32(pair >> 16)
 
 
+@inlined
+def _load_move(robot: Record, i: int, moves: NDArray[Any], action: int) -> None:
+    m = robot.move
+    m.a[i], m.b[i], m.c[i], m.d[i], m.e[i] = (
+        moves[action, 0],
+        moves[action, 1],
+        moves[action, 2],
+        moves[action, 3],
+        moves[action, 4],
+    )
+
+
+@kernel
+def _steer(robot: Record, face_gain: int, lanes: int) -> None:
+    for i in range(lanes):
+        m = local(lane(robot.move, i))
+        move = Move(*_halves(m.a), *_halves(m.b), *_halves(m.c), *_halves(m.d), m.e)
+        assign(lane(robot.motion, i), steering.steer(move, local(lane(robot.table, i)), face_gain))
+
+
 @kernel
 def steer_by(robot: Record, moves: NDArray[Any], face_gain: int, lanes: int) -> None:
-    m = robot.move
-    for action in range(len(moves)):
-        a, b, c, d, e = moves[action]
-        for i in range(lanes):
-            if robot.table.action[i] == i32(action):
-                m.a[i], m.b[i], m.c[i], m.d[i], m.e[i] = a, b, c, d, e
+    """Steer by actions that were set from outside."""
     for i in range(lanes):
-        move = Move(*_halves(m.a[i]), *_halves(m.b[i]), *_halves(m.c[i]), *_halves(m.d[i]), m.e[i])
-        assign(lane(robot.motion, i), steering.steer(move, lane(robot.table, i), face_gain))
+        _load_move(robot, i, moves, u32(robot.table.action[i]))
+    _steer(robot, face_gain, lanes)
 
 
 @inlined
 def steer(pitch: Record, robot: Record, seat: Record, number: int, tables: Tables) -> None:
-    steer_by(robot, tables.moves, tables.face_gain, pitch.counters.lanes)
+    if tables.chooser.table.shape[1]:
+        _steer(robot, tables.face_gain, pitch.counters.lanes)
+    else:
+        steer_by(robot, tables.moves, tables.face_gain, pitch.counters.lanes)
