@@ -1,8 +1,8 @@
 """The ball's place and velocity, by a Kalman filter that expects kicks, and the goal's opening."""
 
 from onboard.brain.belief.pose import place_of
-from onboard.brain.belief.state import Belief
-from onboard.brain.geometry import clamp, direction, rotate
+from onboard.brain.belief.state import Ball, Belief, Track
+from onboard.brain.geometry import clamp, direction, rotate, unit
 from onboard.brain.setup import Setup
 from onboard.brain.signals import FAR, UNSEEN, Senses
 
@@ -14,10 +14,13 @@ _JOSTLING = 0.6
 """The variance that a second adds to the velocity."""
 _SURPRISE = 7.0
 _FASTEST = 5.0
+_VANISHED_S, _LONGEST_HIDDEN_S, _IN_SIGHT_S = 0.12, 8.0, 0.15
+_HIDING_REACH = 2.7
+"""In distances from a robot's centre to a ball that touches it."""
 
 
 def has_ball(belief: Belief) -> bool:
-    return belief.ball.age < _REMEMBER_S
+    return belief.ball.unexplained_s < _REMEMBER_S
 
 
 def follow_ball(belief: Belief, senses: Senses, setup: Setup) -> None:
@@ -63,7 +66,28 @@ def follow_ball(belief: Belief, senses: Senses, setup: Setup) -> None:
         x, y = radio.ball_x * 0.001 + vx * _RADIO_DELAY_S, radio.ball_y * 0.001 + vy * _RADIO_DELAY_S
         age, pp, pv, vv = told_age, 0.01, 0.0, 0.5
     ball.x, ball.y, ball.vx, ball.vy = x, y, clamp(vx, _FASTEST), clamp(vy, _FASTEST)
+    ball.unexplained_s = min(ball.unexplained_s + dt, age)
     ball.age, ball.own_age, ball.pp, ball.pv, ball.vv = age, own_age, min(pp, 1.0), min(pv, 1.0), min(vv, 25.0)
+
+
+def _nearer(track: Track, ball: Ball, x: float, y: float, least: float) -> tuple[float, float, float]:
+    apart = (track.x - ball.x) * (track.x - ball.x) + (track.y - ball.y) * (track.y - ball.y)
+    return (track.x, track.y, apart) if (track.age < _IN_SIGHT_S) & (apart < least) else (x, y, least)
+
+
+def follow_hidden_ball(belief: Belief, senses: Senses, setup: Setup) -> None:
+    """A ball that has vanished beside an opponent is behind it, and goes where it goes."""
+    ball, pose, contact = belief.ball, belief.pose, setup.radius + setup.ball_radius
+    reach = (_HIDING_REACH * contact) ** 2
+    x, y, least = _nearer(belief.first, ball, 0.0, 0.0, reach)
+    x, y, least = _nearer(belief.second, ball, x, y, least)
+    x, y, least = _nearer(belief.third, ball, x, y, least)
+    away_x, away_y, _ = unit(x - pose.x, y - pose.y)
+    slow = ball.vx * ball.vx + ball.vy * ball.vy < setup.speed * setup.speed
+    if (least < reach) & (ball.age > _VANISHED_S) & (ball.age < _LONGEST_HIDDEN_S) & slow & has_ball(belief):
+        ball.x += 0.4 * (x + contact * away_x - ball.x)
+        ball.y += 0.4 * (y + contact * away_y - ball.y)
+        ball.unexplained_s = 0.0
 
 
 def follow_opening(belief: Belief, senses: Senses, setup: Setup) -> None:

@@ -173,7 +173,7 @@ def relocate(belief: Belief, senses: Senses, setup: Setup) -> None:
 
     moved = abs(x - pose.x) + abs(y - pose.y) > 0.25 * setup.goal_x or cos * pose.cos + sin * pose.sin < 0.95
     if moved:  # These were placed by the wrong pose.
-        belief.ball.age = belief.ball.own_age = belief.mate_sighted_s = LONG_AGO
+        belief.ball.age = belief.ball.own_age = belief.ball.unexplained_s = belief.mate_sighted_s = LONG_AGO
         belief.first.age = belief.second.age = belief.third.age = LONG_AGO
     pose.x, pose.y, pose.cos, pose.sin, pose.unaided_s = x, y, cos, sin, 0.0
     pose.xx = pose.yy = min((0.08 * setup.goal_x) ** 2, 0.25 * _MOST_VARIANCE)

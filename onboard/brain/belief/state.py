@@ -50,6 +50,8 @@ class Ball:
     age: float = LONG_AGO
     """Since either robot saw it."""
     own_age: float = LONG_AGO
+    unexplained_s: float = LONG_AGO
+    """Since it was last seen, or last had a robot to hide behind."""
     # The covariance of place p and velocity v, which both axes share.
     pp: float = 0.0
     pv: float = 0.0

@@ -6,9 +6,9 @@ from typing import Protocol
 
 import numpy as np
 
-from onboard.brain.match.features import FEATURES
+from onboard.brain.match.features import FEATURES, ROLES
 from onboard.brain.match.models import Floats, layer_shapes, network_layers, split
-from onboard.brain.match.settings import MatchBrain, Table
+from onboard.brain.match.settings import MatchBrain, Table, rows_of
 from onboard.brain.match.steering import OPTIONS
 from trainer.compiler.jit import compiled, f32
 from trainer.compiler.maths import ONE, ZERO
@@ -35,6 +35,9 @@ class Actor(Protocol):
 
     def exported(self) -> Floats:
         """The weights as a policy holds them."""
+
+    def biased(self, weights: Floats, biases: Floats) -> Floats:
+        """A copy whose preferences are changed by `biases`: one row for when it has not got the ball, and one for when it has."""
 
 
 @compiled
@@ -67,7 +70,7 @@ def _rmsprop(
 
 class Tables:
     def __init__(self, brain: MatchBrain, settings: SelfPlaySettings) -> None:
-        self._settings, ((rows, _),) = settings, layer_shapes(brain)
+        self._settings, ((rows, _),), self._first_rows = settings, layer_shapes(brain), rows_of(brain.tables[0])
         self.weights, self.moments = (allocate(np.dtype(np.float32), rows * COLUMNS) for _ in range(2))
 
     def add_gradient(self, trail: Trail, newest: int, learners: int, gradient: Floats) -> None:
@@ -80,6 +83,15 @@ class Tables:
 
     def exported(self) -> Floats:
         return self.weights.reshape(-1, COLUMNS)[:, :OPTIONS].flatten()
+
+    def biased(self, weights: Floats, biases: Floats) -> Floats:
+        copy = allocate(weights.dtype, len(weights))
+        copy[:] = weights
+        # The first table begins with the role, of which holding the ball is the last.
+        by_role = copy.reshape(-1, COLUMNS)[: self._first_rows].reshape(len(ROLES), -1, COLUMNS)
+        by_role[:-1, :, :OPTIONS] += 0.5 * biases[0]
+        by_role[-1, :, :OPTIONS] += biases[1]
+        return copy
 
 
 class Network:
@@ -120,3 +132,9 @@ class Network:
 
     def exported(self) -> Floats:
         return self.weights.copy()
+
+    def biased(self, weights: Floats, biases: Floats) -> Floats:
+        """A network has no row for holding the ball, so it takes half of both."""
+        copy = weights.copy()
+        copy[-OPTIONS:] += 0.5 * biases[0]
+        return copy

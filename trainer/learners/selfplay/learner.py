@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from onboard.brain.match.models import Floats
 from onboard.brain.match.settings import MatchBrain
+from onboard.brain.match.steering import OPTIONS
 from trainer.compiler.jit import f32
 from trainer.compiler.records import LANES, allocate
 from trainer.learners.selfplay.actors import Actor, Network, Tables
@@ -86,8 +88,12 @@ class SelfPlay:
         itself = round(self.settings.newest_share * _BATCHES)
         self._opponents = [None] * itself + random.integers(kept, size=_BATCHES - itself).tolist()
         for batch, snapshot in zip(self._batches, self._opponents, strict=True):
-            away = self._chooser if snapshot is None else self._chooser._replace(weights=self._snapshots[snapshot])
+            away = self._chooser if snapshot is None else self._chooser._replace(weights=self._frozen(snapshot, random))
             batch.choose_by(self._chooser, away)
+
+    def _frozen(self, snapshot: int, random: np.random.Generator) -> Floats:
+        strength = self.settings.quirks * random.random()
+        return self.actor.biased(self._snapshots[snapshot], random.normal(0, strength, (2, OPTIONS)).astype(np.float32))
 
     def _round(self, count: int, done: float) -> None:
         settings, newest = self.settings, count * _DECISIONS_A_ROUND % (_DECISIONS_A_ROUND + 1)

@@ -37,5 +37,7 @@ class SelfPlaySettings(Settings, frozen=True):
     """On top of the goal that is conceded."""
     newest_share: Share = 0.5
     """The share of the worlds in which the policy plays itself. In the rest it plays a frozen snapshot."""
+    quirks: Annotated[float, Meta(ge=0, le=20)] = 3.0
+    """How strongly a snapshot is given random likes and dislikes, so that the policy meets more styles than its own."""
     snapshots: Annotated[int, Meta(ge=1, le=100)] = 20
     """How many of the latest are kept."""
