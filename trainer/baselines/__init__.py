@@ -31,7 +31,13 @@ def random_score(scenario: Scenario, episodes: int, seed: int, alone: str | None
     """Draw one of the scenario's actions whenever a table would be consulted."""
     rows = scenario.state.size * CHOICES
     chooser = Chooser(np.zeros((TEAM, rows), np.uint8), even_probabilities(rows, len(scenario.actions)), CERTAIN)
-    return score_of(chooser, partial(DrillBatch, scenario, seed, alone=role_number(alone)), episodes, workers)
+
+    def new_batch() -> DrillBatch:
+        batch = DrillBatch(scenario, seed, alone=role_number(alone))
+        batch.choose_by(chooser)
+        return batch
+
+    return score_of(new_batch, episodes, workers)
 
 
 def script_for(scenario: AnyScenario) -> str:
