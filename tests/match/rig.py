@@ -11,6 +11,7 @@ from firmware_protocol.messages import STOP
 from onboard.cameras.frames import CameraFault, Frame
 from onboard.match.controls.ends import Ends
 from onboard.match.controls.referees import NoReferee
+from onboard.match.deadline import PATIENT_SECONDS
 from onboard.match.loop import Match
 from onboard.match.ticks import NoLog
 from onboard.profile import Profile
@@ -47,7 +48,7 @@ def wait_until(condition, seconds=30):
 class Rig:
     """It is also the match's camera, whose reads move the clock on."""
 
-    def __init__(self, referee=None, log=None, profile=None, ends=None, policy=None):
+    def __init__(self, referee=None, log=None, profile=None, ends=None, policy=None, role="passer", **more):
         self.now, self.moved_at = 100.0, -math.inf
         self.image = draw(ball=(0, 0.3), yellow=(90, 1.2), blue=(-90, 1.2))
         self.age, self.camera_fault, self.vision_fault = 0.03, None, None
@@ -58,7 +59,7 @@ class Rig:
         self.match = Match(
             policy or make_policy(),
             profile,
-            "passer",
+            role,
             see=self.see,
             ends=ends or Ends("yellow"),
             camera=self,
@@ -66,6 +67,7 @@ class Rig:
             referee=referee or NoReferee(),
             log=log or NoLog(),
             clock=lambda: self.now,
+            **{"step_seconds": PATIENT_SECONDS} | more,
         )
 
     def read(self, timeout):
