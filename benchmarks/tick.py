@@ -25,6 +25,7 @@ from firmware_protocol.link import SerialLink
 from firmware_protocol.messages import STOP, Button
 from onboard.cameras.frames import Frame
 from onboard.cameras.live import LiveCamera
+from onboard.diagnostics.bench import busy_policy, time_ticks
 from onboard.logs.reader import LogReader
 from onboard.logs.replay import Comparison, replay
 from onboard.logs.writer import MatchLog
@@ -33,7 +34,6 @@ from onboard.match.controls.referees import ButtonReferee, NoReferee
 from onboard.match.launch.boards import await_board
 from onboard.match.loop import Match
 from onboard.match.ticks import NoLog
-from onboard.pit.bench import busy_policy, time_ticks
 from onboard.vision.eye import Eye
 from tests.match.drawn import draw, make_policy, write_robot
 from tests.match.rig import ONBOARD, PERIOD, Rig, flags, make_profile, wait_until

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from firmware_protocol.messages import Status
-from onboard.brain.belief.others import has_mate
-from onboard.brain.belief.state import Belief
 from onboard.brain.signals import FAR, NO_LINE, NO_READING, Polar, Robots, Senses
 from onboard.vision.sightings import Scene, Sighting
 
@@ -36,23 +34,14 @@ def infrared_ball(status: Status, curve: Sequence[tuple[float, float]]) -> Polar
         return Polar()
     strengths, distances = np.reshape(sorted(curve), (-1, 2)).T
     distance = float(np.interp(round(status.ir_strength), strengths, distances)) if curve else None
-    return _at(round(status.ir_bearing) / 1000, distance)
-
-
-def mate_by_radio(belief: Belief) -> Polar:
-    """The sighting that the teammate's band would give."""
-    pose, mate = belief.pose, belief.mate
-    if not (has_mate(belief) and pose.located):
-        return Polar()
-    x, y = mate.x - pose.x, mate.y - pose.y
-    return _at(math.atan2(y, x) - math.atan2(pose.sin, pose.cos), math.hypot(x, y))
+    return polar_at(round(status.ir_bearing) / 1000, distance)
 
 
 def _polar(sighting: Sighting | None) -> Polar:
-    return _at(sighting.bearing, sighting.range) if sighting else Polar()
+    return polar_at(sighting.bearing, sighting.range) if sighting else Polar()
 
 
-def _at(bearing: float, metres: float | None) -> Polar:
+def polar_at(bearing: float, metres: float | None) -> Polar:
     return Polar(_milliradians(bearing), FAR if metres is None else round(min(max(metres * 1000, 1), FAR)))
 
 

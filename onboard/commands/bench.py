@@ -28,7 +28,7 @@ def command(
     Example:
       onboard bench --profile robot.toml photos
     """
-    from onboard.pit.bench import busy_policy, load_pictures, time_ticks
+    from onboard.diagnostics.bench import busy_policy, load_pictures, time_ticks
     from onboard.players.teams import open_team
     from onboard.profile import load_profile
     from onboard.vision.eye import Eye

@@ -23,10 +23,10 @@ def command(profile_path: Path | None, port: str | None) -> None:
       onboard bringup --port auto
     """
     from firmware_protocol.messages import Fault
+    from onboard.diagnostics.bringup import perform, steps
     from onboard.match.launch.boards import await_board, open_board
     from onboard.match.launch.options import merge_options, require
     from onboard.match.launch.signals import on_signals
-    from onboard.pit.bringup import perform, steps
     from onboard.profile import Profile, load_profile
 
     profile = load_profile(profile_path) if profile_path else Profile()

@@ -24,7 +24,7 @@ def command(profile_path: Path | None, as_json: bool, **given: Any) -> None:
     Example:
       onboard doctor --profile robot.toml
     """
-    from onboard.pit.doctor import examine
+    from onboard.diagnostics.doctor import examine
 
     findings = []
     for finding in examine(profile_path, given):

@@ -5,6 +5,8 @@ import sys
 import threading
 import time
 import traceback
+import weakref
+from queue import Empty, SimpleQueue
 
 from onboard.brain.setup import Setup
 from onboard.players.strategy import RunningStrategy, StrategyClass, StrategyError
@@ -22,47 +24,64 @@ class SlowStepError(StrategyError):
     """A step has not returned in time."""
 
 
+class _Worker:
+    """A thread that answers views until it is sent None."""
+
+    def __init__(self, strategy: RunningStrategy) -> None:
+        self.views: SimpleQueue[View | None] = SimpleQueue()
+        self.answers: SimpleQueue[Drive | StrategyError] = SimpleQueue()
+        self.strategy = strategy
+        self.thread = threading.Thread(target=self._answer, name="strategy", daemon=True)
+        self.thread.start()
+
+    def _answer(self) -> None:
+        while view := self.views.get():
+            try:
+                self.answers.put(self.strategy.step(view))
+            except StrategyError as error:
+                self.answers.put(error)
+
+
 class TimedStrategy(RunningStrategy):
     def __init__(self, strategy: StrategyClass, setup: Setup, seconds: float) -> None:
         super().__init__(strategy, setup)
         self._seconds = seconds
-        self._late: tuple[threading.Thread, float, SlowStepError] | None = None
+        self._late: tuple[float, SlowStepError] | None = None
+        self._start_worker()
+
+    def reset(self) -> None:
+        self._worker.strategy.reset()
 
     def step(self, view: View) -> Drive:
-        self._await_late_step()
-        answers: list[Drive | StrategyError] = []
-        thread = threading.Thread(target=self._answer, args=(view, answers), name="strategy", daemon=True)
-        thread.start()
-        thread.join(self._seconds)
-        if not answers:
-            self._late = thread, time.monotonic(), (slow := self._slow(thread))
-            raise slow
-        if isinstance(answer := answers[0], StrategyError):
+        if self._late:
+            self._replace_worker(*self._late)
+        self._worker.views.put(view)
+        try:
+            answer = self._worker.answers.get(timeout=self._seconds)
+        except Empty:
+            self._late = time.monotonic(), (answer := self._slow())
+            self._dismiss_worker()
+        if isinstance(answer, StrategyError):
             raise answer
         return answer
 
-    def _answer(self, view: View, answers: list[Drive | StrategyError]) -> None:
-        try:
-            answers.append(super().step(view))
-        except StrategyError as error:
-            answers.append(error)
+    def _start_worker(self) -> None:
+        self._worker = _Worker(RunningStrategy(self._class, self._setup))
+        self._dismiss_worker = weakref.finalize(self, self._worker.views.put, None)
 
-    def _await_late_step(self) -> None:
+    def _replace_worker(self, since: float, error: SlowStepError) -> None:
         """Two steps never run at once. An endless loop is interrupted, and a call that blocks is waited for."""
-        if self._late is None:
-            return
-        thread, since, error = self._late
-        if not thread.is_alive():
+        if not (thread := self._worker.thread).is_alive():
             self._late = None
-            self.reset()
+            self._start_worker()
             return
         if time.monotonic() - since > _INTERRUPT_AFTER:
             ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(SystemExit))
         raise error.with_traceback(None)
 
-    def _slow(self, thread: threading.Thread) -> SlowStepError:
+    def _slow(self) -> SlowStepError:
         cause = f"`step` took over {self._seconds * 1000:.0f} ms"
-        running = sys._current_frames().get(thread.ident or 0)
+        running = sys._current_frames().get(self._worker.thread.ident or 0)
         own = [frame for frame in traceback.extract_stack(running) if frame.filename == self.file] if running else []
         if not own:
             return SlowStepError(self.file, cause, _REMEDY)

@@ -7,13 +7,14 @@ from onboard.brain.controller import Controller, Decision, Player, player_of
 from onboard.brain.match.player import action_words
 from onboard.brain.match.steering import CHOICES
 from onboard.brain.policy import AnyPolicy, MatchPolicy, Policy
-from onboard.brain.senses import infrared_ball, mate_by_radio, senses_from, with_odometry
+from onboard.brain.senses import infrared_ball, senses_from, with_odometry
 from onboard.brain.settings import robot_number
 from onboard.brain.setup import Setup
 from onboard.brain.signals import UNSEEN, Motion, Senses
 from onboard.match.deadline import STEP_SECONDS, TimedStrategy
 from onboard.match.equipment import Build, build_of, field_for, limits_for, within
 from onboard.match.settings import Limits
+from onboard.match.teammate import mate_by_radio
 from onboard.match.ticks import Situation
 from onboard.players.strategy import StrategyPlayer
 from onboard.players.teams import Team

@@ -2,8 +2,11 @@
 
 import math
 
+from onboard.brain.belief.others import has_mate
+from onboard.brain.belief.state import Belief
 from onboard.brain.controller import Controller
-from onboard.brain.signals import NO_READING, Report
+from onboard.brain.senses import polar_at
+from onboard.brain.signals import NO_READING, Polar, Report
 from onboard.radio.link import Radio
 from onboard.radio.message import ATTACKS, Message
 
@@ -19,6 +22,15 @@ def hear(radio: Radio, now: float) -> Report:
     # The radio has added the time on the way, which the belief allows for by itself.
     age_ms = round(1000 * (message.ball_age - radio.round_trip / 2)) if message.ball_seen else NO_READING
     return Report(True, bool(message.playing), bool(message.located), x, y, bool(message.held), age_ms, *ball)
+
+
+def mate_by_radio(belief: Belief) -> Polar:
+    """The sighting that the teammate's band would give."""
+    pose, mate = belief.pose, belief.mate
+    if not (has_mate(belief) and pose.located):
+        return Polar()
+    x, y = mate.x - pose.x, mate.y - pose.y
+    return polar_at(math.atan2(y, x) - math.atan2(pose.sin, pose.cos), math.hypot(x, y))
 
 
 def message_of(controller: Controller, attack: str | None, playing: bool) -> Message:

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from onboard.pit.findings import Finding
-from onboard.pit.install import check_install
+from onboard.diagnostics.findings import Finding
+from onboard.diagnostics.install import check_install
 
 
 def examine(profile_path: Path | None, given: dict[str, Any]) -> Iterator[Finding]:
     install = list(check_install())
     yield from install
     if all(finding.result != "fail" for finding in install):
-        from onboard.pit.checks import check_robot  # It needs the libraries that were just checked.
+        from onboard.diagnostics.checks import check_robot  # It needs the libraries that were just checked.
 
         yield from check_robot(profile_path, given)

@@ -5,7 +5,7 @@ import platform
 from collections.abc import Iterator
 from importlib import metadata
 
-from onboard.pit.findings import Finding
+from onboard.diagnostics.findings import Finding
 
 _FROM_APT = {"numpy": "python3-numpy", "cv2": "python3-opencv", "PIL": "python3-pil", "serial": "python3-serial"}
 _FROM_PIP = ("cobs", "mcap", "msgpack", "msgspec", "zstandard")

@@ -15,6 +15,8 @@ from onboard.brain.policy import Policy
 from onboard.brain.settings import robot_number
 from onboard.cameras.frames import CameraFault, EndOfFrames
 from onboard.cameras.sources import live_device, open_camera
+from onboard.diagnostics.findings import Finding
+from onboard.diagnostics.trial import try_strategy
 from onboard.images import Image
 from onboard.match.controls.ends import QUESTION, open_ends
 from onboard.match.controls.referees import UNHEARD, Call, SerialReferee, open_referee
@@ -24,8 +26,6 @@ from onboard.match.launch.narrator import fault_names
 from onboard.match.launch.options import Launch, launch_of
 from onboard.match.launch.readiness import Problem, readiness
 from onboard.match.loop import FRAME_PATIENCE, OLDEST_FRAME
-from onboard.pit.findings import Finding
-from onboard.pit.trial import try_strategy
 from onboard.players.teams import open_team
 from onboard.profile import Profile, load_profile
 from onboard.radio.check import check_radio
