@@ -241,3 +241,12 @@ def test_a_stored_log_of_format_1_opens_whole():
     assert tick.situation().scene.ball.pixel == pytest.approx((495, 240), abs=2)
     assert entries[-1].tick.situation()[:2] == (None, "blue")
     assert entries[-1].tick.situation().status == Status(ball_held=True, line=-700, battery=12_000)
+
+
+def test_a_stored_log_of_format_2_opens_whole():
+    reader = LogReader(Path(__file__).parents[1] / "fixtures" / "log-2.mcap")
+    situations = [entry.tick.situation() for entry in reader.entries()]
+    assert (len(situations), reader.finished, reader.policy, reader.team().name) == (50, True, None, "striker-keeper")
+    heard = [situation.radio for situation in situations if situation.radio.heard]
+    assert (len(heard), heard[-1].x, heard[-1].ball_y, heard[-1].ball_age_ms) == (24, -413, 265, 0)
+    assert situations[-1].status[-4:] == (700, (300, -100), -900, 4000)
