@@ -21,9 +21,12 @@ _TICKS_PER_PROGRESS_LINE = 1800
     help="Ask what this policy, script or FILE.py would have done.",
 )
 @click.option("--video", type=PATH, help="Save an annotated video: NAME.mp4 or NAME.avi.")
+@click.option("--replay", "page", type=PATH, help="Save a web page that shows what the robot believed: NAME.html.")
 @click.option("--mend", type=PATH, help="Save a copy with an index, of a log that a pulled battery cut off.")
 @json_option
-def command(log: Path, policy_path: Path | None, video: Path | None, mend: Path | None, as_json: bool) -> None:
+def command(
+    log: Path, policy_path: Path | None, video: Path | None, page: Path | None, mend: Path | None, as_json: bool
+) -> None:
     """Run a log through the robot's code again, and show faults and any command that differs.
 
     LOG is a file, or a folder whose newest log is meant. The exit status is 1 if a command differs.
@@ -40,14 +43,19 @@ def command(log: Path, policy_path: Path | None, video: Path | None, mend: Path 
     from onboard.logs.version import this_version
     from onboard.logs.video import filmed
     from onboard.players.teams import open_team
+    from onboard.support.files import refuse_to_overwrite
+    from onboard.viewer.logs import paged
+    from onboard.viewer.page import check_page_path
 
     reader = LogReader(newest_log(log) if log.is_dir() else log)
-    if video and video.resolve() == reader.path.resolve():
-        raise click.UsageError("--video needs a file of its own, not the log.")
+    refuse_to_overwrite([path for path in (video, page) if path], [reader.path])
+    if page:
+        check_page_path(page)
     if mend:
         check_new_log(mend)
     team, recorded_by = open_team(policy_path) if policy_path else reader.team(), reader.header.version
-    ticks = replay(reader.entries(), reader.pilot(team), compare=team is not None)
+    ticks = replay(reader.entries(), pilot := reader.pilot(team), compare=team is not None)
+    ticks = paged(ticks, pilot, reader.path.name, page) if page else ticks
     comparison = Comparison()
     for tick in filmed(ticks, reader, video) if video else ticks:
         comparison.add(tick)
@@ -67,7 +75,7 @@ def command(log: Path, policy_path: Path | None, video: Path | None, mend: Path 
     if recorded_by != this_version():
         versions = f"Another version of omnipass recorded this log: {recorded_by}, and this is {this_version()}."
         say(f"{versions} The two may give different commands.")
-    if team is None and not (video or mend):
+    if team is None and not (video or page or mend):
         cause = f"was played by the strategy {reader.header.strategy or reader.header.script}, and a log holds no code"
         raise InputError(reader.path, cause, "To compare its commands, name that file again with --policy FILE.py.")
     if log.is_dir() and not comparison.played:
@@ -76,8 +84,8 @@ def command(log: Path, policy_path: Path | None, video: Path | None, mend: Path 
         say(f"Skipped {reader.damaged_chunks} damaged parts of the log, each about a second long.")
     if not reader.finished:
         say("The log was cut off, so its last second may be missing. --mend saves a copy with an index.")
-    if written := [path for path in (video, mend) if path]:
-        then = "watch it beside docs/troubleshooting.md" if video else "open it in Foxglove"
+    if written := [path for path in (video, page, mend) if path]:
+        then = "watch it beside docs/troubleshooting.md" if video or page else "open it in Foxglove"
         say(f"Wrote {' and '.join(map(str, written))}. Next: {then}.")
     else:
         say(f"Next, to watch it: onboard replay {quoted(reader.path)} --video match.mp4")

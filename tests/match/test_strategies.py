@@ -180,6 +180,8 @@ def test_one_file_runs_through_every_command_and_a_log_never_runs_it(tmp_path):
     for log in (reader.path, tmp_path / "forged.mcap"):
         refused = onboard("replay", log)
         assert (refused.exit_code, "--policy FILE.py" in refused.output) == (1, True)
+    assert onboard("replay", reader.path, "--replay", tmp_path / "match.html").exit_code == 0
+    assert (tmp_path / "match.html").stat().st_size
     readiness(replace(make_profile(), run=RunOptions(policy=str(mine))), options["profile"])
     assert not mine.with_suffix(".ran").exists()
     same = onboard("replay", reader.path, "--policy", mine)

@@ -37,7 +37,10 @@ class Outcome(NamedTuple):
     log: MatchLog
 
 
-def run_match(profile: Profile, profile_path: Path, launch: Launch) -> Outcome:
+def run_match(
+    profile: Profile, profile_path: Path, launch: Launch, until: Callable[[Match], bool] = lambda match: False
+) -> Outcome:
+    """Play until a signal comes, the frames end, or `until` says so after a tick."""
     require_all(launch)
     options = launch.options
     assert options.policy and options.role is not None and options.port and options.referee
@@ -89,6 +92,8 @@ def run_match(profile: Profile, profile_path: Path, launch: Launch) -> Outcome:
                     narrator.follow_radio(radio, tick.time)
                 if tick.situation.stop is Stop.SHUTDOWN:
                     break
+                if until(match):
+                    match.shut_down()
         ends.forget()
     return Outcome(match.timings, narrator.played, dict(narrator.stops), narrator.stood, log)
 
