@@ -38,7 +38,12 @@ def paged(ticks: Iterable[Replayed], pilot: Pilot, title: str, path: Path) -> It
                 command.forward, command.left, command.turn, command.kick, command.auto_kick, command.dribbler
             )
             row["action"] = stopped if tick.stop else pilot.action_words(tick.action)
-            if explainer and isinstance(player, MatchPlayer) and replayed.command and not tick.stop:
+            if (
+                explainer
+                and isinstance(player, MatchPlayer)
+                and replayed.command
+                and not (tick.stop or replayed.differs)
+            ):
                 row |= reasons_row(explainer.reasons(player.values))
             track.add(seconds, row)
             kept_at = seconds

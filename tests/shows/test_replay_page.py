@@ -9,9 +9,12 @@ from playwright.sync_api import expect
 
 from onboard.logs.reader import LogReader
 from onboard.logs.replay import replay
+from onboard.logs.writer import MatchLog
 from onboard.players.teams import Team, open_team
 from onboard.viewer.logs import paged
 from tests.calibration.browser import PHONE, launching
+from tests.match.drawn import draw
+from tests.match.rig import Rig, make_profile
 from tests.needs import need_tool
 from tests.shows.policies import match_policy
 from tests.shows.test_play import PUSHER
@@ -170,3 +173,22 @@ def test_a_log_gives_the_same_page_without_the_truth(chromium, tmp_path):
         expect(page.locator("#action")).to_have_text(pilot.action_words(first.entry.tick.action))
         forward = numbers(page.locator("#drive").text_content())[0]
         assert forward == pytest.approx(first.entry.tick.command.forward / 1000, abs=0.03)
+
+
+def test_a_match_policys_log_shows_its_reasons_and_a_lost_robot(chromium, tmp_path):
+    policy, path = match_policy(), tmp_path / "log.html"
+    with closing(MatchLog(tmp_path, policy, make_profile(), "passer")) as log, Rig(log=log, policy=policy) as rig:
+        rig.image = draw(ball=(0, 0.3))
+        rig.run(30)
+    reader = LogReader(log.path)
+    pilot = reader.pilot()
+    list(paged(replay(reader.entries(), pilot), pilot, "log", path))
+    with viewing(chromium, path) as page:
+        page.locator("#events li", has_text="Playing").last.click()
+        for _ in range(8):
+            page.keyboard.press("ArrowRight")
+        assert belief(page, "Itself")[0] == "lost"
+        assert belief(page, "Ball")[0].endswith("m away")
+        assert page.locator("#action").text_content().startswith("fetch the ball")
+        assert page.locator("#choices h3 b").first.text_content() == "fetch the ball"
+        assert colour_at(page, 0, 0.05) == [0xEB, 0x6E, 0xDC]
