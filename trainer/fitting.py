@@ -63,6 +63,9 @@ class Fit:
     def memory(self) -> dict[str, NDArray[Any]]:
         return {**self.learner.memory(), "best_tables": self.best_tables}
 
+    def notes(self) -> dict[str, float]:
+        return self.learner.notes()
+
     def advance(self) -> None:
         """Learn for one stage, then try the table on practice episodes and keep it if it is the best yet."""
         start = time.perf_counter()

@@ -49,6 +49,9 @@ class MatchFit:
     def memory(self) -> dict[str, NDArray[Any]]:
         return self.learner.memory()
 
+    def notes(self) -> dict[str, float]:
+        return {"rating": round(self.curve[-1][1])}
+
     def advance(self) -> None:
         start = time.perf_counter()
         progress = self.learner.learn(len(self.curve))

@@ -95,10 +95,10 @@ def command(
         say(saved.note)
     if as_json:
         spent = {"training_episodes": fit.episodes, "ticks": fit.ticks, "seconds": fit.seconds}
-        print_json({**saved.score, **spent, **fit.learner.notes(), "finished": fit.finished, "file": str(saved.path)})
+        print_json({**saved.score, **spent, **fit.notes(), "finished": fit.finished, "file": str(saved.path)})
     else:
         click.echo(f"Against the script {YARDSTICK}, which it never met in training: {score}" if is_match else score)
-        for name, value in fit.learner.notes().items():
+        for name, value in fit.notes().items():
             click.echo(f"{name.replace('_', ' ')}: {value:g}")
     if curve:
         from trainer.pictures.charts import draw_curve

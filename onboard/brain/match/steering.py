@@ -102,7 +102,9 @@ def _spot(choice: Choice, belief: Belief, setup: Setup, ball_x: float, ball_y: f
 def _velocity(choice: Choice, belief: Belief, setup: Setup, x: float, y: float) -> tuple[float, float]:
     move, ball, held = choice.move, belief.ball, belief.held != 0
     away = abs(ball.x - x) + abs(ball.y - y)
-    ball_x, ball_y = ball_ahead(belief, setup, delay_of(belief, setup) + setup.lag + min(0.4 * away / setup.speed, 0.3))
+    ball_x, ball_y = ball_ahead(
+        belief, setup, delay_of(belief, setup) + setup.lag + min(0.4 * away / (setup.speed + 1e-6), 0.3)
+    )
     to_x, to_y = (0.5 * setup.length if held else ball_x) - x, (belief.opening_y if held else ball_y) - y
     line_x, line_y, distance = unit(to_x, to_y)
     along = 1.0 if (move <= 1) | (move == 7) else -1.0 if (move >= 3) & (move <= 5) else 0.0
@@ -121,6 +123,18 @@ def _velocity(choice: Choice, belief: Belief, setup: Setup, x: float, y: float) 
     return (vx, vy) if (move < _STOP) | (move == _CURVE) else (to_x, to_y) if move > _STOP else (0.0, 0.0)
 
 
+def _spare_own_goal(belief: Belief, setup: Setup, x: float, y: float, vx: float, vy: float) -> tuple[float, float]:
+    """Do not bump the ball toward the own goal. A dribbler that faces it will catch it, and may come at any speed."""
+    ball_x, ball_y = ball_ahead(belief, setup, delay_of(belief, setup))
+    line_x, line_y, distance = unit(ball_x - x, ball_y - y)
+    along, across = rotate(-setup.goal_x - ball_x, -ball_y, line_x, -line_y)
+    catches = (line_x * belief.pose.cos + line_y * belief.pose.sin > 0.9) & (setup.catch_speed > 0.0)
+    risky = (along > 0.0) & (abs(across) < 0.6 * setup.goal_width + 0.3 * along) & (belief.held == 0) & (not catches)
+    allowed = 3.0 * max(distance - 1.5 * (setup.radius + setup.ball_radius), 0.0)
+    excess = max(vx * line_x + vy * line_y - allowed, 0.0) if risky else 0.0
+    return vx - excess * line_x, vy - excess * line_y
+
+
 def _target(choice: Choice, belief: Belief, setup: Setup, x: float, y: float) -> tuple[float, float]:
     """The way from the robot to what a shot aims at."""
     face, side = choice.face, choice.mirror if (choice.face == _NEAR) | (choice.face == _NEAR_WALL) else -choice.mirror
@@ -136,6 +150,7 @@ def steer(choice: Choice, belief: Belief, setup: Setup) -> Motion:
     x, y = place_on_arrival(belief, setup)
     cos, sin = heading_for_driving(belief, setup)
     vx, vy = _velocity(choice, belief, setup, x, y)
+    vx, vy = _spare_own_goal(belief, setup, x, y, vx, vy)
     forward, left = rotate(vx, vy, cos, -sin)
 
     target_x, target_y = _target(choice, belief, setup, x, y)

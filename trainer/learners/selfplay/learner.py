@@ -139,6 +139,3 @@ class SelfPlay:
     def memory(self) -> dict[str, NDArray[Any]]:
         learned = {"weights": self.actor.weights, "moments": self.actor.moments, "baseline": self._baselines[0].values}
         return {**learned, "snapshots": self._snapshots, "ratings": self._ratings}
-
-    def notes(self) -> dict[str, float]:
-        return {}
