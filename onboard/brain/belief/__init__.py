@@ -5,7 +5,13 @@ from onboard.brain.belief.state import Belief
 from onboard.brain.setup import Setup
 from onboard.brain.signals import Senses
 
-FOLLOW_SELF = (motion.reckon, pose.correct_by_goal, pose.correct_by_own_goal, pose.correct_by_line)
+FOLLOW_SELF = (
+    motion.pass_commands,
+    motion.reckon,
+    pose.correct_by_goal,
+    pose.correct_by_own_goal,
+    pose.correct_by_line,
+)
 """Then `pose.relocate`, if `pose.is_lost`."""
 FOLLOW_BAND = (others.follow_band,)
 FOLLOW_PLAY = (ball.follow_ball, ball.follow_opening, others.hear_mate, others.follow_robots, ball.follow_hidden_ball)

@@ -53,7 +53,7 @@ def hear_mate(belief: Belief, senses: Senses, setup: Setup) -> None:
     _move(mate, x, y, gain if heard & (radio.located != 0) & (belief.pose.located != 0) else 0.0)
     if heard:
         mate.age = 0.0 if radio.playing else LONG_AGO
-        belief.mate_held = radio.held
+        belief.mate_held, belief.mate_stopped = radio.held, radio.playing == 0
     belief.mate_held = (belief.mate_held != 0) & (mate.age < 0.3)
 
 

@@ -16,6 +16,22 @@ class Velocity:
 
 
 @dataclass(slots=True)
+class Commands:
+    """The latest commands, newest first, about a thirtieth of a second apart. Compiled code can keep no list."""
+
+    a: Velocity = field(default_factory=Velocity)
+    b: Velocity = field(default_factory=Velocity)
+    c: Velocity = field(default_factory=Velocity)
+    d: Velocity = field(default_factory=Velocity)
+    e: Velocity = field(default_factory=Velocity)
+    f: Velocity = field(default_factory=Velocity)
+    g: Velocity = field(default_factory=Velocity)
+    h: Velocity = field(default_factory=Velocity)
+    waited_s: float = 0.0
+    """Since they last moved up."""
+
+
+@dataclass(slots=True)
 class Pose:
     """While the robot is not located, this drifts by its own motion alone, so near things keep their bearings."""
 
@@ -76,7 +92,9 @@ class Belief:
     held: bool = False
     sent: Velocity = field(default_factory=Velocity)
     """The last command."""
+    commands: Commands = field(default_factory=Commands)
     on_its_way: Velocity = field(default_factory=Velocity)
+    """The mean of the commands that have not reached the wheels yet."""
     arrived: Velocity = field(default_factory=Velocity)
     """The command that the wheels are following, which is older by the robot's delay."""
     velocity: Velocity = field(default_factory=Velocity)
@@ -96,6 +114,8 @@ class Belief:
     """Its age counts from its last message, or from when its band was last seen."""
     mate_sighted_s: float = LONG_AGO
     mate_held: bool = False
+    mate_stopped: bool = False
+    """Whether its last message said that it is not playing."""
     first: Track = field(default_factory=Track)
     """The other robots, like `second` and `third`, in no order."""
     second: Track = field(default_factory=Track)

@@ -19,8 +19,8 @@ ROLES = (
     "farther from the ball than its teammate",
     "much farther from the ball than its teammate",
     "its teammate holds the ball",
-    "alone, as robot 0",
-    "alone, as robot 1",
+    "alone, or robot 0 with no word from its teammate",
+    "robot 1 with no word from its teammate",
     "holding the ball",
 )
 _MUCH = 0.12
@@ -157,7 +157,7 @@ def describe(features: Features, belief: Belief, setup: Setup) -> None:
     behind = distance - length(mate.x - ball_x, mate.y - ball_y)
     role = 0.0 + (behind > -_MUCH * far) + (behind > 0.0) + (behind > _MUCH * far)
     role = 4.0 if belief.mate_held else role
-    role = role if with_mate else 5.0 + setup.number
+    role = role if with_mate else 5.0 if belief.mate_stopped else 5.0 + setup.number
     features.role = 7.0 if held else role
     features.ball_age = min(ball.age, 4.0)
     features.ball_x, features.ball_y, features.ball_range = ball_x, mirror * ball_y, distance

@@ -22,7 +22,7 @@ def tables_for(setup: Setup) -> tuple[Table, ...]:
     def radii(*counts: float) -> tuple[float, ...]:
         return times(setup.radius, *counts)
 
-    role, duty, held = (0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5), (1.5, 4.5, 6.5), (6.5,)
+    role, duty, held = (0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5), (1.5, 4.5, 5.5, 6.5), (6.5,)
     x3, x5, x7 = along(-0.3, 0.3), along(*both_ways(0.18, 0.55)), along(*both_ways(0.14, 0.42, 0.7))
     y3, attack = across(0.25, 0.6), along(-0.2, 0.2, 0.5)
     range4, range6 = radii(2.2, 4.4, 8), radii(1.8, 2.8, 4.4, 7.5, 12)

@@ -26,14 +26,14 @@ class SelfPlaySettings(Settings, frozen=True):
     gamma: Share = 0.99
     """The discount for each decision, like `lambda`."""
     lambda_: Share = field(default=0.93, name="lambda")
-    entropy: Share = 0.006
+    entropy: Share = 0.005
     """A bonus for keeping choices open, which fades to nothing as training ends."""
     progress: Reward = 0.05
     """The reward for each metre that the ball moves toward the goal. It fades to a tenth. A goal is worth 1."""
     sent_off: Reward = -1.0
     foul: Reward = -0.15
     """For pushing and for multiple defence."""
-    own_goal: Reward = -0.5
+    own_goal: Reward = -1.0
     """On top of the goal that is conceded."""
     newest_share: Share = 0.5
     """The share of the worlds in which the policy plays itself. In the rest it plays a frozen snapshot."""

@@ -38,7 +38,8 @@ def start(memory: Memory, constants: Constants, rules: Rules, i: int) -> None:
         left_out = chance < mix.alone and role == (chance + chance < mix.alone)
         size = laws.away_robots if team else laws.home_robots
         robot.match.in_team[i] = role < size and not (left_out and size == TEAM)
-        robot.outage[i] = SILENT if uniform(key, 12 + team, ZERO, ONE) < laws.silent else 0
+        silent = uniform(key, 12 + team, ZERO, ONE) < laws.silent or not robot.match.in_team[i]
+        robot.outage[i] = SILENT if silent else 0
         robot.sight_scale[i] = f32(uniform(key, 14 + team, ZERO, ONE) >= laws.blind)
     line_up(memory, constants.arena, laws, i, pitch.episode[i] % 2, uniform(key, 1, ZERO, ONE) < mix.anywhere)
 
