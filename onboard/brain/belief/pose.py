@@ -129,13 +129,13 @@ def correct_by_line(belief: Belief, senses: Senses, setup: Setup) -> None:
     # A robot comes to a line from the open field, so the side from which it first felt it is a strong hint.
     first = -1.0 if crossed else 1.0
     area_cost = abs(area_miss) + _FAR_FROM_LINES * (1.0 - abs(toward_area) + 1.5 * (first * toward_area < -_ALONG))
-    end_cost = abs(end_miss) if abs(line_x) > _ALONG else 1.0
+    end_cost = abs(end_miss) + _FAR_FROM_LINES * (abs(pose.y) < setup.area_y) if abs(line_x) > _ALONG else 1.0
     side_cost = abs(side_miss) + _FAR_FROM_LINES * (first * line_y < 0.0) if abs(line_y) > _ALONG else 1.0
     outer_cost = min(end_cost, side_cost)
     dx = end_miss if end_cost < _FAR_FROM_LINES else 0.0
     dy = side_miss if (side_cost < _FAR_FROM_LINES) | (side_cost < end_cost) else 0.0
     dx, dy = (area_miss * area_x, area_miss * area_y) if area_cost < outer_cost else (dx, dy)
-    felt, near = (seen != NO_LINE) & (pose.located != 0), min(area_cost, outer_cost) < 1.6 * _FAR_FROM_LINES
+    felt, near = (seen != NO_LINE) & (pose.located != 0), min(area_cost, outer_cost) < 2.2 * _FAR_FROM_LINES
     pose.x += _LINE_GAIN * end * dx if felt & near else 0.0
     pose.y += _LINE_GAIN * side * dy if felt & near else 0.0
     pose.doubt_s += belief.dt if felt & (not near) else 0.0

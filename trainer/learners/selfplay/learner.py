@@ -97,21 +97,12 @@ class SelfPlay:
 
     def _round(self, count: int, done: float) -> None:
         settings, newest = self.settings, count * _DECISIONS_A_ROUND % (_DECISIONS_A_ROUND + 1)
-        entropy, progress = settings.entropy * max(1 - 1.1 * done, 0), settings.progress * max(1 - 1.5 * done, 0.1)
-        rates = Rates(
-            *map(
-                f32,
-                (
-                    settings.gamma,
-                    settings.lambda_,
-                    entropy,
-                    progress,
-                    settings.sent_off,
-                    settings.foul,
-                    settings.own_goal,
-                ),
-            )
-        )
+        faded = {
+            "entropy": settings.entropy * max(1 - 1.1 * done, 0),
+            "progress": settings.progress * max(1 - 1.5 * done, 0.1),
+            "holding": settings.holding * max(1 - 1.5 * done, 0),
+        }
+        rates = Rates(*(f32(faded.get(name, getattr(settings, name))) for name in Rates._fields))
 
         def play(shard: int) -> None:
             scratch = np.empty((SCRATCH_ROWS, LANES), np.float32)

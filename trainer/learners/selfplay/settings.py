@@ -30,14 +30,16 @@ class SelfPlaySettings(Settings, frozen=True):
     """A bonus for keeping choices open, which fades to nothing as training ends."""
     progress: Reward = 0.05
     """The reward for each metre that the ball moves toward the goal. It fades to a tenth. A goal is worth 1."""
+    holding: Reward = 0.025
+    """The reward for each decision at which the team holds the ball. It fades to nothing."""
     sent_off: Reward = -1.0
     foul: Reward = -0.15
     """For pushing and for multiple defence."""
     own_goal: Reward = -1.0
     """On top of the goal that is conceded."""
-    newest_share: Share = 0.5
+    newest_share: Share = 0.25
     """The share of the worlds in which the policy plays itself. In the rest it plays a frozen snapshot."""
-    quirks: Annotated[float, Meta(ge=0, le=20)] = 3.0
+    quirks: Annotated[float, Meta(ge=0, le=20)] = 6.0
     """How strongly a snapshot is given random likes and dislikes, so that the policy meets more styles than its own."""
     snapshots: Annotated[int, Meta(ge=1, le=100)] = 20
     """How many of the latest are kept."""
