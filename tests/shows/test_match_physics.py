@@ -263,8 +263,8 @@ def test_the_radio_has_outages_of_seconds():
     assert silences.sum() / (119 * LANES) == pytest.approx(0.05, rel=0.3)
 
 
-def sightings(robots):
-    scene = free(robots, changes={"errors.range_bias": 0}, lanes=LANES)
+def sightings(robots, false_robots=0):
+    scene = free(robots, changes={"errors.range_bias": 0, "errors.false_robots": false_robots}, lanes=LANES)
     seen = scene.robots[0]["senses"]["robots"]
     log = np.array(
         [
@@ -288,3 +288,8 @@ def test_an_opponent_within_a_metre_is_seen_in_four_frames_of_five():
 def test_far_and_hidden_robots_are_not_seen():
     _, ranges = sightings({0: (-0.6, 0), 2: (-0.2, 0), 3: (0.2, 0), 1: (0.3, 0.6)})
     assert 0.3 < ranges.max() < 0.5
+
+
+def test_now_and_then_a_robot_is_seen_that_is_not_there():
+    _, ranges = sightings({0: (0, 0)}, false_robots=0.05)
+    assert (ranges != UNSEEN).any(axis=1).mean() == pytest.approx(0.05, abs=0.015)
