@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks.running import run
 from onboard.players.teams import Team, open_team
-from trainer.learners.selfplay.settings import SelfPlaySettings
+from trainer.learners.selfplay.settings import USUAL_EPISODES
 from trainer.matches import play_series
 from trainer.scenarios import changed, load_scenario
 from trainer.world.batch import Phases
@@ -28,11 +28,10 @@ HARDER = {
     "no radio": {"radio.rate": 0},
     "no opponents in sight": {"camera.robot_sight": 0},
 }
-EPISODES = SelfPlaySettings().episodes
 OTHERS = {
     "network": ("--model", "network"),
     "frozen-only": ("--set", "learners.self-play.newest_share=0"),
-    "four-times": ("--episodes", 4 * EPISODES),
+    "four-times": ("--episodes", 4 * USUAL_EPISODES["table"]),
 }
 
 
@@ -40,7 +39,9 @@ def trained(folder: Path, name: str, *options: object) -> Team:
     path = folder / f"{name}.msgpack"
     if not path.exists():
         fit = run("trainer", "fit", "junior-match", "--out", path, "--json", *options)
-        print(f"{name}: {fit.seconds:.0f} s, {fit.megabytes:.0f} MB, a file of {path.stat().st_size / 1000:.0f} KB")
+        print(
+            f"{name}: {fit.seconds:.0f} s ({fit.processor_seconds:.0f} processor seconds), {fit.megabytes:.0f} MB, a file of {path.stat().st_size / 1000:.0f} KB"
+        )
     return open_team(path)
 
 

@@ -108,9 +108,8 @@ def _slow_early(
     before_area, beside_area = area_x - along, across - area_y
     # Which face of the area the robot would meet depends on where it comes from.
     in_front = area_x - end * here_x > side * here_y - area_y
-    clear = (before_area > 0.0) & (not in_front) | (beside_area > 0.0) & in_front
-    ahead = min(before_area, rules.limit_x - along) if in_front != clear else rules.limit_x - along
-    inward = rules.limit_y + across if in_front != clear else beside_area
+    ahead = min(before_area, rules.limit_x - along) if in_front else rules.limit_x - along
+    inward = rules.limit_y + across if in_front else beside_area
     to_side = min(max(side * vy, -_allowed(rules, inward)), _allowed(rules, rules.limit_y - across))
     return end * min(end * vx, _allowed(rules, ahead)), side * to_side
 

@@ -19,7 +19,7 @@ from trainer.learners.selfplay.actors import Actor, Network, Tables
 from trainer.learners.selfplay.baseline import ROBOTS, improve, new_baselines
 from trainer.learners.selfplay.credit import SCRATCH_ROWS, Rates, assign_credit
 from trainer.learners.selfplay.design import tables_for
-from trainer.learners.selfplay.settings import SelfPlaySettings
+from trainer.learners.selfplay.settings import USUAL_EPISODES, SelfPlaySettings
 from trainer.methods import SELF_PLAY
 from trainer.scenarios import MatchScenario
 from trainer.workers import Workers
@@ -54,7 +54,8 @@ class SelfPlay:
         self._chooser = chooser._replace(weights=self.actor.weights, exploring=1)
 
         self.ticks_a_round = _BATCHES * LANES * _DECISIONS_A_ROUND * chooser.period
-        self._rounds = math.ceil(settings.episodes * scenario.training.episode_s * fps / self.ticks_a_round)
+        episodes = settings.episodes or USUAL_EPISODES[settings.model]
+        self._rounds = math.ceil(episodes * scenario.training.episode_s * fps / self.ticks_a_round)
         self.stages = min(max(self._rounds // _LEAST_ROUNDS, 1), _MOST_STAGES)
         self._batches = [
             MatchBatch(scenario, seed, training=True, recorded=_DECISIONS_A_ROUND + 1, tables=len(tables))

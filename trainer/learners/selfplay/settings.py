@@ -7,13 +7,16 @@ from msgspec import Meta, field
 from onboard.support.settings import Settings
 from trainer.scenarios.schema import Reward, Share
 
+USUAL_EPISODES = {"table": 300_000, "network": 130_000}
+"""Each takes about two minutes on two cores."""
+
 Step = Annotated[float, Meta(gt=0, le=10)]
 
 
 class SelfPlaySettings(Settings, frozen=True):
     model: Literal["table", "network"] = "table"
-    episodes: Annotated[int, Meta(ge=1, le=10**9)] = 300_000
-    """Counted as if each lasted its whole `training.episode_s`."""
+    episodes: Annotated[int, Meta(ge=1, le=10**9)] | None = None
+    """Counted as if each lasted its whole `training.episode_s`. With none given, the model's USUAL_EPISODES."""
     hidden: Annotated[tuple[Annotated[int, Meta(ge=1, le=256)], ...], Meta(min_length=1, max_length=4)] = (64, 64)
     alpha: Step = 0.03
     """The step for tables."""
