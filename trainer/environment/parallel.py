@@ -9,11 +9,10 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
-from onboard.brain.settings import ROLES
 from trainer.environment.batched import Worlds
+from trainer.environment.matches import MatchWorlds
 from trainer.pictures.field import FieldView
-from trainer.scenarios import Scenario
-from trainer.world.observing import OBSERVATIONS
+from trainer.scenarios import AnyScenario
 from trainer.world.outcomes import NOT_YET, Ending
 
 Observations = dict[str, NDArray[np.float32]]
@@ -21,36 +20,34 @@ Infos = dict[str, dict[str, Any]]
 
 
 class SoccerEnv(ParallelEnv):  # type: ignore[misc]
-    """The agents are "passer" and "shooter". The options are those of `Worlds`."""
+    """The agents are "passer" and "shooter", or a match's "home_0" to "away_1". The options are those of `Worlds`."""
 
     metadata: ClassVar[dict[str, Any]] = {"name": "omnipass_v0", "render_modes": ["rgb_array"]}
 
     def __init__(
         self,
-        scenario: Scenario | str | Path = "midsize",
+        scenario: AnyScenario | str | Path = "midsize",
         *,
         continuous: bool = False,
         hold: int = 1,
         alone: str | None = None,
+        against: str | Path | None = None,
         training: bool = False,
         render_mode: str | None = None,
     ) -> None:
         if render_mode not in (None, "rgb_array"):
             raise ValueError(f"`render_mode` must be None or 'rgb_array', not {render_mode!r}")
         seed = int(np.random.default_rng().integers(1 << 62))
-        self.worlds = Worlds(
-            scenario, 1, seed, continuous=continuous, hold=hold, alone=alone, training=training, autoreset="next_step"
-        )
+        options: dict[str, Any] = {"continuous": continuous, "hold": hold, "alone": alone, "training": training}
+        options |= {"against": against} if against else {}
+        self.worlds: Worlds | MatchWorlds = Worlds(scenario, 1, seed, autoreset="next_step", **options)
         self.render_mode = render_mode
         self._view: FieldView | None = None
         self.metadata = {**self.metadata, "render_fps": 1 / (self.worlds.scenario.tick * hold)}  # type: ignore[misc]
-        self.possible_agents: list[str] = [alone] if alone else list(ROLES)
+        self.possible_agents: list[str] = [alone] if alone else list(self.worlds.robots)
         self.agents: list[str] = []
-        self._numbers: dict[str, int] = {role: number for number, role in enumerate(ROLES)}
-        farthest, count = self.worlds.scenario.camera.calibrated_range, len(self.worlds.action_names)
-        low = np.array([-name.endswith(("cos", "sin")) for name in OBSERVATIONS], np.float32)
-        most = {"range": farthest, "width": np.pi}
-        high = np.array([most.get(name.rpartition("_")[2], 1) for name in OBSERVATIONS], np.float32)
+        self._numbers: dict[str, int] = {role: number for number, role in enumerate(self.worlds.robots)}
+        (low, high), count = self._bounds(), len(self.worlds.action_names)
         self.observation_spaces = {agent: spaces.Box(low, high) for agent in self.possible_agents}
         self.action_spaces: dict[str, spaces.Space[Any]] = {
             agent: spaces.Box(-1, 1, (count,)) if continuous else spaces.Discrete(count)
@@ -78,12 +75,12 @@ class SoccerEnv(ParallelEnv):  # type: ignore[misc]
             raise RuntimeError("no episode is in play: call reset()")
         if actions.keys() != set(self.agents):
             raise ValueError(f"step() needs one action for each of {self.agents}, not for {list(actions)}")
-        step = self.worlds.step([[actions.get(role, self._idle)] for role in ROLES])
+        step = self.worlds.step([[actions.get(role, self._idle)] for role in self.worlds.robots])
         agents, observations, infos = self.agents, self._observations(), self._infos()
         for outcome in step.outcomes:
             self.agents = []
             for info in infos.values():
-                info.update(ending=Ending(outcome["ending"]).name.lower(), passed=bool(outcome["pass_tick"] != NOT_YET))
+                info.update(self._result(outcome))
         rewards = {agent: float(step.rewards[self._numbers[agent], 0]) for agent in agents}
         terminated, truncated = (dict.fromkeys(agents, bool(flag[0])) for flag in (step.terminated, step.truncated))
         return observations, rewards, terminated, truncated, infos
@@ -101,7 +98,22 @@ class SoccerEnv(ParallelEnv):  # type: ignore[misc]
     def _observations(self) -> Observations:
         return {agent: self.worlds.observations[self._numbers[agent], 0] for agent in self.agents}
 
+    def _bounds(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        names = self.worlds.observation_names
+        if isinstance(self.worlds, MatchWorlds):  # A lost robot's belief may lie anywhere.
+            return np.full(len(names), -np.inf, np.float32), np.full(len(names), np.inf, np.float32)
+        most = {"range": self.worlds.scenario.camera.calibrated_range, "width": np.pi}
+        low = np.array([-name.endswith(("cos", "sin")) for name in names], np.float32)
+        return low, np.array([most.get(name.rpartition("_")[2], 1) for name in names], np.float32)
+
+    def _result(self, outcome: Any) -> dict[str, Any]:
+        if isinstance(self.worlds, MatchWorlds):
+            return {"goals": tuple(outcome["goals"].tolist())}
+        return {"ending": Ending(outcome["ending"]).name.lower(), "passed": bool(outcome["pass_tick"] != NOT_YET)}
+
     def _infos(self) -> Infos:
+        if isinstance(self.worlds, MatchWorlds):
+            return {agent: {} for agent in self.agents}
         return {agent: {"state": int(self.worlds.states[self._numbers[agent], 0])} for agent in self.agents}
 
 
