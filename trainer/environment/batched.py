@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from onboard.brain.settings import ROLES
 from trainer.compiler.records import LANES
-from trainer.environment.base import EPISODES_A_BATCH, START, Autoreset, BaseWorlds, Step, opened
+from trainer.environment.base import START, Autoreset, BaseWorlds, Step, opened
 from trainer.environment.matches import MatchWorlds
 from trainer.evaluation import role_number
 from trainer.scenarios import AnyScenario, MatchScenario, Scenario, as_drill
-from trainer.world.batch import DrillBatch, Phases
+from trainer.world.batch import DrillBatch, Phases, table_equipment
 from trainer.world.observing import OBSERVATIONS, Window
 from trainer.world.outcomes import OUTCOME, TEAM, Ending
 from trainer.world.rewards import pay_of
@@ -24,7 +24,7 @@ class Worlds(BaseWorlds):
     """Robot 0 is the passer and robot 1 the shooter. A robot that is off the field sees and earns nothing."""
 
     scenario: Scenario
-    robots, observation_names = ROLES, OBSERVATIONS
+    robots, _on_field, observation_names = ROLES, ROLES, OBSERVATIONS
 
     def __new__(cls, scenario: AnyScenario | str | Path = "midsize", *arguments: Any, **options: Any) -> Any:
         """A match gets a `MatchWorlds`, which is used in the same way."""
@@ -42,6 +42,7 @@ class Worlds(BaseWorlds):
         hold: int = 1,
         alone: str | None = None,
         training: bool = False,
+        guard: bool = True,
         autoreset: Autoreset = "same_step",
     ) -> None:
         """`hold` is the ticks in a step. `training` mixes in the scenario's practice episodes.
@@ -54,24 +55,23 @@ class Worlds(BaseWorlds):
         actions = self.scenario.actions
         kicks = {name for name in ("kick", "auto_kick") if any(getattr(action, name) for action in actions)}
         super().__init__(worlds, tuple(a.name for a in actions), kicks, continuous, hold, training, autoreset)
-        self._pay = pay_of(self.scenario.rewards)
+        self._guard, self._pay = guard, pay_of(self.scenario.rewards)
         self._first_move = Phases(steer=not continuous, guard=True, move=True)
         self._later_move = self._first_move._replace(look=True)
         self.reset(seed)
 
-    def reset(self, seed: int | None = None) -> NDArray[np.float32]:
-        """Start every world afresh, and return the observations. Without a seed, go on to unplayed episodes."""
-        firsts = range(0, self.worlds, LANES)
-        if seed is not None:
-            self.batches = [DrillBatch(self.scenario, seed, alone=self._alone, training=self._training) for _ in firsts]
-            for number, (first, batch) in enumerate(zip(firsts, self.batches, strict=True)):
-                batch.schedule(number * EPISODES_A_BATCH, lanes=self.worlds - first)
-            self.windows = list(map(Window, self.batches, firsts))
-        for window in self.windows:
-            window.end_all()
-            window.batch.tick(START)
-        self._waiting = np.zeros(self.worlds, bool)
-        return self._observe()
+    def _new_batch(self, seed: int) -> DrillBatch:
+        equipment = table_equipment(self.scenario, self.scenario.brain)
+        equipment = equipment if self._guard else equipment._replace(guard=None)
+        return DrillBatch(self.scenario, seed, equipment=equipment, alone=self._alone, training=self._training)
+
+    def _new_window(self, batch: DrillBatch, first: int) -> Window:
+        return Window(batch, first)
+
+    def _bounds(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        most = {"range": self.scenario.camera.calibrated_range, "width": np.pi}
+        low = np.array([-name.endswith(("cos", "sin")) for name in OBSERVATIONS], np.float32)
+        return low, np.array([most.get(name.rpartition("_")[2], 1) for name in OBSERVATIONS], np.float32)
 
     def step(self, actions: ArrayLike) -> Step:
         """Take an action's index by robot and world or, if continuous, -1 to 1 for each of `action_names`."""

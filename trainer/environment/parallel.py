@@ -9,11 +9,12 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
+from onboard.players.teams import Team
 from trainer.environment.batched import Worlds
 from trainer.environment.matches import MatchWorlds
 from trainer.pictures.field import FieldView
 from trainer.scenarios import AnyScenario
-from trainer.world.outcomes import NOT_YET, Ending
+from trainer.world.outcomes import NOT_YET, TEAM, Ending
 
 Observations = dict[str, NDArray[np.float32]]
 Infos = dict[str, dict[str, Any]]
@@ -22,6 +23,7 @@ Infos = dict[str, dict[str, Any]]
 class SoccerEnv(ParallelEnv):  # type: ignore[misc]
     """The agents are "passer" and "shooter", or a match's "home_0" to "away_1". The options are those of `Worlds`."""
 
+    state_space: spaces.Box
     metadata: ClassVar[dict[str, Any]] = {"name": "omnipass_v0", "render_modes": ["rgb_array"]}
 
     def __init__(
@@ -31,15 +33,16 @@ class SoccerEnv(ParallelEnv):  # type: ignore[misc]
         continuous: bool = False,
         hold: int = 1,
         alone: str | None = None,
-        against: str | Path | None = None,
+        against: Team | str | Path | None = None,
         training: bool = False,
+        guard: bool = True,
         render_mode: str | None = None,
     ) -> None:
         if render_mode not in (None, "rgb_array"):
             raise ValueError(f"`render_mode` must be None or 'rgb_array', not {render_mode!r}")
         seed = int(np.random.default_rng().integers(1 << 62))
         options: dict[str, Any] = {"continuous": continuous, "hold": hold, "alone": alone, "training": training}
-        options |= {"against": against} if against else {}
+        options |= {"guard": guard, **({"against": against} if against else {})}
         self.worlds: Worlds | MatchWorlds = Worlds(scenario, 1, seed, autoreset="next_step", **options)
         self.render_mode = render_mode
         self._view: FieldView | None = None
@@ -47,14 +50,14 @@ class SoccerEnv(ParallelEnv):  # type: ignore[misc]
         self.possible_agents: list[str] = [alone] if alone else list(self.worlds.robots)
         self.agents: list[str] = []
         self._numbers: dict[str, int] = {role: number for number, role in enumerate(self.worlds.robots)}
-        (low, high), count = self._bounds(), len(self.worlds.action_names)
-        self.observation_spaces = {agent: spaces.Box(low, high) for agent in self.possible_agents}
-        self.action_spaces: dict[str, spaces.Space[Any]] = {
-            agent: spaces.Box(-1, 1, (count,)) if continuous else spaces.Discrete(count)
-            for agent in self.possible_agents
-        }
-        self.state_space = spaces.Box(np.tile(low, len(self.possible_agents)), np.tile(high, len(self.possible_agents)))
-        self._idle = np.zeros(count) if continuous else 0
+        self.observation_spaces = dict.fromkeys(self.possible_agents, self.worlds.single_observation_space)
+        self.action_spaces = dict.fromkeys(self.possible_agents, self.worlds.single_action_space)
+        if isinstance(self.worlds, MatchWorlds):
+            self.state_space = spaces.Box(-np.inf, np.inf, (len(self.worlds.state_names),))
+        else:
+            own, count = self.worlds.single_observation_space, len(self.possible_agents)
+            self.state_space = spaces.Box(np.tile(own.low, count), np.tile(own.high, count))
+        self._idle = np.zeros(len(self.worlds.action_names)) if continuous else 0
 
     def observation_space(self, agent: str) -> spaces.Box:
         return self.observation_spaces[agent]
@@ -64,7 +67,7 @@ class SoccerEnv(ParallelEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observations, Infos]:
         """After a seed, resets give the episodes that `trainer eval` plays with it, in order."""
-        self.worlds.reset(seed)
+        self.worlds.reset(seed, options)
         self.agents = self.possible_agents.copy()
         return self._observations(), self._infos()
 
@@ -86,7 +89,9 @@ class SoccerEnv(ParallelEnv):  # type: ignore[misc]
         return observations, rewards, terminated, truncated, infos
 
     def state(self) -> NDArray[np.float32]:
-        """Every agent's observation in a row, for a centralised critic."""
+        """For a centralised critic: a match's true state, or every observation of a drill in a row."""
+        if isinstance(self.worlds, MatchWorlds):
+            return np.asarray(self.worlds.true_state()[0])
         return np.concatenate([self.worlds.observations[self._numbers[agent], 0] for agent in self.possible_agents])
 
     def render(self) -> NDArray[Any] | None:
@@ -98,22 +103,15 @@ class SoccerEnv(ParallelEnv):  # type: ignore[misc]
     def _observations(self) -> Observations:
         return {agent: self.worlds.observations[self._numbers[agent], 0] for agent in self.agents}
 
-    def _bounds(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        names = self.worlds.observation_names
-        if isinstance(self.worlds, MatchWorlds):  # A lost robot's belief may lie anywhere.
-            return np.full(len(names), -np.inf, np.float32), np.full(len(names), np.inf, np.float32)
-        most = {"range": self.worlds.scenario.camera.calibrated_range, "width": np.pi}
-        low = np.array([-name.endswith(("cos", "sin")) for name in names], np.float32)
-        return low, np.array([most.get(name.rpartition("_")[2], 1) for name in names], np.float32)
-
     def _result(self, outcome: Any) -> dict[str, Any]:
         if isinstance(self.worlds, MatchWorlds):
-            return {"goals": tuple(outcome["goals"].tolist())}
+            return {"score": tuple(outcome["goals"].tolist())}
         return {"ending": Ending(outcome["ending"]).name.lower(), "passed": bool(outcome["pass_tick"] != NOT_YET)}
 
     def _infos(self) -> Infos:
         if isinstance(self.worlds, MatchWorlds):
-            return {agent: {} for agent in self.agents}
+            events = self.worlds.events.items()
+            return {a: {name: int(counts[self._numbers[a] // TEAM, 0]) for name, counts in events} for a in self.agents}
         return {agent: {"state": int(self.worlds.states[self._numbers[agent], 0])} for agent in self.agents}
 
 

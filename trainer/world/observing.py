@@ -9,7 +9,7 @@ from onboard.brain.signals import NO_LINE, UNSEEN
 from trainer.compiler.jit import Record, compiled, f32, inlined
 from trainer.compiler.maths import ONE, ZERO, clamp, cos_sin
 from trainer.compiler.records import Records
-from trainer.world.batch import DrillBatch
+from trainer.world.batch import Batch, DrillBatch
 from trainer.world.constants import NO_BELIEF
 from trainer.world.outcomes import NOT_YET, TEAM, Ending
 from trainer.world.players.drill import steer_by
@@ -142,6 +142,11 @@ def _try_each(
                 drive, motion = out[number, first + i, action], robot.motion
                 drive[0], drive[1] = motion.forward[i] * scales[0], motion.left[i] * scales[0]
                 drive[2] = motion.turn[i] * scales[1]
+
+
+def live_memory(batch: Batch) -> tuple[Records, ...]:
+    """All that a batch's worlds remember. Copied into a batch that was made alike, it plays on in the same way."""
+    return batch._memory
 
 
 class Window:

@@ -9,7 +9,7 @@ from onboard.brain.match import features, steering
 from onboard.brain.match.steering import CHOICES
 from onboard.brain.setup import Setup
 from trainer.compiler.jit import compiled, share
-from trainer.compiler.records import Records, assign, lane, local, unpack
+from trainer.compiler.records import LANES, Records, assign, lane, local, unpack
 from trainer.world.batch import MatchBatch
 from trainer.world.choosers import new_trail
 from trainer.world.observing import MOTIONS
@@ -17,6 +17,15 @@ from trainer.world.outcomes import Ending
 
 for _module in (features, steering):
     share(_module)
+
+ROBOTS = ("home_0", "home_1", "away_0", "away_1")
+EVENTS = ("goals", "own_goals", "sent_off", "passes", "kicks", "multiple_defence")
+_OF_BALL, _OF_ROBOT = ("x", "y", "vx", "vy"), ("present", "x", "y", "cos", "sin", "vx", "vy", "turn", "held")
+TRUE_STATE = (
+    *(f"ball_{name}" for name in _OF_BALL),
+    *(f"{robot}_{name}" for robot in ROBOTS for name in _OF_ROBOT),
+    *("clock_s", "half"),
+)
 
 
 @compiled
@@ -45,6 +54,7 @@ class MatchWindow:
         self.batch, self.worlds = batch, slice(first, first + batch.lanes)
         self._memory, self._trail, self._count = batch._memory, new_trail(1, 1), robots
         self._robots, self._pitch, self._lanes = self._memory.robots[:robots], self._memory.pitch[0], batch.lanes
+        self._counts = [[self._pitch["match"][team][name] for team in ("home", "away")] for name in EVENTS]
 
     def observe(self, out: NDArray[Any]) -> None:
         _describe(self._memory.robots, self._memory.seats, self._trail.features[0], self._count, self._lanes)
@@ -65,13 +75,23 @@ class MatchWindow:
             values = motions[:, self.worlds, column]
             self._robots["motion"][name][:, : self._lanes] = values * mirror if name in ("left", "turn") else values
 
-    def lead(self) -> NDArray[Any]:
-        """The home team's goals, less the away team's."""
-        match = self._pitch["match"]
-        return np.asarray(match["home"]["goals"] - match["away"]["goals"])[: self._lanes]
+    def counts(self) -> NDArray[Any]:
+        """The match so far, by EVENTS, team and lane."""
+        return np.array(self._counts)[..., : self._lanes]
+
+    def true_state(self) -> NDArray[np.float32]:
+        """By lane and TRUE_STATE."""
+        robots, ball = self._memory.robots, self._pitch["ball"]
+        of_robots = np.stack([robots[name] for name in _OF_ROBOT], axis=1) * robots["present"][:, None]
+        clock = self._pitch["match"]["clock"] * self.batch.scenario.tick, self._pitch["match"]["half"]
+        rows = [*(ball[name] for name in _OF_BALL), *of_robots.reshape(-1, LANES), *clock]
+        return np.array(rows, np.float32).T[: self._lanes]
 
     def episodes(self) -> NDArray[Any]:
         return np.asarray(self._pitch["episode"][: self._lanes])
+
+    def end_all(self) -> None:
+        self.restart(True)
 
     def restart(self, lanes: NDArray[np.bool_] | bool) -> None:
         """Have the next kick-off restart these lanes, and no others."""

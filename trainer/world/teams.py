@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from onboard.brain.policy import MatchPolicy, Policy
+from onboard.brain.settings import Guard
 from onboard.brain.setup import Setup
 from onboard.players.teams import Team
 from trainer.scenarios.schema import AnyScenario, MatchScenario, Scenario
@@ -29,10 +30,19 @@ def drill_for(
     return batch
 
 
-def match_for(teams: Sequence[Team | None], scenario: MatchScenario, seed: int = 0) -> MatchBatch:
-    """`teams` are home and away. None is a team that the caller drives, and that the world does not guard."""
-    equipment, choosers = [_equipment(team, scenario) for team in teams], []
-    batch = MatchBatch(scenario, seed, teams=equipment)
+def match_for(
+    teams: Sequence[Team | None],
+    scenario: MatchScenario,
+    seed: int = 0,
+    training: bool = False,
+    guard: Guard | None = None,
+) -> MatchBatch:
+    """`teams` are home and away. None is a team that the caller drives, under `guard`."""
+    equipment, choosers = (
+        [_equipment(team, scenario) if team else Equipment(scenario.setup(), guard) for team in teams],
+        [],
+    )
+    batch = MatchBatch(scenario, seed, teams=equipment, training=training)
     for side, team in enumerate(teams):
         if team is None:
             choosers.append(NO_MATCH_CHOOSER)
@@ -45,8 +55,8 @@ def match_for(teams: Sequence[Team | None], scenario: MatchScenario, seed: int =
     return batch
 
 
-def _equipment(team: Team | None, scenario: AnyScenario) -> Equipment:
-    return Equipment(*team.equipped(scenario.setup(), scenario.limits)) if team else Equipment(scenario.setup(), None)
+def _equipment(team: Team, scenario: AnyScenario) -> Equipment:
+    return Equipment(*team.equipped(scenario.setup(), scenario.limits))
 
 
 def _drive(batch: Batch, team: Team, first: int, setup: Setup) -> None:

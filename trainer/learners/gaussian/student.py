@@ -112,7 +112,7 @@ class Student:
             drives = self._effects()
             step = worlds.step(self._actions)
             ended = np.tile(step.terminated | step.truncated, (TEAM, 1))
-            self._states, self._stalls = np.where(ended, states), stalls
+            self._states, self._stalls = np.where(ended, NO_STATE, states), stalls
             steps.append((decided, rows, drives, self._actions.copy(), step.rewards, ended))
             observations.append(with_privileged(worlds))
             outcomes.append(step.outcomes)
