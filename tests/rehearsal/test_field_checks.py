@@ -141,6 +141,45 @@ def test_no_place_on_the_field_and_no_crowd_looks_like_a_fault(plan_of, name):
     assert hidden, "the crowd never hid both goals"
 
 
+def test_a_row_of_robots_does_not_make_the_field_look_small(plan_of):
+    plan = plan_of("junior")
+    eye, view = Eye(plan.profiles[0]), FieldView(plan.profiles[0], FIELDS["junior"])
+    for shot in (
+        Shot(
+            (-0.402, -0.76),
+            1.208,
+            (-0.438, -0.646),
+            [(-0.536, -0.589)],
+            [(-0.229, -0.641), (-0.594, -0.759)],
+            1.04,
+            1.04,
+            108,
+        ),
+        Shot(
+            (0.017, -0.661),
+            5.859,
+            (0.137, -0.588),
+            [(-0.184, -0.674)],
+            [(0.152, -0.429), (0.184, -0.739)],
+            0.946,
+            1.11,
+            146,
+        ),
+        Shot(
+            (-0.989, 0.673),
+            2.457,
+            (-0.959, 0.8),
+            [(-0.861, 0.524)],
+            [(-1.093, 0.512), (-0.826, 0.805)],
+            1.048,
+            1.13,
+            211,
+        ),
+    ):
+        picture = photo(plan, shot._replace(band=False))
+        assert not view.judge(picture, eye.see(picture)).found
+
+
 @pytest.mark.parametrize(
     ("fault", "words"),
     [(None, "fits the field"), ("knock", "redo the range step"), ("blur", "blurred"), ("lift", "Put the robot on")],

@@ -53,7 +53,7 @@ def survey(bearings: Floats, ranges: Floats, field: Field) -> Survey | None:
     middle, spans = cross
     tip, whole = abs(middle), len(walls) > 2
     if tip > _SLIGHT_TIP and _gain_over_level(bearings, half / ranges, walls) < _CLEAR_GAIN:
-        tip, whole = 0.0, False
+        tip, whole, spans = 0.0, False, []  # One of the walls is probably a row of robots.
     length, width = ((side + 2 * field.margin) / half for side in (field.length, field.width))
     scale = None
     if len(spans) == 2:
