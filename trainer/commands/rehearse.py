@@ -66,6 +66,7 @@ def command(
         plan, count = Plan.calibrated(teams[0], match, seed, against=teams[1]), matches
         simulated = play_series(teams, match, max(matches, _SIMULATED_MATCHES), seed)
         findings = MatchFindings(simulated, [team.name for team in teams], match.tick)
+        say("A whole match takes a few minutes to rehearse. For shorter ones, add --set match.half_s=60.")
     else:
         team, drill = options.open_drill(name, scenario_name, assignments)
         say("Calibrating both cameras on rendered photos.")
