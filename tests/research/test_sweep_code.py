@@ -37,6 +37,11 @@ from lab.deep.constants import VALUE
 def job(settings, seed):
     return {"value": VALUE}
 """
+STRATEGY_JOB = """
+from onboard.players.teams import open_team
+def job(settings, seed):
+    return {"value": open_team("mine.py").source.step()}
+"""
 
 
 @pytest.fixture
@@ -78,6 +83,12 @@ def test_runs_are_kept_until_a_module_that_the_job_imports_is_edited(lab, job):
     assert run_script(job) == [2, 1, 1]
     set_value(20)
     assert run_script(job) == [0, 20, 20]
+
+
+def test_runs_are_kept_until_a_strategy_that_the_job_opens_is_edited(lab):
+    for value, kept in (1, 0), (1, 2), (20, 0):
+        Path("mine.py").write_text(f"class Strategy:\n    def step(): return {value}")
+        assert run_script(STRATEGY_JOB) == [kept, value, value]
 
 
 def test_a_second_sweep_in_one_program_does_not_use_workers_with_old_code(lab):

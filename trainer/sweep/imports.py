@@ -12,9 +12,10 @@ import sysconfig
 from collections.abc import Mapping
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
+from types import ModuleType
 
 Imports = dict[str, str]
-"""For each module's name, a fingerprint of its file."""
+"""For each module's name, or a strategy's path, a fingerprint of its file."""
 
 _INSTALLED = "installed"
 _UNKNOWN = "edited after it was imported"
@@ -32,7 +33,7 @@ def imported(since: float) -> Imports:
         spec = getattr(module, "__dict__", {}).get("__spec__")
         if isinstance(spec, ModuleSpec) and module is not sys.modules["__main__"]:
             if id(spec) not in _seen:
-                _seen[id(spec)] = spec, _entry(spec, since)
+                _seen[id(spec)] = spec, _entry(spec if spec.loader else _by_path(module), since)
             found |= _seen[id(spec)][1]
     return found
 
@@ -54,6 +55,17 @@ class ModuleFiles:
         return bool(self._fingerprint(name))
 
 
+def _by_path(module: ModuleType) -> ModuleSpec:
+    """A strategy is run from its file, and no import could find it by its name."""
+    return _spec_at(Path(vars(module).get("__file__") or "").resolve())
+
+
+def _spec_at(path: Path) -> ModuleSpec:
+    spec = ModuleSpec(str(path), None, origin=str(path))
+    spec.has_location = True
+    return spec
+
+
 def _entry(spec: ModuleSpec, since: float) -> Imports:
     file, package = _file_of(spec), spec.name.partition(".")[0]
     if file is None or package in ("trainer", "onboard"):
@@ -65,9 +77,8 @@ def _entry(spec: ModuleSpec, since: float) -> Imports:
     digest, edited = _digest(file), file.stat().st_mtime
     compiles = isinstance(spec.loader, SourceFileLoader) and not sys.dont_write_bytecode
     if compiles and spec.cached and Path(spec.cached).exists():
-        since = min(
-            since, Path(spec.cached).stat().st_mtime
-        )  # Importing the file as it is now would have renewed this.
+        # Importing the file as it is now would have renewed its compiled copy.
+        since = min(since, Path(spec.cached).stat().st_mtime)
     return {spec.name: _UNKNOWN if edited > since else digest}
 
 
@@ -84,6 +95,8 @@ def _find(name: str) -> ModuleSpec | None:
     package = name.rpartition(".")[0]
     if name in sys.modules:
         return getattr(sys.modules[name], "__spec__", None)
+    if Path(name).is_absolute():
+        return _spec_at(Path(name))
     if not package:
         return importlib.util.find_spec(name)
     parent = _find(package)
