@@ -91,6 +91,9 @@ def _check_readiness(profile: Profile, path: Path, launch: Launch, pictures: lis
         yield Finding("field", "ok", "the calibration fits the field's walls")
     elif ready.sign is Sign.ON_FIELD:
         yield Finding("field", "ok", "the goals are the right distance apart; too few walls show to check more")
+    elif ready.sign is Sign.NO_FIELD:
+        remedy = "Put it on the field. If it is there, the light has changed: teach the colours again."
+        yield Finding("field", "warn", "the robot sees no carpet and no goal, so it would not play here", remedy)
     elif pictures and "profile" not in failed:
         remedy = "Put the robot near the centre spot of an empty field, and run this again."
         yield Finding("field", "skip", "too little of the field shows to check the calibration against it", remedy)

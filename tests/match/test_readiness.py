@@ -149,3 +149,9 @@ def test_doctor_does_not_pass_a_serial_referee_that_it_has_not_heard(module):
 
 def test_doctor_takes_every_option_of_run():
     assert [option.opts for option in doctor.command.params] == [option.opts for option in run.command.params]
+
+
+def test_doctor_names_the_colours_when_the_robot_would_stop_for_seeing_no_field(tmp_path):
+    result = onboard("doctor", *flags(write_robot(tmp_path, [draw() * 0 + 90])))
+    assert "warn  field    the robot sees no carpet and no goal" in result.stdout
+    assert "teach the colours again" in result.stdout
