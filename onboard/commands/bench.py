@@ -29,6 +29,8 @@ def command(
       onboard bench --profile robot.toml photos
     """
     from onboard.diagnostics.bench import busy_policy, load_pictures, time_ticks
+    from onboard.match.deadline import STEP_SECONDS
+    from onboard.match.pilot import as_team
     from onboard.players.teams import open_team
     from onboard.profile import load_profile
     from onboard.vision.eye import Eye
@@ -36,7 +38,7 @@ def command(
     profile = load_profile(profile_path)
     eye = Eye(profile, profile_path)
     pictures = load_pictures(images, profile)
-    team = open_team(policy) if policy else busy_policy()
+    team = open_team(policy) if policy else as_team(busy_policy())
     say(f"Timing {ticks} ticks on {len(pictures)} pictures, for about {ticks / profile.camera.fps / speed:.0f} s.")
     timings = time_ticks(team, profile, eye, pictures, ticks, speed)
     if as_json:
@@ -45,4 +47,6 @@ def command(
         click.echo(timings.table())
     share = (timings.percentile("tick", 99) or 0) * profile.camera.fps / 1000
     advice = "Lower `camera.resolution` and calibrate again." if share > 1 else "Next: onboard run --help"
+    if not (team.policy or team.built_in) and (timings.percentile("control", 99) or 0) > (most := 1000 * STEP_SECONDS):
+        advice = f"Make `step` quicker: the robot stops whenever it takes over {most:.0f} ms."
     say(f"99% of ticks take at most {share:.0%} of a frame's time at {profile.camera.fps:g} a second. {advice}")

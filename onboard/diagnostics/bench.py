@@ -22,7 +22,10 @@ from onboard.logs.writer import MatchLog
 from onboard.match.controls.ends import Ends
 from onboard.match.controls.referees import NoReferee
 from onboard.match.deadline import PATIENT_SECONDS
+from onboard.match.equipment import field_for
+from onboard.match.launch.pictures import would_stop
 from onboard.match.loop import Match
+from onboard.match.pilot import as_team
 from onboard.match.ticks import Stop
 from onboard.match.timings import Timings
 from onboard.players.teams import Team
@@ -62,6 +65,8 @@ def load_pictures(paths: Sequence[Path], profile: Profile) -> list[Image]:
 def time_ticks(
     policy: Team | AnyPolicy, profile: Profile, eye: Eye, pictures: Sequence[Image], ticks: int, speed: float = 1.0
 ) -> Timings:
+    # A robot that has stopped decides nothing, so its ticks would seem quicker than they are.
+    check_field = not would_stop(pictures, profile, field_for(profile, as_team(policy).policy))
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="omnipass-bench-")))
         emulator = stack.enter_context(Emulator())
@@ -88,6 +93,7 @@ def time_ticks(
             board=board,
             referee=referee,
             log=log,
+            check_field=check_field,
             step_seconds=PATIENT_SECONDS,
         )
         gc.freeze()

@@ -8,7 +8,7 @@ from pathlib import Path
 FIRST_RELEASE = "0.1.0"
 """Its logs do not name their version."""
 _ONBOARD = Path(__file__).parents[1]
-_DECIDING = "brain/**/*.py", "players/**/*.py", "match/pilot.py", "match/equipment.py"
+_DECIDING = "brain/**/*.py", "players/**/*.py", "match/pilot.py", "match/equipment.py", "match/teammate.py"
 
 
 @cache

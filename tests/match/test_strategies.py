@@ -188,6 +188,22 @@ def test_one_file_runs_through_every_command_and_a_log_never_runs_it(tmp_path):
     assert (same.exit_code, "identical" in same.output, "Another version" in same.output) == (0, True, False)
 
 
+def bench(folder, picture, each_step):
+    options = write_robot(folder, [picture])
+    (mine := folder / "mine.py").write_text(STRATEGY.replace("self.steps += 1", each_step).format(when_held="pass"))
+    return onboard("bench", options["camera"], "--profile", options["profile"], "--policy", mine, "--ticks", 3)
+
+
+def test_bench_runs_the_strategy_even_on_photos_that_are_not_of_the_field(tmp_path):
+    result = bench(tmp_path, np.full_like(draw(), 90), "1 / 0")
+    assert (result.exit_code, "ZeroDivisionError" in result.output) == (1, True)
+
+
+def test_bench_does_not_blame_the_camera_for_a_slow_strategy(tmp_path):
+    output = bench(tmp_path, draw(**PICTURE), f"time.sleep({2 * STEP_SECONDS})").output
+    assert "Make `step` quicker" in output and "camera.resolution" not in output
+
+
 def test_doctor_finds_a_fault_that_only_a_rare_situation_shows(tmp_path):
     result = onboard("doctor", "--policy", strategy(tmp_path, "view.opponents[0]"))
     assert (result.exit_code, f"{FAULTY_LINE}: IndexError" in result.output) == (1, True)

@@ -8,7 +8,7 @@ from onboard.brain.policy import AnyPolicy, Policy
 from onboard.brain.setup import setup_of
 from onboard.match.equipment import limits_for
 from onboard.match.league import ball_radius, reach_of, stated_field
-from onboard.match.settings import Limits
+from onboard.match.settings import Limits, RobotSettings
 from onboard.match.trained import trained_field, trained_with
 from onboard.profile import Profile
 from onboard.vision.geometry_settings import Heights, Range
@@ -35,6 +35,7 @@ class Mismatch(NamedTuple):
 def mismatches(policy: AnyPolicy, profile: Profile, alone: bool = False) -> Iterator[Mismatch]:
     yield from _failed(policy)
     yield from _other_league(policy, profile)
+    yield from _missing_parts(policy, profile.robot)
     if (curve := profile.current_range) and isinstance(policy, Policy):
         yield from _short_curve(policy, curve, reach_of(profile), profile.heights, alone or bool(profile.radio))
     yield from _past_limits(policy, limits_for(profile, policy))
@@ -64,6 +65,14 @@ def _other_league(policy: AnyPolicy, profile: Profile) -> Iterator[Mismatch]:
     elif trained and not own and not own_ball and (reach := reach_of(profile)) > 2 * trained.length:
         found = f"was trained on a field {trained.length:g} m long, and the profile's ranges run to {reach:.3g} m"
         yield Mismatch(found, remedy, unfit=True)
+
+
+def _missing_parts(policy: AnyPolicy, robot: RobotSettings) -> Iterator[Mismatch]:
+    remedy = "Train a policy for this robot. If the profile is wrong, correct its `[robot]`."
+    if robot.drive == "differential" and policy.scenario and setup_of(policy.scenario).sideways:
+        yield Mismatch("was trained with omni wheels, and this robot cannot move sideways", remedy, unfit=True)
+    if not robot.catch_speed_m_s and trained_with(policy, "dribbler", "catch_speed"):
+        yield Mismatch("was trained with a dribbler, and this robot has none", remedy)
 
 
 def _ratio(one: float, other: float) -> float:

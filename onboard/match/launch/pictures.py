@@ -11,6 +11,7 @@ from onboard.profile import Profile
 from onboard.vision.eye import Eye
 
 _CONCLUSIVE = (Sign.LEVEL, Sign.MISCALIBRATED, Sign.TOO_SMALL)
+_STOPPING = (Sign.MISCALIBRATED, Sign.TOO_SMALL, Sign.NO_FIELD)
 _BLUR_PICTURES = 3
 
 
@@ -21,9 +22,18 @@ def are_blurred(pictures: Sequence[Image], profile: Profile) -> bool:
 
 def field_evidence(pictures: Sequence[Image], profile: Profile, field: Field) -> Evidence:
     """The commonest conclusive sign, or else the commonest of all."""
-    if not (pictures and profile.mirror and profile.here.colours and profile.current_range):
-        return Evidence(Sign.UNSURE)
-    eye, view = Eye(profile), FieldView(profile, field)
-    found = [view.judge(picture, eye.see(picture)) for picture in pictures]
+    found = _judged(pictures, profile, field) or [Evidence(Sign.UNSURE)]
     counts = Counter(evidence.sign for evidence in found)
     return max(found, key=lambda evidence: (evidence.sign in _CONCLUSIVE, counts[evidence.sign]))
+
+
+def would_stop(pictures: Sequence[Image], profile: Profile, field: Field) -> bool:
+    """Whether any of them would keep the robot from starting."""
+    return any(evidence.sign in _STOPPING for evidence in _judged(pictures, profile, field))
+
+
+def _judged(pictures: Sequence[Image], profile: Profile, field: Field) -> list[Evidence]:
+    if not (pictures and profile.mirror and profile.here.colours and profile.current_range):
+        return []
+    eye, view = Eye(profile), FieldView(profile, field)
+    return [view.judge(picture, eye.see(picture)) for picture in pictures]
