@@ -1,6 +1,6 @@
 """The demo and the tests on any system. Each builds its own virtual environment, so only Python is needed.
 
-python tasks.py demo   trains a team, scores it, and leaves videos and a learning curve in out/
+python tasks.py demo   trains teams for a drill and a match, and leaves videos in out/
 python tasks.py test   runs the tests; more words go to pytest
 """
 
@@ -20,6 +20,8 @@ trainer fit --out out/policy.msgpack --curve out/curve.png
 trainer eval out/policy.msgpack
 trainer watch out/policy.msgpack --out out/watch.mp4
 trainer rehearse out/policy.msgpack --episodes 3 --video out/rehearsal.mp4
+trainer fit junior-match --episodes 60000 --out out/match.msgpack
+trainer play out/match.msgpack striker-keeper --matches 20 --replay out/match.html --video out/match.mp4 --length 60
 """
 
 
@@ -47,7 +49,7 @@ def demo() -> None:
     for line in DEMO.strip().splitlines():
         run(*line.split())
     activate = os.path.relpath(BIN / "activate")
-    print("Open out/rehearsal.mp4, out/watch.mp4 and out/curve.png.")
+    print("Open out/match.mp4 and out/match.html for the match, and out/rehearsal.mp4 for the passing drill.")
     print(f"To use the commands yourself, first type: {activate if os.name == 'nt' else f'. {activate}'}")
 
 

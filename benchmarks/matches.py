@@ -39,9 +39,8 @@ def trained(folder: Path, name: str, *options: object) -> Team:
     path = folder / f"{name}.msgpack"
     if not path.exists():
         fit = run("trainer", "fit", "junior-match", "--out", path, "--json", *options)
-        print(
-            f"{name}: {fit.seconds:.0f} s ({fit.processor_seconds:.0f} processor seconds), {fit.megabytes:.0f} MB, a file of {path.stat().st_size / 1000:.0f} KB"
-        )
+        time = f"{fit.seconds:.0f} s ({fit.processor_seconds:.0f} processor seconds)"
+        print(f"{name}: {time}, {fit.megabytes:.0f} MB, a file of {path.stat().st_size / 1000:.0f} KB")
     return open_team(path)
 
 

@@ -37,7 +37,7 @@ class Actor(Protocol):
         """The weights as a policy holds them."""
 
     def biased(self, weights: Floats, biases: Floats) -> Floats:
-        """A copy whose preferences are changed by `biases`: one row for when it has not got the ball, and one for when it has."""
+        """A copy whose preferences are changed by `biases`: one row for without the ball, and one for with it."""
 
 
 @compiled

@@ -1,7 +1,7 @@
 """The value baseline: what a moment is worth to the home team.
 
-It is a sum of one number from each table row of all four robots, and from tables of the true state, with the away team's
-counted negative. So it knows what no single robot can see.
+It is a sum of one number from each table row of all four robots, and from tables of the true state, with the away
+team's counted negative. So it knows what no single robot can see.
 """
 
 from collections.abc import Sequence
