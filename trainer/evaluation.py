@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from onboard.brain.policy import AnyPolicy
+from onboard.brain.policy import AnyPolicy, MatchPolicy
 from onboard.brain.settings import ROLES
 from onboard.players.teams import Team
 from trainer.scenarios import AnyScenario, as_drill, load_scenario, scenario_of
@@ -13,7 +13,7 @@ from trainer.world.batch import DrillBatch
 from trainer.world.outcomes import NOBODY
 from trainer.world.teams import drill_for
 
-_MOST_AT_ONCE = 20_000
+_MOST_AT_ONCE, _FIXED_SHARE = 20_000, 1024
 
 
 def role_number(alone: str | None) -> int:
@@ -38,15 +38,18 @@ def evaluate(
     team = as_team(policy)
     drill = as_drill(scenario or (scenario_of(team.policy) if team.policy else load_scenario("junior")))
     workers = (workers or Workers()) if team.policy or team.built_in else Workers(1)
-    return score_of(partial(drill_for, team, drill, seed, role_number(alone), practice), episodes, workers)
+    # The radio and a match policy keep the batch's time, so their batches must not depend on the number of threads.
+    in_step = drill.radio.rate > 0 or isinstance(team.policy, MatchPolicy)
+    new_batch = partial(drill_for, team, drill, seed, role_number(alone), practice)
+    return score_of(new_batch, episodes, workers, _FIXED_SHARE if in_step else None)
 
 
-def score_of(new_batch: Callable[[], DrillBatch], episodes: int, workers: Workers) -> Score:
-    share = min(-(-episodes // workers.threads), _MOST_AT_ONCE)
+def score_of(new_batch: Callable[[], DrillBatch], episodes: int, workers: Workers, share: int | None = None) -> Score:
+    size = share or min(-(-episodes // workers.threads), _MOST_AT_ONCE)
 
     def play(first: int) -> Score:
         batch = new_batch()
-        batch.schedule(first, min(share, episodes - first))
-        return Score.of(batch.play(share))
+        batch.schedule(first, min(size, episodes - first))
+        return Score.of(batch.play(size))
 
-    return sum(workers.map(play, range(0, episodes, share)), Score())
+    return sum(workers.map(play, range(0, episodes, size)), Score())

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta
 
-from onboard.brain.belief.motion import heading_for_driving, resting_place
+from onboard.brain.belief.motion import heading_for_driving, is_blind, resting_place
 from onboard.brain.belief.state import Belief
 from onboard.brain.geometry import clamp, direction, rotate, unit
 from onboard.brain.settings import Guard, Speed
@@ -36,7 +36,15 @@ class GuardMargins(Settings, frozen=True):
     look_ahead: bool = False
 
 
-MATCH_MARGINS = GuardMargins(wall=0.1, area=0.09, mate=0.02, braking=7.0, retreat_speed=0.8, look_ahead=True)
+class MatchMargins(GuardMargins, frozen=True):
+    area: Gap = 0.09
+    mate: Gap = 0.02
+    braking: Annotated[float, Meta(gt=0, le=30)] = 7.0
+    retreat_speed: Speed = 0.8
+    look_ahead: bool = True
+
+
+MATCH_MARGINS = MatchMargins()
 
 
 class GuardRules(NamedTuple):
@@ -167,7 +175,7 @@ def guard(rules: GuardRules, motion: Motion, belief: Belief, setup: Setup) -> Mo
     forward, left = (forward, left) if rules.sideways else (_straight(asked_forward, forward, left), 0.0)
 
     # Backing off may start a robot that stood still, but never makes one faster than it was asked to be.
-    retreat = min(rules.retreat_speed, setup.speed)
+    retreat = 0.0 if is_blind(belief) else min(rules.retreat_speed, setup.speed)
     most_squared = max(asked_forward * asked_forward + asked_left * asked_left, retreat * retreat)
     most_squared = most_squared if located else min(most_squared, rules.blind_speed * rules.blind_speed)
     scale = 1000.0 * sqrt(min(most_squared / (forward * forward + left * left + 1e-12), 1.0))

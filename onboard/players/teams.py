@@ -1,7 +1,6 @@
 """What a command is given to play: a policy file, a built-in script's name, or FILE.py."""
 
 import difflib
-import importlib
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +9,7 @@ from onboard.brain.controller import Controller, player_of
 from onboard.brain.policy import AnyPolicy, load_policy
 from onboard.brain.settings import Guard
 from onboard.brain.setup import Setup, setup_of
-from onboard.players.scripts import SCRIPTS
+from onboard.players.scripts import SCRIPTS, script_class
 from onboard.players.strategy import StrategyClass, StrategyPlayer, load_strategy
 from onboard.support.errors import InputError
 
@@ -52,8 +51,7 @@ def open_team(name: str | Path) -> Team:
     if (script := name.strip().lower()) in SCRIPTS:
         if Path(name).is_file():
             raise InputError(name, "is both a built-in script and a file", "Rename the file.")
-        module, class_name = SCRIPTS[script].split(":")
-        return Team(script, getattr(importlib.import_module(module), class_name), built_in=True)
+        return Team(script, script_class(script), built_in=True)
     if not Path(name).suffix and not Path(name).exists():
         nearest = difflib.get_close_matches(script, SCRIPTS, n=1)
         remedy = (

@@ -114,7 +114,7 @@ def open_match(
     else:
         name, policy = trained[0]
         scenario = scenario_of(policy, name)
-        if any(other.scenario != policy.scenario for _, other in trained):
+        if any(other.scenario | {"learners": 0} != policy.scenario | {"learners": 0} for _, other in trained):
             say(f"The policies were trained in different scenarios. They play in that of {name}; see --scenario.")
     match = changed(as_match(scenario), playing_changes(assignments, teams))
     for team in teams:

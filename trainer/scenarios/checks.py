@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from onboard.brain.geometry import outside_area
 from onboard.brain.settings import Action
 from trainer.drives import DRIVES
 from trainer.scenarios.schema import AnyScenario, MatchScenario, Scenario
@@ -33,6 +34,8 @@ def _match_problems(scenario: MatchScenario) -> Problems:
     field, rules, radius = scenario.field, scenario.match, scenario.robot.radius
     if rules.spot[0] + radius > field.length / 2 or rules.spot[1] + radius > field.width / 2:
         yield "`match.spot` leaves no room for a robot on the field", "Give [x, y] in metres from the centre spot."
+    elif outside_area(scenario.setup(), *rules.spot)[0] < radius:
+        yield "`match.spot` puts a robot in a penalty area", "Give [x, y] in metres from the centre spot."
     if rules.kick_off_gap + 3 * radius > field.length / 2:
         yield "`match.kick_off_gap` leaves the defenders no room", "Lengths are in metres."
 

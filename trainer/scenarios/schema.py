@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
-from onboard.brain.guard import MATCH_MARGINS, GuardMargins, guard_for
+from onboard.brain.guard import GuardMargins, MatchMargins, guard_for
 from onboard.brain.settings import MAX_ACTIONS, Action, Brain, Grid, Guard, Speed, StateSpace
 from onboard.brain.setup import Setup, setup_of
 from onboard.field import Field, Gap, Length
@@ -97,7 +97,7 @@ class Camera(Settings, frozen=True):
 
 
 class Radio(Settings, frozen=True):
-    rate: Annotated[float, Meta(ge=0, le=60)] = 15.0
+    rate: Annotated[float, Meta(ge=0, le=60)] = 0.0
     """Messages a second. Zero is no radio."""
     latency_s: tuple[Latency, Latency] = (0.03, 0.15)
     lost: Share = 0.1
@@ -214,7 +214,7 @@ class World(Settings, frozen=True, kw_only=True):
     dribbler: Dribbler = Dribbler()
     errors: Errors = Errors()
     camera: Camera = Camera()
-    radio: Radio = Radio(rate=0)
+    radio: Radio = Radio()
     guard: GuardMargins = GuardMargins()
     learners: dict[str, dict[str, Any]] = msgspec.field(default_factory=dict)
 
@@ -240,7 +240,7 @@ class World(Settings, frozen=True, kw_only=True):
 
 class MatchScenario(World, frozen=True, kw_only=True):
     match: MatchRules
-    guard: GuardMargins = MATCH_MARGINS
+    guard: MatchMargins = MatchMargins()
     training: MatchTraining = MatchTraining()
 
 

@@ -16,6 +16,7 @@ from trainer.world.outcomes import TEAM
 
 _SLOWEST_STEPS = 30
 """Physics takes at least this many steps a second, however slow the camera is."""
+_MOST_STEPS = 600
 _FREE_S = 0.25
 """How long a ball that has left a dribbler rolls before the same dribbler can catch it again."""
 
@@ -166,7 +167,10 @@ def constants_of(scenario: AnyScenario, seed: int, training: bool) -> Records:
 
 
 def steps_a_tick(scenario: AnyScenario) -> int:
-    return math.ceil(_SLOWEST_STEPS / scenario.camera.fps)
+    """Robots that push each other must not move farther than their radius in a step, or they could pass through."""
+    robot, solid = scenario.robot, isinstance(scenario, MatchScenario)
+    fastest = robot.speed * (1 + scenario.errors.speed) / robot.radius if solid else 0
+    return math.ceil(max(_SLOWEST_STEPS, min(fastest, _MOST_STEPS)) / scenario.camera.fps)
 
 
 def lag_over(seconds: float, dt: float) -> tuple[float, float]:

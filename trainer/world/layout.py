@@ -26,7 +26,7 @@ ROBOT = lanes(
     " speed_scale acceleration_scale kick_scale grip range_scale noise_scale sight_scale",
     "present delay recharge free_steps just_kicked restarts outage heard steps"
     # What physics reports of the last step. `contacts` and `shoved_by` have a bit for each other robot.
-    " held touches kicks contacts shoved_by at_wall",
+    " held touches contacts shoved_by at_wall",
     random=(np.uint32, LANES),
     senses=lanes_of(Senses),
     belief=lanes_of(Belief, WIDE),
@@ -44,8 +44,8 @@ BALL = lanes(
     "x y vx vy dx dy friction_scale arriving_vx arriving_vy given_vx given_vy"
     " hit_time hit_x hit_y hit_vx hit_vy hitter_x hitter_y hit_contact",
     "hit_by holder last_holder claims claimant kickers"
-    # What physics reports of the last step. `in_goal` is 1 or -1 by the end, and the last two have a bit a robot.
-    " at_wall in_goal touched controlled",
+    # What physics reports of the last step. `in_goal` is 1 or -1 by the end, and the last three have a bit a robot.
+    " at_wall in_goal touched controlled kicked",
 )
 
 PITCH = lanes(

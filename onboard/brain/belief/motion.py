@@ -53,8 +53,10 @@ def pass_commands(belief: Belief, senses: Senses, setup: Setup) -> None:
     faster = _SPEED_GAIN * pose.shift_h * turn / (turn * turn + _FAST_TURN)
     belief.extra_speed = clamp(belief.extra_speed + faster, _MOST_EXTRA_SPEED)
 
-    moves_up = commands.waited_s + 1.25 * belief.dt >= _COMMANDS_APART_S
-    commands.waited_s = 0.0 if moves_up else commands.waited_s + belief.dt
+    # The time that is left over carries on, so that at any frame rate they are the same time apart on average.
+    waited_s = commands.waited_s + belief.dt
+    moves_up = waited_s >= 0.75 * _COMMANDS_APART_S
+    commands.waited_s = min(waited_s - _COMMANDS_APART_S, 0.25 * _COMMANDS_APART_S) if moves_up else waited_s
     places = min(delay_of(belief, setup) / min(max(belief.dt, _COMMANDS_APART_S), _LONGEST_STEP), 7.0)
     per_place, arrived, on_its_way = 1.0 / (places + 1e-6), belief.arrived, belief.on_its_way
     arrived.forward = arrived.left = arrived.turn = on_its_way.forward = on_its_way.left = on_its_way.turn = 0.0

@@ -50,9 +50,10 @@ def hear_mate(belief: Belief, senses: Senses, setup: Setup) -> None:
     x, y, heard = radio.x * 0.001, radio.y * 0.001, radio.heard != 0
     sighted = (belief.mate_sighted_s < 0.1) & (_apart(mate, x, y) < _same_within(setup))
     gain = 0.2 if sighted else 1.0
-    _move(mate, x, y, gain if heard & (radio.located != 0) & (belief.pose.located != 0) else 0.0)
+    placed = heard & (radio.located != 0) & (belief.pose.located != 0)
+    _move(mate, x, y, gain if placed else 0.0)
     if heard:
-        mate.age = 0.0 if radio.playing else LONG_AGO
+        mate.age = LONG_AGO if radio.playing == 0 else 0.0 if placed else mate.age
         belief.mate_held, belief.mate_stopped = radio.held, radio.playing == 0
     belief.mate_held = (belief.mate_held != 0) & (mate.age < 0.3)
 

@@ -111,7 +111,7 @@ class Belief:
     opening_width: float = 0.0
     """In radians. Zero while the goal is hidden."""
     mate: Track = field(default_factory=Track)
-    """Its age counts from its last message, or from when its band was last seen."""
+    """Its age counts from its last message with a place, or from when its band was last seen."""
     mate_sighted_s: float = LONG_AGO
     mate_held: bool = False
     mate_stopped: bool = False

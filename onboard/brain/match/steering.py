@@ -168,7 +168,7 @@ def steer(choice: Choice, belief: Belief, setup: Setup) -> Motion:
         forward, left = velocity.forward + max(gain_forward, 0.0) + gentle_forward, velocity.left + gentle_left
         most = change / (setup.radius + setup.ball_radius)
         turn = clamp(velocity.turn + clamp(turn - velocity.turn, most), 1.6 * most)
-    forward, left = shortened(forward, left, setup.speed)
+    forward, left = shortened(forward, left if setup.sideways else 0.0, setup.speed)
 
     cos, sin = heading_on_arrival(belief, setup)
     along, across = rotate(target_x, target_y, cos, -sin)
@@ -176,6 +176,6 @@ def steer(choice: Choice, belief: Belief, setup: Setup) -> Motion:
     forward_enough = cos > -0.3  # A blind kick toward the own end is how own goals happen.
     armed = ((choice.handling == _KICK) & forward_enough) | ((choice.handling == _SHOOT) & aimed)
     scale = 0.0 if is_blind(belief) else 1000.0
-    auto_kick = int(scale * setup.kick_speed) if armed else 0
+    auto_kick = int(scale * setup.kick_speed) if armed & (belief.pose.located != 0) else 0
     dribble = (scale > 0.0) & (setup.catch_speed > 0.0)
     return Motion(int(scale * forward), int(scale * left), int(scale * turn), 0, auto_kick, dribble)

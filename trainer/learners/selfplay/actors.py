@@ -134,7 +134,7 @@ class Network:
         return self.weights.copy()
 
     def biased(self, weights: Floats, biases: Floats) -> Floats:
-        """A network has no row for holding the ball, so it takes half of both."""
+        """A network has no row for holding the ball, so it takes only the first row's share."""
         copy = weights.copy()
         copy[-OPTIONS:] += 0.5 * biases[0]
         return copy

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from onboard.brain.match.models import Floats
 from onboard.brain.match.settings import MatchBrain
 from onboard.brain.match.steering import OPTIONS
 from trainer.compiler.jit import f32
@@ -86,22 +85,21 @@ class SelfPlay:
         return Progress(len(rounds) * self.ticks_a_round, rating)
 
     def _draw_opponents(self, random: np.random.Generator, kept: int) -> None:
-        itself = round(self.settings.newest_share * _BATCHES)
+        itself = min(round(self.settings.newest_share * _BATCHES), _BATCHES - 1)
         self._opponents = [None] * itself + random.integers(kept, size=_BATCHES - itself).tolist()
         for batch, snapshot in zip(self._batches, self._opponents, strict=True):
-            away = self._chooser if snapshot is None else self._chooser._replace(weights=self._frozen(snapshot, random))
-            batch.choose_by(self._chooser, away)
-
-    def _frozen(self, snapshot: int, random: np.random.Generator) -> Floats:
-        strength = self.settings.quirks * random.random()
-        return self.actor.biased(self._snapshots[snapshot], random.normal(0, strength, (2, OPTIONS)).astype(np.float32))
+            # The last batch gives the rating, so its snapshot plays as it was.
+            strength = self.settings.quirks * random.random() * (batch is not self._batches[-1])
+            biases = random.normal(0, strength, (2, OPTIONS)).astype(np.float32)
+            away = self.actor.weights if snapshot is None else self.actor.biased(self._snapshots[snapshot], biases)
+            batch.choose_by(self._chooser, self._chooser._replace(weights=away))
 
     def _round(self, count: int, done: float) -> None:
         settings, newest = self.settings, count * _DECISIONS_A_ROUND % (_DECISIONS_A_ROUND + 1)
         faded = {
             "entropy": settings.entropy * max(1 - 1.1 * done, 0),
             "progress": settings.progress * max(1 - 1.5 * done, 0.1),
-            "holding": settings.holding * max(1 - 1.5 * done, 0),
+            "holding": settings.holding * max(1 - 1.5 * done, 0.3),
         }
         rates = Rates(*(f32(faded.get(name, getattr(settings, name))) for name in Rates._fields))
 
@@ -123,7 +121,7 @@ class SelfPlay:
 
     def _rating(self) -> float:
         """From this stage's goals against the snapshots, whose own ratings are known."""
-        scored, conceded = self._goals.sum(axis=0)[:-1].T + 0.5
+        scored, conceded = self._goals[-1, :-1].T + 0.5
         weights = scored * conceded / (scored + conceded) * (scored + conceded > 1)
         ratings = self._ratings + 400 * np.log10(scored / conceded)
         return float(np.average(ratings, weights=weights)) if weights.any() else 0.0

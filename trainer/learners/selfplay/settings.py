@@ -34,7 +34,7 @@ class SelfPlaySettings(Settings, frozen=True):
     progress: Reward = 0.05
     """The reward for each metre that the ball moves toward the goal. It fades to a tenth. A goal is worth 1."""
     holding: Reward = 0.025
-    """The reward for each decision at which the team holds the ball. It fades to nothing."""
+    """The reward for each decision at which the team holds the ball. It fades to three tenths."""
     sent_off: Reward = -1.0
     foul: Reward = -0.15
     """For pushing and for multiple defence."""
@@ -44,5 +44,5 @@ class SelfPlaySettings(Settings, frozen=True):
     """The share of the worlds in which the policy plays itself. In the rest it plays a frozen snapshot."""
     quirks: Annotated[float, Meta(ge=0, le=20)] = 6.0
     """How strongly a snapshot is given random likes and dislikes, so that the policy meets more styles than its own."""
-    snapshots: Annotated[int, Meta(ge=1, le=100)] = 20
+    snapshots: Annotated[int, Meta(ge=1, le=100)] = 40
     """How many of the latest are kept."""

@@ -41,7 +41,7 @@ def roll(ball: Record, physics: Physics, lanes: int) -> None:
         ball.dx[i], ball.dy[i] = vx * (ONE + kept) * (HALF * physics.dt), vy * (ONE + kept) * (HALF * physics.dt)
         ball.hit_time[i], ball.hit_by[i], ball.given_vx[i], ball.given_vy[i] = _NO_HIT, NOBODY, ZERO, ZERO
         ball.at_wall[i] = ball.in_goal[i] = ball.touched[i] = ball.controlled[i] = ball.claims[i] = ball.kickers[i] = 0
-        ball.claimant[i] = NOBODY
+        ball.claimant[i], ball.kicked[i] = NOBODY, 0
 
 
 @kernel

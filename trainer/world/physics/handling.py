@@ -63,7 +63,7 @@ def reach(ball: Record, robot: Record, number: int, body: Body, contact: float, 
         free_steps = body.free_steps if lost else max(i32(robot.free_steps[i] - 1), i32(0))
         grips = claims & (free_steps == 0)
         touches = kicks | grips | (ball.hit_by[i] == i32(number)) | (robot.touches[i] != 0)
-        robot.held[i], robot.touches[i], robot.kicks[i] = (claims | in_reach) & (not kicks), touches, kicks
+        robot.held[i], robot.touches[i] = (claims | in_reach) & (not kicks), touches
         robot.just_kicked[i], robot.free_steps[i] = kicks | leaving, free_steps
 
         stepped = max(f32(ceil(power * per_step - _ROUNDING)), ONE) * body.kick_step if body.kick_step > ZERO else power
@@ -81,6 +81,7 @@ def reach(ball: Record, robot: Record, number: int, body: Body, contact: float, 
         ball.claims[i] += claims
         ball.claimant[i] = i32(number) if grips else ball.claimant[i]
         ball.touched[i] |= bit if touches else i32(0)
+        ball.kicked[i] |= bit if kicks else i32(0)
         ball.controlled[i] |= bit if kicks | grips else i32(0)
 
 

@@ -137,10 +137,7 @@ def call_time(memory: Memory, arena: Arena, laws: Laws, i: int) -> None:
     pitch = memory.pitch[0]
     notes = pitch.match
     if laws.practice or notes.half[i]:
-        pitch.ending[i], notes.result[i] = (
-            _TIMEOUT,
-            notes.result[i] if notes.calls[i] & (_GOAL | _OWN_GOAL) else TIME_UP,
-        )
+        pitch.ending[i], notes.result[i] = _TIMEOUT, TIME_UP
     else:
         notes.half[i], notes.clock[i] = 1, 0
         line_up(memory, arena, laws, i, 1 - pitch.episode[i] % 2, False)

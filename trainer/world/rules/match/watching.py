@@ -51,7 +51,7 @@ def watch_pushing(pitch: Record, robot: Record, number: int) -> None:
 @inlined
 def _count(team: Record, bits: int, ball: Record, i: int, passed: bool) -> None:
     team.passes[i] += passed & (ball.touched[i] & bits != 0)
-    team.kicks[i] += (ball.kickers[i] > 0) & (ball.controlled[i] & bits != 0)
+    team.kicks[i] += ball.kicked[i] & bits != 0
     team.held_ticks[i] += (ball.holder[i] >= 0) & (ball.controlled[i] & bits != 0)
 
 
