@@ -27,7 +27,6 @@ class Rates(NamedTuple):
     lambda_: float
     entropy: float
     progress: float
-    holding: float
     sent_off: float
     foul: float
     own_goal: float
@@ -74,8 +73,6 @@ def assign_credit(
             result = results[i]
             scored = signed(ONE - rates.own_goal if abs(result) > 1 else ONE, f32(result))
             moved = rates.progress * (trail.balls[after].x[i] - trail.balls[at].x[i])
-            holder = trail.balls[after].holder[i]
-            moved += ZERO if holder < 0 else rates.holding if holder < TEAM else -rates.holding
             going_on = moved + rates.gamma * (next_value[i] + rates.lambda_ * delta[i])
             delta[i] = ZERO if result == TIME_UP else (scored if result else going_on) - value[i]
         for i in range(LANES):

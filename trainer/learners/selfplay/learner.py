@@ -99,7 +99,6 @@ class SelfPlay:
         faded = {
             "entropy": settings.entropy * max(1 - 1.1 * done, 0),
             "progress": settings.progress * max(1 - 1.5 * done, 0.1),
-            "holding": settings.holding * max(1 - 1.5 * done, 0.3),
         }
         rates = Rates(*(f32(faded.get(name, getattr(settings, name))) for name in Rates._fields))
 

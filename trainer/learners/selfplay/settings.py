@@ -20,7 +20,7 @@ class SelfPlaySettings(Settings, frozen=True):
     hidden: Annotated[tuple[Annotated[int, Meta(ge=1, le=256)], ...], Meta(min_length=1, max_length=4)] = (64, 64)
     alpha: Step = 0.03
     """The step for tables."""
-    network_alpha: Step = 0.002
+    network_alpha: Step = 0.003
     final_alpha_share: Share = 0.2
     doubt: Annotated[float, Meta(gt=0, le=1e6)] = 0.3
     """Added to the mean square of a table's gradient, so that a few lucky visits move it little."""
@@ -33,8 +33,6 @@ class SelfPlaySettings(Settings, frozen=True):
     """A bonus for keeping choices open, which fades to nothing as training ends."""
     progress: Reward = 0.05
     """The reward for each metre that the ball moves toward the goal. It fades to a tenth. A goal is worth 1."""
-    holding: Reward = 0.025
-    """The reward for each decision at which the team holds the ball. It fades to three tenths."""
     sent_off: Reward = -1.0
     foul: Reward = -0.15
     """For pushing and for multiple defence."""
