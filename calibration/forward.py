@@ -25,27 +25,25 @@ def find_ball(profile: Profile, image: Image, source: object) -> Pixel:
     return ball.pixel
 
 
-def with_ahead(profile: Profile, ball: Pixel, source: object, left_follows: bool = False) -> Profile:
+def with_ahead(profile: Profile, ball: Pixel, source: object) -> Profile:
     """A copy in which `ball` lies straight ahead. The handedness stays as it was.
 
-    With `left_follows`, a first forward step is not complete until `with_left` has checked the handedness.
+    A first forward step is not complete until `with_left` has checked the handedness.
     """
-    unchecked = False if left_follows else None
     radius, angle = cmath.polar(_from_top(profile, ball, source))
     forward = Forward(
         angle_deg=round(math.degrees(angle), 2),
         flipped=bool(profile.forward and profile.forward.flipped),
         radius_px=round(radius, 1),
         mirror_centre=profile.mirror.centre if profile.mirror else None,
-        left_checked=profile.forward.left_checked if profile.forward else unchecked,
+        left_checked=profile.forward.left_checked if profile.forward else False,
     )
     return replace(profile, forward=forward)
 
 
 def with_left(profile: Profile, ball: Pixel, source: object) -> Profile:
     """A copy in which `ball` lies on the left."""
-    if profile.current_forward is None:
-        profile.require("forward")
+    profile.require_ahead()
     assert profile.forward
     turn = math.remainder(math.degrees(cmath.phase(_from_top(profile, ball, source))) - profile.forward.angle_deg, 360)
     if not LEFT_DEG[0] <= abs(turn) <= LEFT_DEG[1]:

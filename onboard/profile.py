@@ -20,6 +20,7 @@ from onboard.vision.geometry_settings import Forward, Heights, Range
 from onboard.vision.settings import Colours, Mirror
 
 FORMAT = 1
+MAX_VENUE_NAME = 60
 MIRROR_SLACK = 0.04
 """The share of its radius by which the mirror's centre may move before forward and range are measured again."""
 
@@ -84,6 +85,10 @@ class Profile(Settings, frozen=True):
 
     def at_venue(self, name: str) -> "Profile":
         """A copy that plays at another venue. A new one starts with this one's light and colours."""
+        readable = 0 < len(name.strip()) <= MAX_VENUE_NAME and name.replace("\xa0", " ").isprintable()
+        if not readable and name not in self.venues:
+            cause = f"needs 1 to {MAX_VENUE_NAME} letters"
+            raise InputError("The venue's name", cause, "Type a name, such as Sports hall.")
         name = replace(self, venue=name.strip()).venue_name
         return replace(self, venue=name, venues={**self.venues, name: self.venues.get(name, self.here)})
 
@@ -112,6 +117,10 @@ class Profile(Settings, frozen=True):
             if step.name in names:
                 remedy = f"First run: {step.command_for(path)}" if path else "Do that step first."
                 raise InputError(path or "The profile", f"lacks the {step.name} step ({step.reason})", remedy)
+
+    def require_ahead(self, path: Path | None = None) -> None:
+        """Refuse to go on without the mirror and where ahead lies. Left need not be checked yet."""
+        self.require("mirror", *([] if self.current_forward else ["forward"]), path=path)
 
     def next_command(self, path: Path, when_complete: str) -> str:
         """What to type next, with `path` in place of FILE."""

@@ -19,11 +19,10 @@ from calibration.lines.model import View
 from calibration.lines.report import describe_lines
 from onboard.profile import Profile
 from onboard.support.errors import InputError
+from onboard.vision.geometry_settings import Forward
 
 __all__ = ["AutoFit", "Photo", "calibrate_auto", "describe_auto", "describe_colours"]
 
-SAME_RING = 0.015
-"""A ring that was corrected by hand stays, if its centre is within this share of its radius of the one found."""
 UNSEEN_DOUBT = Doubt(range=0.03, bearing=math.radians(0.5))
 """What lines cannot show: the mirror's true height, and how well the ball's middle is found."""
 
@@ -53,14 +52,14 @@ def calibrate_auto(
     """
     profile = for_photos(profile, photos, least=2)
     profile = with_heights(with_field_heights(profile, field), robot, mirror=mirror_height)
-    mirror, own = common_mirror(photos), profile.mirror
-    if own and math.dist(own.centre, mirror.centre) < SAME_RING * mirror.outer_radius:
-        mirror = own
+    mirror, earlier = common_mirror(photos, profile.mirror), profile.forward
     check_sharp(photos, mirror)
-    profile = replace(profile, mirror=mirror, field=field.described or profile.field)
+    # The old range may be wrong, and would mislead the ball finder.
+    profile = replace(profile, mirror=mirror, range=None, field=field.described or profile.field)
     things = [find_things(photo.image, mirror) for photo in photos]
     balls = _moved_balls(photos, things)
     profile = _with_forward(profile, photos, [ball.pixel for ball in balls])
+    _check_handedness(earlier, profile.forward)
 
     placed = place_photos(profile, field, photos, things)
     found = [goals | {"ball": balls[index : index + 1]} for index, goals in enumerate(placed.goals)]
@@ -122,6 +121,19 @@ def _moved_balls(photos: Sequence[Photo], things: Sequence[Things]) -> list[Thin
 
 def _with_forward(profile: Profile, photos: Sequence[Photo], balls: Sequence[Pixel]) -> Profile:
     return with_left(with_ahead(profile, balls[0], photos[0].name), balls[1], photos[1].name)
+
+
+def _check_handedness(earlier: Forward | None, found: Forward | None) -> None:
+    """The field looks the same in a mirror, so only an earlier calibration can show that the photos are swapped.
+
+    The other way round is allowed, since that is how a team corrects this mistake.
+    """
+    if earlier and earlier.left_checked is not False and not earlier.flipped and found and found.flipped:
+        remedy = (
+            "Put the ball ahead for the first photo, and on the robot's left for the second. "
+            "If the camera does flip its picture now, first run `calibrate forward --left`."
+        )
+        raise InputError("The photos", "show left and right the other way round than the profile has them", remedy)
 
 
 def _as_seen(profile: Profile, photo: Photo, ball: Thing) -> Pixel:

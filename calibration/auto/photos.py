@@ -1,5 +1,6 @@
 """Photos taken from anywhere on the field, and what they must have in common."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from onboard.support.errors import InputError
 from onboard.vision.settings import Mirror
 
 MAX_PHOTOS = 8
+SAME_RING = 0.015
+"""Two rings are the same if their centres are within this share of the radius."""
 
 
 class Photo(NamedTuple):
@@ -35,10 +38,20 @@ def for_photos(profile: Profile, photos: Sequence[Photo], least: int) -> Profile
     return profile.for_picture(size_of(photos[0].image), photos[0].name)
 
 
-def common_mirror(photos: Sequence[Photo]) -> Mirror:
-    """In a blend of the photos the field fades, while the rim, the robot and the struts stay sharp."""
+def common_mirror(photos: Sequence[Photo], own: Mirror | None = None) -> Mirror:
+    """In a blend of the photos the field fades, while the rim, the robot and the struts stay sharp.
+
+    The profile's `own` ring may have been set by hand, so it stays unless the mirror is found elsewhere.
+    """
     blend = sum(photo.image.astype(np.uint16) for photo in photos) // len(photos)
-    return find_mirror(np.asarray(blend, np.uint8), source=photos[0].name)
+    try:
+        found = find_mirror(np.asarray(blend, np.uint8), source=photos[0].name)
+    except InputError as error:
+        if own:
+            return own
+        remedy = "Take lit photos with the robot's camera, or set the ring first with `calibrate mirror --centre X,Y`."
+        raise InputError(error.source, error.cause, remedy) from None
+    return own if own and math.dist(own.centre, found.centre) < SAME_RING * found.outer_radius else found
 
 
 def check_sharp(photos: Sequence[Photo], mirror: Mirror) -> None:

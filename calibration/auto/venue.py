@@ -31,8 +31,8 @@ class VenueFit(NamedTuple):
     """Why the geometry could not be checked."""
 
 
-def calibrate_venue(profile: Profile, field: Field, photos: Sequence[Photo]) -> VenueFit:
-    """The ball must show in one photo. A profile that has no mirror yet gets one."""
+def calibrate_venue(profile: Profile, field: Field | None, photos: Sequence[Photo]) -> VenueFit:
+    """The ball must show in one photo. A profile that has no mirror yet gets one. Lines need a `field`."""
     profile = for_photos(profile, photos, least=1)
     mirror = profile.mirror or common_mirror(photos)
     profile = replace(profile, mirror=mirror)
@@ -43,6 +43,8 @@ def calibrate_venue(profile: Profile, field: Field, photos: Sequence[Photo]) -> 
     goals, change, unchecked = [facing_goals(each) for each in things], None, None
     if profile.forward is None or profile.current_range is None:
         unchecked = "Forward and range are not calibrated yet."
+    elif field is None:
+        unchecked = "The profile's field does not say where its lines are."
     else:
         try:
             placed = place_photos(profile, field, photos, things)
@@ -55,7 +57,7 @@ def calibrate_venue(profile: Profile, field: Field, photos: Sequence[Photo]) -> 
         return VenueFit(profile, places, None, change, unchecked)
     fault = (
         f"The stored ranges are {'over 100%' if change > 1 else f'{change:.0%}'} wrong on this field's lines, so the "
-        "mirror has probably moved. The robot may not drive until you calibrate forward and range again."
+        "mirror has probably moved. The robot may not drive until you calibrate the range again. Check forward too."
     )
     return VenueFit(replace(profile, range=None), places, fault, change, None)
 

@@ -74,6 +74,10 @@ def add_colour(colours: Colours, image: Image, mirror: Mirror, name: str, click:
     """Return `colours` with the thing under the click also counted as `name`: a target, or "floor"."""
     if name == "floor":
         shades: tuple[str, ...] = (_shade_at(image, mirror, name, click),)
+        # An added floor stays, so it would bar every later click on that thing.
+        if twins := [target for target in TARGETS if not _apart_from(shades, colours.shades(target)[:1], _SAME)]:
+            remedy = "Click the carpet. If that colour was taught on the carpet, teach it again first."
+            raise InputError("The click for the floor", f"has the colour that is taught for {twins[0]}", remedy)
     else:
         region = _clicked_region(image, mirror, colours, name, click)
         shades = _shades_of(image, region, name, 2, 0.15)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 profile_option = click.option("--profile", "path", type=PATH, required=True, help="The robot's profile.")
 field_option = click.option(
-    "--field", metavar="NAME|FILE", help="junior, midsize or a TOML file. By default the profile's field, or junior."
+    "--field", metavar="NAME|FILE", help="junior, or a TOML file of lines. By default the profile's field, or junior."
 )
 robot_option = click.option(
     "--robot",

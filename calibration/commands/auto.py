@@ -57,7 +57,7 @@ def command(
     from calibration.auto import Photo, calibrate_auto, describe_auto
     from calibration.auto.photos import check_count
     from calibration.auto.venue import calibrate_venue, describe_venue
-    from calibration.lines.field import load_field
+    from calibration.lines.field import chosen_field, chosen_field_if_marked
     from calibration.lines.report import draw_fit
     from onboard.images import read_image, write_image
     from onboard.profile import load_or_new_profile
@@ -68,19 +68,19 @@ def command(
         )
     check_count(len(images), least=1 if colours_only else 2)
     loaded = load_or_new_profile(path)
-    markings = load_field(field or loaded.field or "junior")
     profile = loaded.at_venue(venue) if venue else loaded
     check_outputs(path, overlay, list(images))
     photos = [Photo(str(image), read_image(image)) for image in images]
     say("Calibrating...")
     if colours_only:
-        checked = calibrate_venue(profile, markings, photos)
+        checked = calibrate_venue(profile, chosen_field_if_marked(field, loaded.field), photos)
         say(describe_venue(checked))
         save_and_say(path, loaded, checked.profile, f"the colours of the venue {profile.venue!r}")
         if as_json:
             verdict = {name: getattr(checked, name) for name in ("range_change", "geometry_fault", "unchecked")}
             print_json({"places": _places(checked.places), **verdict})
         raise SystemExit(1 if checked.geometry_fault else 0)
+    markings = chosen_field(field, loaded.field)
     fit = calibrate_auto(profile, markings, photos, robot, mirror_height)
     say(describe_auto(fit))
     if overlay:

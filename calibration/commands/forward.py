@@ -21,7 +21,7 @@ def command(image: Path, path: Path, left: Path | None, ball: tuple[float, float
     """Find ahead from a photo with the ball straight ahead of the kicker.
 
     Put the ball about 0.3 m from a junior robot, or 1 m from a mid-size one: 5 mm to the side at 0.3 m is one
-    degree. Without --left, the camera is taken to look up at the mirror, unflipped.
+    degree. The robot may not drive until --left has shown, once, whether the camera flips its picture.
 
     \b
     Example:
@@ -41,8 +41,6 @@ def command(image: Path, path: Path, left: Path | None, ball: tuple[float, float
         profile = with_left(profile, find_ball(profile, read_image(left), left), left)
     assert profile.forward
     say(f"The ball is at {ball[0]:.0f},{ball[1]:.0f}. {describe_forward(profile.forward)}")
-    if not left:
-        say("Left and right are not checked. Add --left if the camera flips its picture or looks down.")
     save_and_say(path, loaded, profile, "the forward direction")
     if as_json:
         print_json({"ball": ball, "angle_deg": profile.forward.angle_deg, "flipped": profile.forward.flipped})

@@ -54,7 +54,7 @@ def command(
         --view a.png 0,0,0 --view b.png 0.65,0.4,90 --view c.png -0.65,-0.4,225
     """
     from calibration.heights import describe_heights, with_field_heights, with_heights
-    from calibration.lines.field import load_field
+    from calibration.lines.field import chosen_field
     from calibration.lines.fit import fit_lines
     from calibration.lines.model import Pose, View
     from calibration.lines.report import describe_lines, draw_fit
@@ -62,9 +62,9 @@ def command(
     from onboard.profile import load_profile
 
     loaded = load_profile(path)
-    markings = load_field(field or loaded.field or "junior")
+    markings = chosen_field(field, loaded.field)
     profile = with_heights(with_field_heights(loaded, markings), robot, mirror=mirror_height)
-    profile.require("mirror", "forward", path=path)
+    profile.require_ahead(path)
     check_outputs(path, overlay, [image for image, _ in given])
     views = [View(str(image), read_image(image), Pose(*pose)) for image, pose in given]
     say("Fitting the lines...")

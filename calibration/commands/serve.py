@@ -31,7 +31,7 @@ def command(photos: tuple[Path, ...], path: Path, camera: str | None, field: str
     import sys
     from contextlib import closing
 
-    from calibration.lines.field import load_field
+    from calibration.lines.field import chosen_field_if_marked
     from calibration.page.feed import Photos, open_feed
     from calibration.page.server import listen, qr_code
     from calibration.page.workshop import Workshop
@@ -43,12 +43,7 @@ def command(photos: tuple[Path, ...], path: Path, camera: str | None, field: str
     if photos and camera:
         raise click.UsageError("Give PHOTOS or --camera, not both.")
     profile = load_or_new_profile(path)
-    try:
-        markings = load_field(field or profile.field or "junior")
-    except InputError:
-        if field:
-            raise
-        markings = None  # A field with no lines can still be measured with a tape.
+    markings = chosen_field_if_marked(field, profile.field)
     check_writable(path)
     source = merge_options(profile.run, path, {"camera": camera}).camera
     with closing(Photos(photos) if photos else open_feed("pi" if source is None else str(source), profile)) as feed:

@@ -84,6 +84,17 @@ def load_field(name: str | Path | Dimensions) -> Field:
     return _traced(convert(read_toml(Path(name)), FieldFile, name).line, None)
 
 
+def chosen_field(named: str | None, own: FieldName | Dimensions | None) -> Field:
+    """The field that the user named, or else the profile's own, or else the junior one."""
+    return load_field(named or own or "junior")
+
+
+def chosen_field_if_marked(named: str | None, own: FieldName | Dimensions | None) -> Field | None:
+    """None if the profile's own field does not say where its lines are. A tape and the colours need no lines."""
+    size = FIELDS[own] if isinstance(own, str) else own
+    return None if not named and size and not size.line_width else chosen_field(named, own)
+
+
 def of_any_size(field: Dimensions) -> Field:
     """The same penalty areas and centre circle, on a field whose length and width a fit may change."""
     shapes = field, replace(field, length=2 * field.length), replace(field, width=2 * field.width)

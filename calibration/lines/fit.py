@@ -47,7 +47,7 @@ class LinesFit(NamedTuple):
 
 
 def fit_lines(profile: Profile, field: Field, views: Sequence[View]) -> LinesFit:
-    profile.require("mirror", "forward")
+    profile.require_ahead()
     assert profile.mirror and profile.forward
     check_views(profile, field, views)
     ridges = [enough_ridges(view.image, profile.mirror, view.name) for view in views]

@@ -103,7 +103,8 @@ class ClickColour(OnPicture, frozen=True):
         still, profile = self.picture(shop)
         image, mirror, known = still.frame.image, mirror_of(profile), profile.here.colours
         if self.mode == "remove":
-            colours, said = remove_colour(colours_of(profile), image, mirror, self.pixel), "That shade is background."
+            colours = remove_colour(colours_of(profile), image, mirror, self.pixel)
+            said = "Removed that shade. Check that a far ball is still seen."
         elif self.name == "floor" or (self.mode == "add" and known and known.shades(self.name)):
             colours = add_colour(colours_of(profile), image, mirror, self.name, self.pixel)
             said = f"Added that shade to {self.name}."
@@ -148,7 +149,7 @@ class PlaceBall(OnPicture, frozen=True):
         colours_of(profile)
         ball = find_ball(profile, still.frame.image, still.name)
         if self.side == "ahead":
-            profile = with_ahead(profile, ball, still.name, left_follows=True)
+            profile = with_ahead(profile, ball, still.name)
         else:
             profile = with_left(profile, ball, still.name)
         shop.change(profile=profile)

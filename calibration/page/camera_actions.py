@@ -4,21 +4,20 @@ from msgspec.structs import replace
 
 from calibration.camera.focus import find_focus
 from calibration.page.actions import Action
+from calibration.page.draft import Draft
 from calibration.page.workshop import Workshop
 from onboard.cameras.live import LiveCamera
 from onboard.cameras.settings import Light
 from onboard.profile import Profile
 from onboard.support.errors import InputError
 
-MAX_VENUES, MAX_NAME = 100, 60
+MAX_VENUES = 100
 SAME_FOCUS = 0.04
 """As a share of the lens's travel. Over all of it, the picture's scale changes by about 5%."""
 
 
 def at_venue(shop: Workshop, name: str) -> Profile:
     """The draft at this venue. A new one takes the unsaved light and colours with it, since they were set for it."""
-    if not 0 < len(name.strip()) <= MAX_NAME or not name.replace("\xa0", " ").isprintable():
-        raise InputError("The venue's name", f"needs 1 to {MAX_NAME} letters", "Type a name, such as Sports hall.")
     before, profile = shop.profile, shop.profile.at_venue(name)
     if len(profile.venues) > MAX_VENUES:
         raise InputError("The profile", f"already has {MAX_VENUES} venues", "Delete one first.")
@@ -72,24 +71,29 @@ class SetLight(Action, frozen=True):
         return "Exposure and white balance are " + ("locked." if self.light else "automatic.")
 
 
-def refocused(profile: Profile, camera: LiveCamera) -> Profile:
-    """Focus the camera. A range belongs to the focus that it was measured with, and is dropped if that was wrong."""
+def refocused(draft: Draft, camera: LiveCamera) -> Draft:
+    """Focus the camera. Range, photos and marks belong to the focus that they had, and go if that was wrong."""
     if (travel := camera.limits.focus) is None:
         raise InputError("This camera", "has no focus motor", "Turn its lens by hand until the blur is least.")
     before, position = camera.read().focus, find_focus(camera)
-    if profile.range and before is not None and abs(position - before) < SAME_FOCUS * (travel[1] - travel[0]):
+    slack = SAME_FOCUS * (travel[1] - travel[0])
+    if _depends_on_focus(draft) and before is not None and abs(position - before) < slack:
         camera.set_focus(before)
-        return profile
-    return replace(profile, camera=profile.camera.with_focus(position, camera.limits), range=None)
+        return draft
+    return Draft(replace(draft.profile, camera=draft.profile.camera.with_focus(position, camera.limits), range=None))
+
+
+def _depends_on_focus(draft: Draft) -> bool:
+    return bool(draft.profile.range or draft.views or draft.marks or draft.shots)
 
 
 class FindFocus(Action, frozen=True):
     def apply(self, shop: Workshop) -> str:
-        before = shop.profile
+        before = shop.draft
         with shop.controls.trying() as camera:
-            profile = refocused(before, camera)
-        if profile == before:
+            draft = refocused(before, camera)
+        if draft.profile == before.profile:
             return "The focus is already right."
-        shop.change(profile=profile)
-        redo = " It changes the picture's scale, so do the Range step again." if before.range else ""
-        return f"Found the focus.{redo}"
+        shop.change(**draft._asdict())
+        redo = " It changes the picture's scale, so do the Range step again, with new photos or marks."
+        return f"Found the focus.{redo if _depends_on_focus(before) else ''}"

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+import click
+
 from calibration.page.controls import camera_stopped
 from onboard.cameras.frames import CameraFault, EndOfFrames, Frame
 from onboard.cameras.live import LiveCamera
@@ -43,7 +45,7 @@ class Photos:
 
     def __init__(self, paths: Sequence[Path]) -> None:
         self._paths = list_photos(paths)
-        self.photos = [path.name for path in self._paths]
+        self.photos = [click.format_filename(path.name) for path in self._paths]
         # One damaged photo must not bar the others.
         self._last = self._read(0) if len(self._paths) == 1 else None
 

@@ -30,7 +30,8 @@ class Measurements(msgspec.Struct):
     marks: tuple[Mark, ...]
     views: list[tuple[str, str, tuple[float, float, float]]]
     """Each photo's name, file and pose."""
-    shots: list[tuple[str, str]] = []
+    shots: list[tuple[str, str]]
+    awaits_fit: bool
 
 
 class Rescue:
@@ -57,7 +58,8 @@ class Rescue:
             self._before = saved
         views = [(view.name, self._kept_photo(view.image), view.pose) for view in draft.views]
         shots = [(shot.name, self._kept_photo(shot.image)) for shot in draft.shots]
-        write_bytes(self._folder / MEASUREMENTS, msgspec.json.encode(Measurements(draft.marks, list(views), shots)))
+        kept = Measurements(draft.marks, list(views), shots, draft.awaits_fit)
+        write_bytes(self._folder / MEASUREMENTS, msgspec.json.encode(kept))
         _write_profile(self.file, draft.profile)
 
     def laid_over(self, draft: Draft) -> Draft:
@@ -72,10 +74,8 @@ class Rescue:
             raise InputError(file, "is damaged", "Delete it, and try again.") from None
         views = tuple(View(name, read_image(self._folder / photo), Pose(*pose)) for name, photo, pose in kept.views)
         shots = tuple(Photo(name, read_image(self._folder / photo)) for name, photo in kept.shots)
-        draft = draft._replace(shots=shots or draft.shots)
-        if not views and not kept.marks:
-            return draft
-        return draft._replace(views=views or draft.views, marks=kept.marks or draft.marks, awaits_fit=True)
+        draft = draft._replace(views=views or draft.views, marks=kept.marks or draft.marks, shots=shots or draft.shots)
+        return draft._replace(awaits_fit=kept.awaits_fit or draft.awaits_fit)
 
     def delete(self) -> None:
         try:

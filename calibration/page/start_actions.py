@@ -6,17 +6,15 @@ from msgspec import Meta
 
 from calibration.auto import Photo, calibrate_auto, describe_auto
 from calibration.auto.colours import find_ball_place
-from calibration.auto.photos import MAX_PHOTOS
+from calibration.auto.photos import MAX_PHOTOS, common_mirror
 from calibration.auto.venue import calibrate_venue, describe_venue
 from calibration.camera.exposure import expose_for_ball, lock_automatic
-from calibration.mirror import find_mirror
 from calibration.page.actions import Action
 from calibration.page.camera_actions import at_venue, refocused
-from calibration.page.draft import spliced
+from calibration.page.draft import Draft, spliced
 from calibration.page.feed import Still
 from calibration.page.workshop import Workshop
 from onboard.cameras.blur import measure_blur
-from onboard.profile import Profile
 from onboard.support.errors import InputError
 
 
@@ -27,17 +25,18 @@ class TakePhoto(Action, frozen=True):
     frame: int | None = None
 
     def apply(self, shop: Workshop) -> str:
-        shots, profile = shop.draft.shots, shop.profile
         shop.require_field()
+        draft, shots = shop.draft, shop.draft.shots
         if self.index > len(shots):
             raise InputError(f"Photo {len(shots) + 1}", "is missing", "Take that one first.")
         if shop.controls.camera and self.index == 0 and len(shots) <= 1:
-            profile, still = _with_camera_set(shop, profile, focus=True)
+            draft, still = _with_camera_set(shop, draft, focus=True)
         else:
             still = shop.feed.still(self.frame)
         name = still.name if shop.feed.photos else f"Photo {self.index + 1}"
-        profile = profile.for_picture(still.size, still.name, still.frame.crop)
-        shop.change(profile=profile, shots=spliced(shots, self.index, Photo(name, still.frame.image)))
+        profile = draft.profile.for_picture(still.size, still.name, still.frame.crop)
+        shots = spliced(shots, self.index, Photo(name, still.frame.image))
+        shop.change(**draft._replace(profile=profile, shots=shots)._asdict())
         return f"Kept photo {self.index + 1}."
 
 
@@ -49,7 +48,8 @@ class DropPhotos(Action, frozen=True):
 
 class Calibrate(Action, frozen=True):
     def apply(self, shop: Workshop) -> str:
-        fit = calibrate_auto(shop.profile, shop.require_field(), shop.draft.shots)
+        field = shop.require_field()
+        fit = calibrate_auto(shop.profile, field, shop.draft.shots)
         shop.change(profile=fit.profile, shots=())
         return describe_auto(fit)
 
@@ -61,28 +61,30 @@ class CalibrateVenue(Action, frozen=True):
     frame: int | None = None
 
     def apply(self, shop: Workshop) -> str:
+        field = shop.newest_field()
         profile = at_venue(shop, self.name)
         if shop.controls.camera:
-            profile, still = _with_camera_set(shop, profile, focus=False)
+            (profile, *_), still = _with_camera_set(shop, Draft(profile), focus=False)
         else:
             still = shop.feed.still(self.frame)
         profile.check_picture(still.size, still.name, still.frame.crop)
-        fit = calibrate_venue(profile, shop.require_field(), [Photo(still.name, still.frame.image)])
+        fit = calibrate_venue(profile, field, [Photo(still.name, still.frame.image)])
         shop.change(profile=fit.profile)
         return f"The venue is now {profile.venue}.\n{describe_venue(fit)}"
 
 
-def _with_camera_set(shop: Workshop, profile: Profile, focus: bool) -> tuple[Profile, Still]:
-    """The profile with the best light, and perhaps focus, and a picture that was taken with them."""
+def _with_camera_set(shop: Workshop, draft: Draft, focus: bool) -> tuple[Draft, Still]:
+    """The draft with the best light, and perhaps focus, and a picture that was taken with them."""
     with shop.controls.trying() as camera:
         light = lock_automatic(camera)
         if focus and camera.limits.focus:
-            profile = refocused(profile, camera)
-        image = camera.read().image
+            draft = refocused(draft, camera)
+        profile, image = draft.profile, camera.read().image
         if (blur := measure_blur(image, profile.mirror)) and blur.blurred:
             by_hand = "Clean the lens and the mirror." if camera.limits.focus else "Turn the lens by hand."
             raise InputError("The picture", "is blurred", f"{by_hand} The Camera step shows how sharp it is.")
         if light:
-            mirror = profile.mirror if profile.mirror and not focus else find_mirror(image, source="The picture")
+            own = profile.mirror
+            mirror = own if own and not focus else common_mirror([Photo("The picture", image)], own)
             light = expose_for_ball(camera, light, mirror, find_ball_place)
-        return profile.with_here(light=light), shop.feed.still(None)
+        return draft._replace(profile=profile.with_here(light=light)), shop.feed.still(None)

@@ -7,7 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from calibration.lines.field import Field
+from msgspec.structs import replace
+
+from calibration.lines.field import Field, chosen_field_if_marked
 from calibration.page.controls import Controls
 from calibration.page.draft import Draft
 from calibration.page.feed import Feed
@@ -38,11 +40,18 @@ class Workshop:
     def profile(self) -> Profile:
         return self.draft.profile
 
+    def newest_field(self) -> Field | None:
+        """A refusal asks for a [field] table in the file, so look there before each fit."""
+        if self.path.exists() and (stated := load_profile(self.path).field) != self.saved.field:
+            self.field = chosen_field_if_marked(None, stated)
+            self._take_over(self.saved, replace(self.saved, field=stated))
+        return self.field
+
     def require_field(self) -> Field:
-        if self.field is None:
+        if (field := self.newest_field()) is None:
             remedy = "Use a tape in the Range step, or start the page again with a file of lines as its --field."
             raise InputError("The profile's field", "does not say where its lines are", remedy)
-        return self.field
+        return field
 
     def change(self, **parts: Any) -> None:
         """Replace parts of the draft, as one step that can be undone."""
@@ -62,12 +71,9 @@ class Workshop:
 
     def save(self) -> str:
         """Write the keys that changed here, and take over what was edited in the file meanwhile."""
-        ours, before = self.profile, load_profile(self.path) if self.path.exists() else None
-        self.saved = save_profile(self.path, ours, since=self.saved)
-        # The file's edits join every step, or Undo and another Save would take them back.
-        self.past = deque(_rebased(self.past, ours, self.saved), UNDO_STEPS)
-        self.future = _rebased(self.future, ours, self.saved)
-        self._show(self.draft._replace(profile=self.saved), whatever_the_light=True)
+        self.newest_field()
+        before = load_profile(self.path) if self.path.exists() else None
+        self._take_over(self.profile, save_profile(self.path, self.profile, since=self.saved))
         kept = f" The one before is {previous_path(self.path).name}." if before not in (None, self.saved) else ""
         return f"Saved {self.path.name}.{kept}"
 
@@ -81,6 +87,13 @@ class Workshop:
             offer.delete()
         self.offers.remove(offer)
         self.revision += 1
+
+    def _take_over(self, old: Profile, saved: Profile) -> None:
+        """The file's edits, from `old` to `saved`, join every step, or Undo and another Save would take them back."""
+        self.saved = saved
+        self.past = deque(_rebased(self.past, old, saved), UNDO_STEPS)
+        self.future = _rebased(self.future, old, saved)
+        self._show(self.draft._replace(profile=with_changes(self.profile, old, saved)), whatever_the_light=True)
 
     def _show(self, draft: Draft, whatever_the_light: bool = False) -> Draft:
         """Make `draft` the current one, and return the one that was."""

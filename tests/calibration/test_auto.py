@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from calibration.auto import calibrate_auto, describe_auto
 from calibration.auto.colours import find_ball_place
 from calibration.auto.venue import calibrate_venue, describe_venue
+from calibration.colours import add_colour
 from calibration.commands import main
 from calibration.lines.field import load_field
 from calibration.mirror import find_mirror
@@ -119,6 +120,33 @@ def test_a_bad_photo_is_named_with_the_cause_and_no_profile_is_written(renders, 
     assert (result.exit_code, (tmp_path / "robot.toml").exists()) == (1, False)
     assert "second.png: " in result.output
     assert cause in result.output
+
+
+def test_swapped_photos_do_not_turn_a_calibrated_robot_round(renders, profile):
+    with pytest.raises(InputError, match="left and right the other way round"):
+        calibrate_auto(profile, JUNIOR, named(photos(renders, RIG, [LEFT, AHEAD])))
+
+
+def test_a_ring_that_was_set_by_hand_serves_when_none_is_found(profile):
+    dark = named([np.zeros((480, 640, 3), np.uint8)] * 2)
+    with pytest.raises(InputError, match="`calibrate mirror --centre X,Y`"):
+        calibrate_auto(Profile(), JUNIOR, dark)
+    with pytest.raises(InputError, match="shows no orange ball"):
+        calibrate_auto(profile, JUNIOR, dark)
+
+
+def test_a_field_with_no_lines_still_gets_its_colours_under_a_real_name(renders, profile, tmp_path):
+    path, (photo,) = tmp_path / "robot.toml", render_all(renders, RIG, [LEFT])
+    save_profile(path, replace(profile, field="midsize"))
+    assert "needs 1 to 60 letters" in run(path, photo, "--colours-only", "--venue", "  ").output
+    assert "geometry was not checked" in run(path, photo, "--colours-only", "--venue", "finals").output
+    assert list(load_profile(path).venues) == ["default", "finals"]
+
+
+def test_a_floor_click_on_the_ball_is_refused(renders, profile):
+    (photo,) = photos(renders, RIG, [AHEAD])
+    with pytest.raises(InputError, match="taught for ball"):
+        add_colour(profile.here.colours, photo, profile.mirror, "floor", orange_blobs(photo)[0][0])
 
 
 def test_a_new_venue_gets_new_colours_and_keeps_the_geometry(renders, profile):

@@ -54,10 +54,12 @@ def test_a_refused_first_photo_leaves_the_camera_as_it_was(use_camera, calibrate
 
 
 @pytest.mark.parametrize(("sharp_at", "stays"), [(10, True), (5, False)])
-def test_a_range_stays_only_with_its_focus(use_camera, calibrated, photo, tmp_path, sharp_at, stays):
+def test_a_range_and_its_marks_stay_only_with_their_focus(use_camera, calibrated, photo, tmp_path, sharp_at, stays):
     use_camera(Hall(photo, sharp_at))
     with hosting(tmp_path / "robot.toml", calibrated, "pi") as (shop, _):
         client = make_app(shop, "secret").test_client()
-        assert client.post("/secret/do/FindFocus", json={}).json["state"]["verdict"]["may_drive"] == stays
+        shop.change(marks=(((300, 100), 0.3),))
+        state = client.post("/secret/do/FindFocus", json={}).json["state"]
+        assert (state["verdict"]["may_drive"], bool(state["marks"])) == (stays, stays)
         client.post("/secret/do/Undo", json={})
         assert (shop.profile, shop.feed.still(None).frame.focus) == (calibrated, 10)

@@ -89,6 +89,8 @@ def test_commands_take_two_flipped_jpeg_photos(renders, tmp_path):
 
     lines = ["lines", "--view", first, "0.62,0.38,105", "--view", second, "-0.52,-0.45,-150", "--overlay", str(overlay)]
     assert "calibrate forward" in run(*lines).output
+    assert "Next: calibrate forward IMAGE --left IMAGE" in run("forward", ahead).output
+    assert [step.name for step in load_profile(path).missing_steps()] == ["forward", "range"]
     assert json.loads(run("forward", ahead, "--left", left).output.splitlines()[-1])["flipped"]
     assert 0 < json.loads(run(*lines).output.splitlines()[-1])["error_m"] < 0.005
     ball = Eye(load_profile(path)).see(game).ball

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from onboard.images import read_image, write_image
 from onboard.profile import Profile, load_profile, save_profile
+from onboard.radio.settings import RadioSettings
 from tests.calibration.browser import (
     PHONE,
     browsing,
@@ -53,6 +54,12 @@ def test_check_says_what_is_missing_and_whether_the_robot_may_drive(opened, cali
         expect(verdict).to_contain_text(re.compile("may not drive.*blue goal.*marker.*0.8 m"))
         expect(verdict).not_to_contain_text(re.compile("--|`"))
         expect(page.locator("nav .done")).to_have_text(["Camera", "Mirror", "Forward"])
+
+
+def test_a_robot_with_a_radio_is_not_asked_for_a_marker(opened, calibrated):
+    profile = calibrated.with_here(colours=replace(calibrated.here.colours, marker=()))
+    with opened("Check", replace(profile, radio=RadioSettings(serial="radio"))) as (_, page):
+        expect(page.locator("#step-check .verdict")).to_have_text("The robot may drive")
 
 
 def test_forward_is_not_ticked_until_left_is_shown(opened, calibrated, photos):

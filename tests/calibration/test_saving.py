@@ -1,14 +1,19 @@
 """Nobody's work is lost: not the page's, and not an edit in the file."""
 
 import json
+import os
 import signal
+import sys
 from urllib.request import Request, urlopen
 
 import pytest
+from msgspec.structs import replace
 
 from calibration.page.app import make_app
+from calibration.page.feed import Photos
 from calibration.page.workshop import Workshop
-from onboard.profile import load_profile
+from onboard.field import FIELDS
+from onboard.profile import load_profile, save_profile
 from tests.calibration.browser import serving
 
 
@@ -82,3 +87,32 @@ def test_a_copy_that_cannot_be_kept_is_reported_and_the_work_goes_on(client, sho
     shop.rescue.file.chmod(0o444)
     assert "read-only" in do(client, "SetTolerance", tolerance=3)["rescue_problem"]
     assert shop.profile.here.colours.tolerance == 3
+
+
+def test_a_field_that_is_written_in_the_file_is_used_and_kept(client, shop):
+    do(client, "SetTolerance", tolerance=2)
+    smaller = replace(FIELDS["junior"], length=1.93, width=1.32)
+    save_profile(shop.path, replace(shop.saved, field=smaller))
+    do(client, "TakePhoto", index=0, frame=0)
+    assert (shop.field.described, shop.profile.here.colours.tolerance) == (smaller, 2)
+    for action in ("Undo", "Undo", "Save"):
+        do(client, action)
+    assert load_profile(shop.path).field == smaller
+
+
+def test_marks_that_were_fitted_before_the_crash_are_not_offered_again(client, shop):
+    for radius, distance_cm in ((80, 20), (110, 35), (130, 55), (145, 80), (155, 110)):
+        x, y = shop.profile.mirror.centre
+        do(client, "AddMark", frame=0, pixel=[x + radius, y], distance_cm=distance_cm)
+    do(client, "FitMarks", measured_to="floor")
+    _, client = restarted(shop)
+    do(client, "SettleOffer", file="robot.unsaved.toml", bring_back=True)
+    do(client, "Save")
+    assert restarted(shop)[0].offers == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems allow no such file name.")
+def test_a_photo_whose_name_is_not_utf8_can_be_kept(shop, tmp_path):
+    shop.feed = Photos([(tmp_path / "a.png").rename(tmp_path / os.fsdecode(b"caf\xe9.png"))])
+    do(restarted(shop)[1], "TakePhoto", index=0, frame=0)
+    assert len(do(restarted(shop)[1], "SettleOffer", file="robot.unsaved.toml", bring_back=True)["shots"]) == 1

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace as changed
 
 import cv2
+import msgspec
 import numpy as np
 
 from calibration.auto import Photo
@@ -57,7 +58,8 @@ def taught(photo):
     mirror = find_mirror(photo)
     profile = Profile(mirror=mirror).for_picture(photo.shape[1::-1], "photo")
     profile = profile.with_here(colours=learn_colours(photo, mirror, {"ball": orange_blobs(photo)[0][0]}))
-    return with_ahead(profile, find_ball(profile, photo, "photo"), "photo")
+    forward = with_ahead(profile, find_ball(profile, photo, "photo"), "photo").forward
+    return msgspec.structs.replace(profile, forward=msgspec.structs.replace(forward, left_checked=True))
 
 
 def misplaced(pose, rng, metres=0.03, degrees=5):

@@ -61,7 +61,7 @@ function draw() {
   const { here, profile, unsaved } = now.state;
   const found = problems();
   const mayDrive = latestVerdict().may_drive;
-  const needsMarker = Boolean(here.colours?.blue.length && !here.colours.marker.length && !profile.run.alone);
+  const needsMarker = Boolean(here.colours?.blue.length && !here.colours.marker.length && !profile.run.alone && !profile.radio);
   const done = (step) => (step in STEPS ? !found.some(({ part, blocks, undone }) => part === step && (blocks || undone)) : mayDrive && !unsaved);
   for (const link of all("nav a")) link.classList.toggle("done", done(link.hash.slice(1)));
   for (const box of all(".verdict")) rebuild(box, [found, mayDrive, needsMarker, unsaved], () => verdict(found, mayDrive, needsMarker));
