@@ -67,7 +67,11 @@ def test_a_team_that_has_not_learned_is_called_failed(tmp_path):
 
 @pytest.mark.parametrize(
     ("words", "cause"),
-    [(["junior-match", "--method", "async-q"], "is a match"), (["junior", "--model", "network"], "is a drill")],
+    [
+        (["junior-match", "--set", "robot.drive=differential"], "sideways"),
+        (["junior-match", "--method", "async-q"], "is a match"),
+        (["junior", "--model", "network"], "is a drill"),
+    ],
 )
 def test_a_method_for_the_other_kind_of_game_is_refused(tmp_path, words, cause):
     assert cause in trainer("fit", *words, "--out", tmp_path / "team.msgpack", status=1).stderr

@@ -7,10 +7,13 @@ from dataclasses import astuple, replace
 import numpy as np
 import pytest
 
+from onboard.brain.belief.motion import pass_commands
+from onboard.brain.belief.state import Belief
 from onboard.brain.controller import Controller
 from onboard.brain.match.features import FEATURES
 from onboard.brain.match.models import layer_shapes
 from onboard.brain.match.settings import MatchBrain
+from onboard.brain.match.steering import CHOICES
 from onboard.brain.policy import MatchPolicy, decode_policy, encode_policy
 from onboard.brain.signals import FAR, NO_LINE, Motion, Polar, Report, Robots, Senses
 from onboard.players.teams import Team
@@ -97,3 +100,64 @@ def test_a_file_keeps_its_weights_and_is_refused_without_them(model):
     assert (again.brain, again.weights.tolist()) == (policy.brain, policy.weights.tolist())
     with pytest.raises(InputError, match="every weight"):
         decode_policy(encode_policy(replace(policy, weights=policy.weights[:-1])), "short")
+
+
+def always(*options):
+    brain = MatchBrain(({"role": (0.5,)},), guard=MATCH.limits)
+    names = [name for choice in CHOICES for name in choice]
+    weights = np.tile(np.isin(names, options), 2).astype(np.float32)
+    return Controller(MatchPolicy(brain, weights, as_table(MATCH)), 0)
+
+
+@pytest.mark.parametrize("handling", ["shoot when aimed", "kick at once"])
+def test_a_lost_robot_does_not_kick_but_one_that_knows_its_place_does(handling):
+    lost, located = always("stop", "the opening", handling), always("stop", "the opening", handling)
+    for _ in range(5):
+        assert lost.step(Senses(own_goal=Polar(0, 600), held=True), 33).motion.auto_kick == 0
+        motion = located.step(Senses(goal=Polar(0, 1169), own_goal=Polar(3142, 1169), held=True), 33).motion
+    assert motion.auto_kick == 3000
+
+
+def test_a_teammate_that_does_not_know_its_place_is_not_put_on_the_centre_spot():
+    controller, goals = always("charge"), {"goal": Polar(0, 1370), "own_goal": Polar(3142, 970)}
+    senses = Senses(ball=Polar(0, 200), **goals, radio=Report(heard=True, playing=True, located=False))
+    assert controller.step(senses, 33).motion.forward > 1400
+
+
+def test_a_stuck_line_sensor_does_not_drive_a_blind_robot():
+    controller = always("charge")
+    assert {controller.step(Senses(line=0), 33).motion for _ in range(60)} == {Motion()}
+
+
+@pytest.mark.parametrize("fps", [17, 30, 38, 40, 50, 60, 90])
+def test_the_belief_waits_out_the_delay_at_any_frame_rate(fps):
+    belief, setup, waited = Belief(dt=1 / fps), MATCH.setup()._replace(delay=0.2), 0.0
+    belief.sent.forward = 1.0
+    for _ in range(fps):
+        pass_commands(belief, Senses(), setup)
+        waited += (1 - belief.arrived.forward) / fps
+    assert waited == pytest.approx(0.2, abs=1 / 30)
+
+
+def test_one_guard_setting_in_a_file_keeps_the_rest_of_a_matchs(tmp_path):
+    (tmp_path / "ours.toml").write_text('base = "junior-match"\n[guard]\nwall = 0.1\n')
+    assert load_scenario(tmp_path / "ours.toml").limits == MATCH.limits
+    assert MATCH.limits.look_ahead
+
+
+def test_fast_robots_do_not_pass_through_each_other():
+    fast = changed(MATCH, {"robot.speed": 4, "robot.acceleration": 1000, "robot.lag": 0})
+    batch = match_for([None, None], fast)
+    batch.tick(Phases(kick_off=True))
+    batch.place_robot(0, -np.linspace(0.3, 0.6, 64), 0.6)
+    batch.place_robot(2, 0.4, 0.6, np.pi)
+    for number in (0, 2):
+        batch.command(number, Motion(forward=4000), slice(None))
+    for _ in range(8):
+        batch.tick(Phases(move=True))
+    assert all(batch.state(lane).robots[0].x < batch.state(lane).robots[2].x for lane in range(64))
+
+
+def test_a_spot_in_a_penalty_area_is_refused():
+    with pytest.raises(InputError, match="penalty area"):
+        changed(MATCH, {"match.spot": [1.0, 0]})
