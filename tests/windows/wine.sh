@@ -7,13 +7,15 @@ python=${PYTHON:-$root/.venv/bin/python}
 # Not in the tree: Wine links to the root of the disk, and setuptools would search all of it for packages.
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/omnipass-wine
 export WINEPREFIX=$cache/prefix WINEDEBUG=-all
-export WINEDLLOVERRIDES='ucrtbase=n,b' # Wine's own C library lacks functions that numpy calls.
+# Wine's own C library lacks functions that numpy calls, and its debugger would leave a crashed test hanging.
+export WINEDLLOVERRIDES='ucrtbase=n,b;winedbg.exe=d'
 trap 'wineserver --kill || true' EXIT
 
 if [ ! -e "$cache/python/python.exe" ]; then
     micromamba create --yes --quiet --prefix "$cache/python" --platform win-64 --channel conda-forge python=3.12
     rm "$cache/python/DLLs/_wmi.pyd" # Wine 8 lacks a call that it makes.
 fi
+sed -i 's/hasattr(_winapi, "CopyFile2")/False/' "$cache/python/Lib/shutil.py" # Wine 8 lacks this call too.
 [ -d "$WINEPREFIX" ] || WINEDLLOVERRIDES='mscoree,mshtml=' wine winecfg -v win10 2>/dev/null
 
 rm -rf "$root/build/lib" "$cache"/wheels/omnipass-* # setuptools would ship whatever an earlier build left there.
