@@ -36,7 +36,7 @@ class StrategyError(InputError):
 
 @contextmanager
 def _importing_from(folder: Path) -> Iterator[None]:
-    """Two teams may each have a `helpers.py`, so forget the last strategy's files, and try this folder first."""
+    """Two teams may each have a `helpers.py`, so forget the last strategy's files, and put this folder before theirs."""
     for name in [name for name in sys.modules if name.partition(".")[0] in _siblings]:
         del sys.modules[name]
     _siblings.clear()
@@ -94,7 +94,8 @@ class RunningStrategy:
     def __init__(self, strategy: StrategyClass, setup: Setup) -> None:
         self._class, self._setup = strategy, setup
         self._code = getattr(inspect.unwrap(getattr(strategy, "step", strategy)), "__code__", None)
-        self.file: str = self._code.co_filename if self._code else repr(strategy)
+        # A strategy may inherit its `step`, and still fail in a method of its own.
+        self.file: str = getattr(sys.modules.get(strategy.__module__), "__file__", None) or repr(strategy)
         self._instance: Strategy | None = None
 
     def reset(self) -> None:
@@ -123,7 +124,7 @@ class RunningStrategy:
         raise self._refusal(f"`step` returned {answer!r:.200}", "Every part of a Drive must be a finite number.")
 
     def _refusal(self, cause: str, remedy: str) -> StrategyError:
-        place = f"{self.file}, line {self._code.co_firstlineno}" if self._code else self.file
+        place = f"{self._code.co_filename}, line {self._code.co_firstlineno}" if self._code else self.file
         return StrategyError(place, cause, remedy)
 
 

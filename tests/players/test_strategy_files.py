@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from onboard.brain.signals import Senses
+from onboard.players.strategy import StrategyError
 from onboard.players.teams import open_team
 from trainer.scenarios import load_scenario
 
@@ -89,3 +91,13 @@ def test_init_keeps_a_strategy_and_refuses_what_no_command_would_run(trainer):
 def test_init_writes_a_match(trainer, flags):
     trainer("init", "ours.toml", "--base", "junior-match", *flags)
     assert load_scenario("ours.toml") == replace(load_scenario("junior-match"), name="ours")
+
+
+def test_a_strategy_that_inherits_its_step_is_shown_its_own_line(tmp_path):
+    path = tmp_path / "heir.py"
+    path.write_text(
+        "from onboard.players import starter\nclass Strategy(starter.Strategy):\n    def __init__(self, setup): 1 / 0\n"
+    )
+    controller = open_team(path).controller(load_scenario("junior").setup(), None)
+    with pytest.raises(StrategyError, match=r"heir\.py, line 3"):
+        controller.step(Senses(), 33)

@@ -14,7 +14,7 @@ from trainer.learners.gaussian.worlds import Worlds
 from trainer.papers.abe.arm import PAPER_LEARNER, learn
 from trainer.papers.abe.mujoco_soccer import MujocoSettings, MujocoSoccer
 from trainer.papers.abe.our_soccer import OurSoccer
-from trainer.scenarios import Scenario, as_table, load_drill, scenario_from
+from trainer.scenarios import Scenario, as_drill, as_table, load_drill, scenario_from
 from trainer.sweep.grid import Variant, variants
 from trainer.sweep.plots import MOST_VARIANTS
 
@@ -44,7 +44,7 @@ class InOurWorld(Experiment, frozen=True, kw_only=True):
     hold_ticks: Annotated[int, Meta(ge=1, le=30)] = 15
 
     def make_worlds(self, seed: int) -> Worlds:
-        scenario = scenario_from(as_table(self.scenario), "--set")
+        scenario = as_drill(scenario_from(as_table(self.scenario), "--set"))
         return OurSoccer(scenario, self.worlds, self.hold_ticks, self.shaping, seed)
 
 
