@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from onboard.vision.eye import Eye
+from trainer.rehearsal.builds import builds_of
 from trainer.rehearsal.optics import MOUNTS, NOISE_LEVELS, MirrorCamera, Shot
 
 BOTH = pytest.mark.parametrize("name", ["junior", "midsize"])
@@ -91,3 +92,14 @@ def test_pictures_have_noise_and_blur(plan_of):
     x, y = map(round, camera.pixel(0, 0.2, 0.021))
     red = photos.mean(axis=0)[y, x : x + 20, 2]
     assert np.count_nonzero((red > red[-1] + 15) & (red < red[0] - 30)) >= 2
+
+
+def test_the_edge_of_a_red_robot_against_the_yellow_goal_is_seldom_a_ball(plan_of):
+    plan, rng = plan_of("junior"), np.random.default_rng(0)
+    camera, eye = MirrorCamera(plan.scenario, MOUNTS[0]), Eye(plan.profiles[0])
+    red = [looks for looks in range(100) if builds_of(looks, 0, 1, True, 0.16)[0]["paint"] == 0x9C1428]
+    shots = [
+        Shot((rng.uniform(-0.3, 0.5), rng.uniform(-0.7, 0.7)), 0, (50, 50), [], [(0.92, 0.1)], looks=looks)
+        for looks in red * 3
+    ]
+    assert np.mean([bool(eye.see(camera.photograph(shot, rng)).ball) for shot in shots]) < 0.2

@@ -42,8 +42,11 @@ def test_the_team_passes_and_scores_on_pixels(plan_of, name):
     results = list(rehearse(plan_of(name), range(6), processes=1))
     assert score_of(results).goal_rate >= 4 / 6
     assert not any(result.stops for result in results)
-    for found, bearing_deg, distance in vision_errors_of(np.concatenate([r.sightings for r in results])).values():
-        assert found > 0.95
+    table = vision_errors_of(np.concatenate([result.sightings for result in results]))
+    assert all(row.found > 0.95 for row in table.values())
+    # The simulator's robots are solid discs and the rendered ones are not, so only a goal in clear view has a truth.
+    (clear,) = rehearse(plan_of(name, {"opponents": []}, alone="shooter"), range(1))
+    for _, bearing_deg, distance in (table["ball"], table["mate"], *vision_errors_of(clear.sightings).values()):
         assert 0 < bearing_deg < 2.3
         assert 0 < distance < 0.12
     if name == "junior":
@@ -138,7 +141,7 @@ def test_the_robots_play_on_after_the_ball_was_hidden(world_for, monkeypatch):
     until(world, lambda: False, 0.2)
     true_shot, situations = world.shot, []
     with monkeypatch.context() as hidden:
-        hidden.setattr(world, "shot", lambda *given: true_shot(*given)._replace(ball=(50, 50)))
+        hidden.setattr(world, "shot", lambda *given: true_shot(*given)._replace(ball=(50, 50), opponents=()))
         for _ in range(4 * SECOND):
             world.batch.place_ball(*_free_spot(world))
             world.batch.tick()
