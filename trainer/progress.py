@@ -2,7 +2,6 @@
 
 import os
 import signal
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -69,7 +68,7 @@ def _on_hang_up(asked: Event) -> Iterator[None]:
     if not hasattr(signal, "SIGHUP") or signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:  # Windows, or `nohup`
         yield
         return
-    terminals = [stream.fileno() for stream in (sys.stdout, sys.stderr) if stream.isatty()]
+    terminals = list(filter(os.isatty, (1, 2)))  # Standard output and standard error.
 
     def hang_up(*_: object) -> None:
         asked.set()

@@ -7,6 +7,7 @@ import os
 import pkgutil
 import sys
 from collections.abc import Mapping
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,20 @@ from onboard.support.errors import InputError
 
 # The code that opens a path explains what is wrong with it better than click does.
 PATH = click.Path(path_type=Path, readable=False)
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line on standard output.")
+_JSON_OUTPUT = "omnipass.json_output"
+
+
+def _reserve_output(context: click.Context, option: click.Parameter, as_json: bool) -> bool:
+    """What a team's own code prints goes to standard error, so that standard output holds only JSON."""
+    if as_json:
+        context.meta[_JSON_OUTPUT] = sys.stdout
+        context.find_root().with_resource(redirect_stdout(sys.stderr))
+    return as_json
+
+
+json_option = click.option(
+    "--json", "as_json", is_flag=True, callback=_reserve_output, help="Print one JSON object a line on standard output."
+)
 
 _FROM_WORKSTATION = "Install it with: pip install '.[workstation]' (on a Pi, see docs/install.md)."
 _HOW_TO_INSTALL = {
@@ -77,4 +91,5 @@ def say(text: str) -> None:
 
 
 def print_json(fields: Mapping[str, object]) -> None:
-    click.echo(json.dumps(fields, allow_nan=False))
+    output = context.meta.get(_JSON_OUTPUT) if (context := click.get_current_context(silent=True)) else None
+    click.echo(json.dumps(fields, allow_nan=False), output)

@@ -204,6 +204,15 @@ def test_bench_does_not_blame_the_camera_for_a_slow_strategy(tmp_path):
     assert "Make `step` quicker" in output and "camera.resolution" not in output
 
 
+def test_what_a_strategy_prints_stays_out_of_the_json(tmp_path):
+    options = write_robot(tmp_path, [draw(**PICTURE)] * 3)
+    (mine := strategy(tmp_path)).write_text(mine.read_text() + "print('hello')")
+    result = onboard("run", *flags(options | {"policy": mine}), "--json")
+    assert (json.loads(result.stdout)["frames"], "hello" in result.stderr) == (3, True)
+    findings = onboard("doctor", *flags(options | {"policy": mine}), "--json").stdout.splitlines()
+    assert all(json.loads(finding)["check"] for finding in findings)
+
+
 def test_doctor_finds_a_fault_that_only_a_rare_situation_shows(tmp_path):
     result = onboard("doctor", "--policy", strategy(tmp_path, "view.opponents[0]"))
     assert (result.exit_code, f"{FAULTY_LINE}: IndexError" in result.output) == (1, True)
