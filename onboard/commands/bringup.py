@@ -34,7 +34,10 @@ def command(profile_path: Path | None, port: str | None) -> None:
     require(options, "port")
     results: dict[str, bool] = {}
     port = str(options.port)
-    with on_signals(click.get_current_context().abort), open_board(port, options.baud, options.referee) as board:
+    with (
+        on_signals(click.get_current_context().abort),
+        open_board(port, options.baud, options.referee, profile.radio) as board,
+    ):
         await_board(board, port)
         say("The board answers. Put the robot on the floor with half a metre free all round, and keep fingers clear.")
         for step in steps(profile.limits):
@@ -47,6 +50,6 @@ def command(profile_path: Path | None, port: str | None) -> None:
                 if not results[step.name]:
                     say(step.remedy)
     if wrong := [name for name, right in results.items() if not right]:
-        raise click.ClickException(f"Mend {', '.join(wrong)}, and run this again.")
+        raise click.ClickException(f"Fix {', '.join(wrong)}, and run this again.")
     serve = f"calibrate serve --profile {quoted(profile_path or 'robot.toml')}"
     say(f"\nRight: {', '.join(results)}. Next: {serve}" if results else "\nNothing was tried.")

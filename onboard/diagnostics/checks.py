@@ -174,7 +174,7 @@ def _check_camera(profile: Profile, launch: Launch, pictures: list[Image]) -> It
 
 def _check_port(profile: Profile, launch: Launch) -> Iterator[Finding]:
     port = str(launch.options.port)
-    with open_board(port, launch.options.baud, launch.options.referee) as board:
+    with open_board(port, launch.options.baud, launch.options.referee, profile.radio) as board:
         status = await_board(board, port)
     battery = f", battery {status.battery / 1000:.1f} V" if status.battery else ""
     yield Finding(

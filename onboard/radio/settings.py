@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from firmware_protocol.discovery import is_auto
 from onboard.support.settings import Settings
 
 _UdpPort = Annotated[int, Meta(ge=1024, le=65535)]
@@ -26,6 +27,8 @@ class RadioSettings(Settings, frozen=True):
             raise ValueError("give either `udp` (the teammate's name or address) or `serial` (the radio's port)")
         if self.udp is not None and not all(map(_is_host_label, self.udp.split("."))):
             raise ValueError('`udp` must be like "robot2.local" or "192.168.4.2", with no port number')
+        if self.serial and is_auto(self.serial):
+            raise ValueError("`auto` finds only the motor board, so give `serial` a name from /dev/serial/by-id/")
         if not self.key_file.lower().endswith(".key"):
             raise ValueError("`key_file` must be the name of a file that ends in .key, and not the key itself")
 

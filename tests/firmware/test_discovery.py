@@ -20,6 +20,7 @@ from firmware_protocol.trouble import Trouble
 from firmware_protocol.virtual_port import VirtualPort
 from onboard.match.controls.referees import Call, open_referee
 from onboard.match.launch.boards import await_board, open_board
+from onboard.radio.settings import RadioSettings
 from onboard.support.errors import InputError
 from tests.firmware.rig import Rig
 from tests.match.rig import wait_until
@@ -102,6 +103,23 @@ def test_a_radio_that_uses_our_frames_is_not_the_board_and_is_sent_nothing(usb):
     finally:
         done.set()
     assert radio.read() == b""
+
+
+def test_the_profiles_radio_is_not_opened_or_mistaken_for_a_busy_board(usb):
+    radio = RadioSettings(serial=usb.plug("ttyUSB0", usb.stranger(), CH340))
+    with closing(Port(radio.serial)), open_board("auto", 115_200, radio=radio) as link:
+        assert link.poll(0) is Trouble.NOT_FOUND
+    assert usb.opened == ["ttyUSB0"]
+
+
+def test_auto_never_gives_the_boards_port_to_the_referee_or_the_radio(usb):
+    usb.plug("ttyACM0", usb.board().start(), TEENSY)
+    for name in "auto", "serial:Auto":
+        with pytest.raises(InputError, match="only the motor board"):
+            open_referee(name)
+    with pytest.raises(ValueError, match="only the motor board"):
+        RadioSettings(serial="auto")
+    assert usb.opened == []
 
 
 def test_with_two_boards_neither_is_driven(usb):

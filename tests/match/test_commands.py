@@ -186,7 +186,7 @@ def test_bringup_makes_only_the_confirmed_movements_and_kicks_once(tmp_path):
     assert moves == [Command(forward=200)] * 30 + [Command(turn=1571)] * 30 + [Command(kick=50)]
     assert driven(tmp_path)[30] == driven(tmp_path)[-1] == STOP
     assert result.returncode == 1
-    assert "Mend spin" in result.stderr
+    assert "Fix spin" in result.stderr
 
 
 def test_bringup_drives_a_board_after_a_pause_and_stops_at_the_end_of_input():

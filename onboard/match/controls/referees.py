@@ -6,7 +6,7 @@ import re
 from enum import Enum, auto
 from typing import Protocol
 
-from firmware_protocol.discovery import REFEREE_MODEL, usb_ports
+from firmware_protocol.discovery import REFEREE_MODEL, is_auto, usb_ports
 from firmware_protocol.messages import Button, Status
 from firmware_protocol.port import Port
 from onboard.match.controls.switches import Pin, Presses, pin_number
@@ -124,6 +124,8 @@ def open_referee(source: str) -> Referee:
         return ButtonReferee()
     if (pin := pin_number(name)) is not None:
         return PinReferee(pin)
+    if is_auto(name.removeprefix("serial:")):
+        raise InputError(f"referee {source}", "`auto` finds only the motor board", "For the module on USB, give usb.")
     if name == "usb" and len(modules := module_ports(source)) != 1:
         if not modules:
             raise InputError("referee usb", "no referee module is plugged in", "Check its USB cable.")

@@ -14,6 +14,7 @@ from firmware_protocol.link import Board, SerialLink
 from firmware_protocol.messages import Status
 from firmware_protocol.trouble import Trouble
 from onboard.match.controls.referees import module_ports
+from onboard.radio.settings import RadioSettings
 from onboard.support.errors import InputError
 
 _POLL_SECONDS = 0.005
@@ -38,12 +39,13 @@ def driver_name(port: str) -> tuple[str, str] | None:
 
 
 @contextmanager
-def open_board(port: str, baud: int, referee: str | None = None) -> Iterator[Board]:
+def open_board(port: str, baud: int, referee: str | None = None, radio: RadioSettings | None = None) -> Iterator[Board]:
     """Open a serial port, the emulator or a team's own driver. Leaving the block stops the motors.
 
-    The port `auto` finds the board among the USB ports, and leaves that of the `referee` alone.
+    The port `auto` finds the board among the USB ports, and leaves those of `referee` and `radio` alone.
     """
     avoid = module_ports(referee) if referee else []
+    avoid += [radio.serial] if radio and radio.serial else []
     with ExitStack() as stack:
         if is_emulator(port):
             port = stack.enter_context(Emulator(in_memory=True)).start().port

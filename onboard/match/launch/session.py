@@ -54,7 +54,7 @@ def run_match(
         referee = parts.enter_context(closing(open_referee(options.referee)))
         ends = parts.enter_context(closing(ends_for(launch)))
         radio = parts.enter_context(closing(open_radio(profile.radio, profile_path.parent))) if profile.radio else None
-        board = motors.enter_context(open_board(options.port, options.baud, options.referee))
+        board = motors.enter_context(open_board(options.port, options.baud, options.referee, profile.radio))
         camera = parts.enter_context(closing(open_camera(str(options.camera), profile)))
         live = live_device(str(options.camera)) is not None
         if live and profile.here.light is None:
