@@ -1,11 +1,22 @@
-"""Policies from `trainer fit`, stored in format 1. Every later version must open and play them."""
+"""Stored policies, of two kinds. To train the first kind again: python -m tests.trained"""
 
 from pathlib import Path
 
 
 def trained(scenario):
-    return Path(__file__).parent / "fixtures" / f"policy-1-{scenario}.msgpack"
+    """For tests of how a table plays. Train it again whenever the world or the learner has changed."""
+    return Path(__file__).parent / "policies" / f"{scenario}.msgpack"
 
 
 def released(scenario):
+    """For tests of the file's format. Every version must open what the first release wrote, so never rewrite it."""
     return Path(__file__).parent / "fixtures" / f"policy-1-{scenario}.msgpack"
+
+
+if __name__ == "__main__":
+    from onboard.brain.policy import save_policy
+    from trainer.fitting import fit
+    from trainer.scenarios import load_scenario
+
+    for name in ("midsize", "junior"):
+        save_policy(trained(name), fit(load_scenario(name), seed=1))

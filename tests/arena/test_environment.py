@@ -50,9 +50,6 @@ def test_pettingzoo_accepts_it(parallel_env, name, options):
 def test_a_table_plays_the_same_episodes_as_in_evaluation_and_earns_the_scenarios_rewards(name):
     policy, scenario = without_stalls(name)
     chooser, batch = chooser_of(policy), DrillBatch(scenario, 5)
-    # A table may wait for a stall before it kicks, and here there are none.
-    first, second = chooser.table[:, ::CHOICES], chooser.table[:, 1::CHOICES]
-    np.copyto(first, second, where=np.array([action.kick > 0 for action in scenario.actions])[second])
     batch.schedule(0, 200)
     expected = {outcome["episode"]: outcome for outcome in batch.practise(chooser, 200).outcomes}
     worlds, earned, checked, pay = Worlds(scenario, 50, 5), np.zeros((2, 50)), [], scenario.rewards

@@ -12,7 +12,13 @@ from trainer.world.choosers import chooser_of
 from trainer.world.teams import drill_for
 
 LANES = 8
-PRACTICE = {"training.alone": 0.3, "training.anywhere": 0.5, "robot.speed": 0.7, "attempt.time_limit": 4}
+PRACTICE = {
+    "training.no_stalls": 0,
+    "training.alone": 0.3,
+    "training.anywhere": 0.5,
+    "robot.speed": 0.7,
+    "attempt.time_limit": 4,
+}
 
 
 def side_by_side(policy, batch, ticks):

@@ -53,7 +53,7 @@ def test_the_team_goes_on_when_the_ball_is_moved_behind_the_teammate():
     outcomes = batch.play(64)
     assert (outcomes["first_touch"] > 6).any(axis=1).mean() > 0.9
     # A shooter cannot tell a ball that was put beside it from a pass, so it may score with it unaided.
-    assert np.isin(outcomes["ending"], (Ending.GOAL, Ending.UNEARNED)).mean() > 0.3
+    assert np.isin(outcomes["ending"], (Ending.GOAL, Ending.UNEARNED)).mean() > 0.65
 
 
 def test_stress_shows_the_score_falling(trainer):
