@@ -4,7 +4,7 @@ from functools import cache
 import pytest
 
 from onboard.brain.policy import load_policy
-from tests.trained import trained
+from tests.trained import released
 from trainer.rehearsal.plan import Plan
 from trainer.rehearsal.play import world_of
 from trainer.scenarios import changed, scenario_of
@@ -14,7 +14,7 @@ from trainer.scenarios import changed, scenario_of
 def plan_of():
     @cache
     def calibrated(name):
-        policy = load_policy(trained(name))
+        policy = load_policy(released(name))
         return Plan.calibrated(policy, scenario_of(policy))
 
     def plan(name, changes=None, **fields):

@@ -5,14 +5,14 @@ import PIL.Image
 import pytest
 from click.testing import CliRunner
 
-from tests.trained import trained
+from tests.trained import released
 from trainer.commands import main
 
 BRIEF = "--set", "attempt.time_limit=1"
 
 
 def rehearse(*arguments):
-    return CliRunner().invoke(main, ["rehearse", str(trained("junior")), *map(str, arguments)], catch_exceptions=False)
+    return CliRunner().invoke(main, ["rehearse", str(released("junior")), *map(str, arguments)], catch_exceptions=False)
 
 
 def test_json_and_a_video_of_the_same_ticks(tmp_path):
