@@ -76,13 +76,19 @@ class Screen:
             doing = str(tick.situation.stop)
         if tick and tick.decision:
             doing = self._world.robots[number].loop.pilot.action_words(tick.decision.action)
-        _write(picture, f"{number if plan.against else ROLES[number]}: {doing}", TEAM_COLOURS[number])
+        _write(
+            picture,
+            f"{number if plan.against else ROLES[number]}: {doing}",
+            TEAM_COLOURS[0 if plan.against else number],
+        )
         return picture
 
 
 def _write(picture: Image, text: str, colour: Colour) -> None:
     cv2.rectangle(picture, (0, 0), (picture.shape[1], 30), (32, 30, 28), cv2.FILLED)
-    cv2.putText(picture, text, (12, 22), cv2.FONT_HERSHEY_SIMPLEX, 0.7, colour, 1, cv2.LINE_AA)
+    (width, _), _ = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, 1, 1)
+    scale = min(0.7, (picture.shape[1] - 24) / max(width, 1))
+    cv2.putText(picture, text, (12, 22), cv2.FONT_HERSHEY_SIMPLEX, scale, colour, 1, cv2.LINE_AA)
 
 
 @contextmanager
