@@ -36,7 +36,7 @@ class StrategyError(InputError):
 
 @contextmanager
 def _importing_from(folder: Path) -> Iterator[None]:
-    """Two teams may each have a `helpers.py`, so forget the last strategy's files, and put this folder before theirs."""
+    """Two teams may each have a `helpers.py`, so forget the last strategy's files, and prefer this folder."""
     for name in [name for name in sys.modules if name.partition(".")[0] in _siblings]:
         del sys.modules[name]
     _siblings.clear()
