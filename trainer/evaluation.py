@@ -5,7 +5,7 @@ from functools import partial
 
 from onboard.brain.policy import AnyPolicy, MatchPolicy
 from onboard.brain.settings import ROLES
-from onboard.players.teams import Team
+from onboard.players.teams import Team, as_team
 from trainer.scenarios import AnyScenario, as_drill, load_scenario, scenario_of
 from trainer.scores import Score
 from trainer.workers import Workers
@@ -18,10 +18,6 @@ _MOST_AT_ONCE, _FIXED_SHARE = 20_000, 1024
 
 def role_number(alone: str | None) -> int:
     return NOBODY if alone is None else ROLES.index(alone)
-
-
-def as_team(player: Team | AnyPolicy) -> Team:
-    return player if isinstance(player, Team) else Team("the policy", player)
 
 
 def evaluate(

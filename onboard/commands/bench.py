@@ -30,8 +30,7 @@ def command(
     """
     from onboard.diagnostics.bench import busy_policy, load_pictures, time_ticks
     from onboard.match.deadline import STEP_SECONDS
-    from onboard.match.pilot import as_team
-    from onboard.players.teams import open_team
+    from onboard.players.teams import as_team, open_team
     from onboard.profile import load_profile
     from onboard.vision.eye import Eye
 

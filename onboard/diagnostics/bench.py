@@ -25,10 +25,9 @@ from onboard.match.deadline import PATIENT_SECONDS
 from onboard.match.equipment import field_for
 from onboard.match.launch.pictures import would_stop
 from onboard.match.loop import Match
-from onboard.match.pilot import as_team
 from onboard.match.ticks import Stop
 from onboard.match.timings import Timings
-from onboard.players.teams import Team
+from onboard.players.teams import Team, as_team
 from onboard.profile import Profile
 from onboard.vision.eye import Eye
 

@@ -16,9 +16,8 @@ from onboard.logs.folder import create_log, trim
 from onboard.logs.mcap_file import Header, McapFile
 from onboard.logs.records import TickRecord
 from onboard.logs.version import this_version
-from onboard.match.pilot import as_team
 from onboard.match.ticks import Tick
-from onboard.players.teams import Team
+from onboard.players.teams import Team, as_team
 from onboard.profile import Profile
 
 TICKS_PER_SYNC = 30

@@ -17,7 +17,7 @@ from onboard.match.settings import Limits
 from onboard.match.teammate import mate_by_radio
 from onboard.match.ticks import Situation
 from onboard.players.strategy import StrategyPlayer
-from onboard.players.teams import Team
+from onboard.players.teams import Team, as_team
 from onboard.players.view import View, opponents_of, view_of
 from onboard.profile import Profile
 
@@ -25,10 +25,6 @@ MOST_MISSED_FRAMES = 5
 """After more stale or missing frames in a row, the robot may have been carried anywhere."""
 _CAMERA_FIRST_MS = 200
 """The camera places the ball better than infrared sensors do, so they are used only after it has lost the ball."""
-
-
-def as_team(player: Team | AnyPolicy) -> Team:
-    return player if isinstance(player, Team) else Team("the policy", player)
 
 
 class Pilot:

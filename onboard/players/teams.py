@@ -37,6 +37,10 @@ class Team(NamedTuple):
         return Controller.of(player, setup, guard)
 
 
+def as_team(player: Team | AnyPolicy) -> Team:
+    return player if isinstance(player, Team) else Team("the policy", player)
+
+
 def strategy_file(name: str) -> tuple[Path, str] | None:
     """Read FILE.py or FILE.py:CLASS."""
     named = re.fullmatch(r"(.+\.py)(?::(\w+))?", name, re.IGNORECASE | re.DOTALL)

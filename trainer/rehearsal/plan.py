@@ -3,8 +3,7 @@
 from typing import NamedTuple, Self
 
 from onboard.brain.policy import AnyPolicy
-from onboard.match.pilot import as_team
-from onboard.players.teams import Team, open_team, strategy_file
+from onboard.players.teams import Team, as_team, open_team, strategy_file
 from onboard.profile import Profile
 from onboard.support.errors import InputError
 from trainer.rehearsal.calibrating import calibrate
