@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from onboard.brain.drill.memory import Memory, Remembered
 from onboard.brain.drill.rules import state_rules
-from onboard.brain.drill.state import find_state, table_row
+from onboard.brain.drill.state import find_cells, find_state, table_row
 from onboard.brain.signals import Polar
 from trainer.commands import main
 from trainer.learners.async_q import AsyncQ, settings_of
@@ -27,7 +27,9 @@ def row(ball, goal, mate, ball_mm=400):
     """The table row for these bearings, in degrees to the left."""
     things = (Polar(round(math.radians(b) * 1000), mm) for b, mm in ((ball, ball_mm), (goal, 4000), (mate, 2000)))
     memory = Memory(*(Remembered(*thing) for thing in things))
-    return table_row(find_state(state_rules(PAPER.brain), memory), 0)
+    rules = state_rules(PAPER.brain)
+    find_cells(rules, memory)
+    return table_row(find_state(rules, memory), 0)
 
 
 FAR, NEAR, AT_BALL = row(0, 0, 0, 3000), row(0, 0, 0, 1500), row(0, 0, 0)
@@ -38,14 +40,14 @@ def test_the_state_and_the_rewards_are_the_papers():
     paying, rewards = paying_actions(PAPER, settings_of(PAPER).views)
     assert rewards.tolist() == [1, 1]
     # Directions run clockwise, so 1 is to the right and 7 to the left.
-    for where, paid in {
-        row(0, 0, 0): [FORWARD, FORWARD],
-        row(0, -25, 25): [FORWARD, UNPAID],
-        row(0, 0, -25): [UNPAID, FORWARD],
-        row(0, 25, 0): [UNPAID, UNPAID],
-        row(25, 0, 0): [UNPAID, UNPAID],
-        row(0, 0, 0, 700): [UNPAID, UNPAID],
-    }.items():
+    for where, paid in [
+        (row(0, 0, 0), [FORWARD, FORWARD]),
+        (row(0, -25, 25), [FORWARD, UNPAID]),
+        (row(0, 0, -25), [UNPAID, FORWARD]),
+        (row(0, 25, 0), [UNPAID, UNPAID]),
+        (row(25, 0, 0), [UNPAID, UNPAID]),
+        (row(0, 0, 0, 700), [UNPAID, UNPAID]),
+    ]:
         assert paying[:, where].tolist() == paid
     assert (paying[:, ::2] == FORWARD).sum(axis=1).tolist() == [(2 * 4) * (2 * 4), 4 * 33]
 

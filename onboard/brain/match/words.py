@@ -52,7 +52,6 @@ _ROLE_GROUPS = {
     "not the nearer of two robots": [role for role in ROLES if "nearer" not in role and role != ROLES[HOLDING]],
     "nearer the ball than its teammate": [role for role in ROLES if "nearer" in role],
     "farther from the ball than its teammate": [role for role in ROLES if "farther" in role],
-    "alone": [role for role in ROLES if "alone" in role],
 }
 
 
