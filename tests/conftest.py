@@ -1,9 +1,12 @@
 import os
+import signal
 import sys
 from pathlib import Path
 
 # Tests start the real commands, which lie beside this Python even when its environment is not activated.
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+# A run that a shell started in the background ignores Ctrl-C, and some tests press it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 PORTABLE = (
     "brain",
