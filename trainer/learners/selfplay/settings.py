@@ -8,7 +8,7 @@ from onboard.support.settings import Settings
 from trainer.scenarios.schema import Reward, Share
 
 USUAL_EPISODES = {"table": 300_000, "network": 130_000}
-"""Each takes about two minutes on two cores."""
+"""Each takes about three minutes of one core."""
 
 Step = Annotated[float, Meta(gt=0, le=10)]
 
