@@ -84,7 +84,7 @@ def test_a_refusal_names_the_unit_and_the_control_on_the_page(client, action, bo
 
 
 def test_no_message_of_the_library_sends_the_page_to_the_command_line():
-    root = Path(__file__).parents[2]
+    root = Path(files("calibration")).parent
     sources = [file for file in (root / "calibration").rglob("*.py") if file.parent.name not in ("commands", "page")]
     sources += [*root.glob("onboard/vision/**/*.py"), *root.glob("onboard/match/field_checks/*.py")]
     texts = []
