@@ -27,13 +27,13 @@ results:
 	$(INSTALL)
 	$(BIN)/python -m benchmarks.learning
 
-# These two need root, Debian's mmdebstrap and about ten minutes: see docs/contributing.md.
+# These two need root, Debian's mmdebstrap and about ten minutes: see docs/reference/contributing.md.
 test-pi:
 	$(INSTALL) test
 	PATH="$(abspath $(BIN)):$$PATH" tests/pi/arm64.sh
 	PATH="$(abspath $(BIN)):$$PATH" tests/pi/virtual_camera.sh
 
-# This needs wine and micromamba: see docs/install.md.
+# This needs wine and micromamba: see docs/guide/install.md.
 test-windows:
 	$(INSTALL) test
 	PYTHON="$(abspath $(BIN))/python" tests/windows/wine.sh

@@ -1,4 +1,4 @@
-"""Train with default settings on five seeds, and print the tables of docs/results.md.
+"""Train with default settings on five seeds, and print the tables of docs/reference/results.md.
 
 Run: python -m benchmarks.learning [SCENARIO:METHOD ...] [--seeds N] [--keep FOLDER]
 """

@@ -1,4 +1,4 @@
-"""The payloads of frames, as docs/protocol.md lays them out."""
+"""The payloads of frames, as docs/reference/protocol.md lays them out."""
 
 import struct
 from typing import NamedTuple

@@ -85,7 +85,7 @@ def command(
     if not reader.finished:
         say("The log was cut off, so its last second may be missing. --mend saves a copy with an index.")
     if written := [path for path in (video, page, mend) if path]:
-        then = "watch it beside docs/troubleshooting.md" if video or page else "open it in Foxglove"
+        then = "watch it beside docs/guide/troubleshooting.md" if video or page else "open it in Foxglove"
         say(f"Wrote {' and '.join(map(str, written))}. Next: {then}.")
     else:
         say(f"Next, to watch it: onboard replay {quoted(reader.path)} --video match.mp4")

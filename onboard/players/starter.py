@@ -1,7 +1,7 @@
 """A striker and a keeper, for robots with omni wheels and a dribbler. Both robots run this file.
 
 Numbers are metres, seconds and radians. A bearing is 0 straight ahead, and grows to the left.
-The centre spot is x = 0, y = 0, and we attack toward +x. docs/strategy.md lists all that a robot knows.
+The centre spot is x = 0, y = 0, and we attack toward +x. docs/guide/strategy.md lists all that a robot knows.
 """
 
 from math import cos, hypot, sin

@@ -32,7 +32,7 @@ json_option = click.option(
     "--json", "as_json", is_flag=True, callback=_reserve_output, help="Print one JSON object a line on standard output."
 )
 
-_FROM_WORKSTATION = "Install it with: pip install '.[workstation]' (on a Pi, see docs/install.md)."
+_FROM_WORKSTATION = "Install it with: pip install '.[workstation]' (on a Pi, see docs/guide/install.md)."
 _HOW_TO_INSTALL = {
     **dict.fromkeys(("av", "cv2", "flask", "matplotlib", "numba", "rich", "scipy"), _FROM_WORKSTATION),
     **dict.fromkeys(("dask", "distributed"), "Install it with: pip install '.[dask]'"),

@@ -148,7 +148,7 @@ def test_a_venue_is_found_in_any_letter_case():
 
 
 def test_the_manual_names_every_setting():
-    manual = (Path(__file__).parents[2] / "docs" / "profile.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/profile.md").read_text(encoding="utf-8")
     tables = msgspec.json.schema(Profile)["$defs"].values()
     settings = {name for table in tables for name in table.get("properties", ())}
     assert [name for name in settings if f"`{name}`" not in manual and f"{name}]" not in manual] == []

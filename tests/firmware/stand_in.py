@@ -1,4 +1,4 @@
-"""The example sketch, compiled for this machine against a stand-in core, and wired as docs/firmware.md says."""
+"""The example sketch, compiled for this machine against a stand-in core, and wired as docs/guide/firmware.md says."""
 
 import ctypes
 import subprocess
@@ -90,7 +90,7 @@ class Wiring(NamedTuple):
 
     @classmethod
     def of(cls, facts):
-        section = (Path(__file__).parents[2] / "docs/firmware.md").read_text().split("## Wire")[1].split("##")[0]
+        section = (Path(__file__).parents[2] / "docs/guide/firmware.md").read_text().split("## Wire")[1].split("##")[0]
         heads, _, *rows = (line.split("|")[2:-1] for line in section.splitlines() if line.startswith("|"))
         column = [head.split(",")[0].strip() for head in heads].index(facts.column)
         volts, *cells = (row[column].replace(",", " ").split() for row in rows)

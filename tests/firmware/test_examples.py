@@ -1,4 +1,4 @@
-"""The Python in docs/firmware.md, run as it stands."""
+"""The Python in docs/guide/firmware.md, run as it stands."""
 
 import re
 import runpy
@@ -16,7 +16,7 @@ from tests.match.rig import wait_until
 from tests.needs import need_module
 
 ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs/firmware.md").read_text()
+PAGE = (ROOT / "docs/guide/firmware.md").read_text()
 LINK_EXAMPLE, DRIVER_EXAMPLE = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 
 

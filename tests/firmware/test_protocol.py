@@ -27,7 +27,7 @@ PACKETS = {
 
 @pytest.fixture(scope="module")
 def vectors():
-    page = (Path(__file__).parents[2] / "docs/protocol.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/reference/protocol.md").read_text()
     return {name: bytes.fromhex(text) for name, text in re.findall(r"^(\w+) +(00 [0-9a-f ]+)$", page, re.MULTILINE)}
 
 

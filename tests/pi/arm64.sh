@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs the Pi install of docs/install.md on arm64 Debian 12 under qemu, then checks it against this machine's install.
+# Runs the Pi install of docs/guide/install.md on arm64 Debian 12 under qemu, and compares it with this machine's.
 # Needs mmdebstrap, qemu-user-static, git and 1.5 GB, but no binfmt. The Debian root is kept under $1 and reused.
 # DEBIAN_MIRROR overrides the mirror in this machine's apt sources. PYTHON is the project's Python on this machine.
 set -eu
@@ -8,7 +8,7 @@ python=${PYTHON:-$project/.venv/bin/python}
 cache=$(realpath -m "${1:-$project/build/arm64}")
 
 documented() {
-    sed -e ':join' -e '/\\$/{N; s/\\\n//; b join}' "$project/docs/install.md" | grep -m 1 -e "$1"
+    sed -e ':join' -e '/\\$/{N; s/\\\n//; b join}' "$project/docs/guide/install.md" | grep -m 1 -e "$1"
 }
 install=$(documented '^python3 -m venv --system-site-packages')
 # picamera2 and lgpio come from Raspberry Pi's own archive, not Debian's.

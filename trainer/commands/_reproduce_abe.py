@@ -27,7 +27,7 @@ _RATES = {"mean_goal_rate": "goals", "final_goal_rate": "in the last tenth", "bo
     "assignments",
     multiple=True,
     metavar="NAME=VALUES",
-    help="Change a setting, or compare several values. docs/abe.md lists them.",
+    help="Change a setting, or compare several values. docs/research/abe.md lists them.",
 )
 @sweep_options("reproduce-abe")
 def command(
@@ -51,4 +51,4 @@ def command(
     sweeping.print_rates(runs, _RATES)
     say("Scores from different engines are not comparable, with each other or with those of `trainer fit`.")
     say(f"Wrote results.csv, curves.csv, settings.json and abe.png in {out}.")
-    say("Next: compare them with docs/abe.md, or change a setting with --set.")
+    say("Next: compare them with docs/research/abe.md, or change a setting with --set.")

@@ -54,4 +54,4 @@ def command(trials: int | None, thetas: tuple[float, ...], assignments: tuple[st
     pictures = draw_figures(sweeping.out, runs, settings.theta)
     sweeping.print_rates(runs, _RATES)
     say(f"Wrote results.csv, curves.csv, settings.json, {', '.join(pictures)} in {sweeping.out}.")
-    say("Next: compare them with docs/ikenoue.md, or change a setting with --set.")
+    say("Next: compare them with docs/research/ikenoue.md, or change a setting with --set.")

@@ -79,7 +79,7 @@ def command(
             update(*findings.add(result))
     print_json(findings.fields()) if as_json else click.echo(findings)
     wrote = f"Wrote {video}. " if video else ""
-    say(f"{wrote}Next: install on the robot (docs/install.md), then run onboard bringup.")
+    say(f"{wrote}Next: install on the robot (docs/guide/install.md), then run onboard bringup.")
 
 
 def _refuse_strays(is_match: bool) -> None:

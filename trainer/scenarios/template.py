@@ -31,7 +31,7 @@ half_angle_deg = {dribbler.half_angle_deg:g}  # How far off ahead it still catch
 catch_speed = {dribbler.catch_speed}  # The fastest ball that it catches.
 {in_match(grip)}"""
     return f"""\
-# Our robot, in metres, seconds and radians. docs/scenario.md says how to measure each number.
+# Our robot, in metres, seconds and radians. docs/reference/scenario.md says how to measure each number.
 # Whatever is not here comes from the base. To see all of it: trainer init --base {base} --full all.toml
 base = "{base}"
 

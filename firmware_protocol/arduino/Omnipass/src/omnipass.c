@@ -1,4 +1,4 @@
-/* The offsets are those of docs/protocol.md. firmware_protocol/rules.py is this file's Python twin. */
+/* The offsets are those of docs/reference/protocol.md. firmware_protocol/rules.py is this file's Python twin. */
 #include "omnipass.h"
 
 #include <string.h>
