@@ -1,6 +1,11 @@
-"""Print haxballgym's physics ticks a second on one core. It needs Python 3.12, so it runs in its own environment."""
+"""Print haxballgym's physics ticks a second on one core: haxball_peer.py [PLAYERS [TICKS_A_STEP]]
+
+Two players are one team, as in a drill. Four are two teams, as in a match. It needs Python 3.12, so it runs in its own
+environment.
+"""
 
 import os
+import sys
 import time
 
 os.environ["RAYON_NUM_THREADS"] = "1"
@@ -8,12 +13,18 @@ os.environ["RAYON_NUM_THREADS"] = "1"
 import numpy as np
 from haxballgym import make_default_env
 
-WORLDS, TICKS_A_STEP, STEPS = 4096, 2, 300
+WORLDS, STEPS = 4096, 300
 
-env = make_default_env(WORLDS, n_red=2, n_blue=0, tick_skip=TICKS_A_STEP)
-env.reset()
-actions = np.random.default_rng(0).integers(0, (3, 3, 2), (STEPS, WORLDS, 2, 3))
-start = time.perf_counter()
-for action in actions:
-    env.step(action)
-print(WORLDS * TICKS_A_STEP * STEPS / (time.perf_counter() - start))
+
+def ticks_a_second(players: int = 2, ticks_a_step: int = 2) -> float:
+    env = make_default_env(WORLDS, n_red=2, n_blue=players - 2, tick_skip=ticks_a_step)
+    env.reset()
+    actions = np.random.default_rng(0).integers(0, (3, 3, 2), (STEPS, WORLDS, players, 3))
+    start = time.process_time()
+    for action in actions:
+        env.step(action)
+    return WORLDS * ticks_a_step * STEPS / (time.process_time() - start)
+
+
+if __name__ == "__main__":
+    print(ticks_a_second(*map(int, sys.argv[1:])))
