@@ -89,6 +89,37 @@ def test_changes_as_typed():
     assert list(parse_changes(typed).values()) == ["omni", True, [0, 2], "Our Robot"]
 
 
+@pytest.mark.parametrize("name", ["opponents.0.speed", "Opponents.0.Speed", "opponents[0].speed"])
+def test_a_change_reaches_into_a_list(name):
+    changes = parse_changes([f"{name}=2", "errors.delay-ticks.1=5", "start.ball.x.0=-0.5"])
+    scenario = changed(JUNIOR, changes)
+    assert scenario.opponents == (replace(JUNIOR.opponents[0], speed=2),)
+    assert (scenario.errors.delay_ticks, scenario.start.ball.x) == ((1, 5), (-0.5, 0.05))
+
+
+def test_a_change_reaches_into_a_learners_list_and_leaves_the_other_items():
+    first, second = load_scenario("ikenoue").learners["async-q"]["views"]
+    views = load_scenario("ikenoue", {"learners.async_q.views.1.reward": 3}).learners["async-q"]["views"]
+    assert views == [first, second | {"reward": 3}]
+
+
+@pytest.mark.parametrize(
+    ("base", "name", "message"),
+    [
+        ("junior", "opponents.1.speed", "`opponents` has no item 1. Its only item is 0"),
+        ("junior", "opponents.-1.speed", "has no item -1"),
+        ("junior", "errors.delay_ticks.2", "Its items are 0 to 1"),
+        ("junior", "opponents.speed", "`opponents.0.speed`"),
+        ("junior", "opponents.0.sped", "Did you mean `opponents.speed`"),
+        ("junior", "opponents.0.speed.x", "is one value"),
+        ("midsize", "opponents.0.speed", "is an empty list"),
+    ],
+)
+def test_a_change_that_misses_a_list_says_why(base, name, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        load_scenario(base, {name: 2})
+
+
 def _dotted(table, prefix=""):
     for key, value in table.items():
         yield prefix + key

@@ -14,6 +14,7 @@ from onboard.support.errors import InputError
 from onboard.support.settings import convert, merged, nested, parse_toml, read_toml, tidy, unknown_setting
 from trainer.methods import METHODS
 from trainer.scenarios.checks import problems
+from trainer.scenarios.lists import whole_list
 from trainer.scenarios.migration import migrated
 from trainer.scenarios.schema import AnyScenario, MatchScenario, Scenario, World
 
@@ -83,7 +84,8 @@ def scenario_of(policy: AnyPolicy, source: object = "policy") -> AnyScenario:
 def changed(scenario: ScenarioT, changes: Mapping[str, Any]) -> ScenarioT:
     table = as_table(scenario)
     for dotted, value in changes.items():
-        table = merged(table, _tidied(nested(dotted, value), type(scenario), scenario.name))
+        change = nested(*whole_list(table, dotted, value, scenario.name))
+        table = merged(table, _tidied(change, type(scenario), scenario.name))
     return _checked(convert(table, type(scenario), scenario.name), scenario.name)
 
 
