@@ -98,9 +98,11 @@ class Profile(Settings, frozen=True):
         steps = []
         if self.mirror is None:
             steps.append(Step("mirror", "calibrate mirror IMAGE --profile FILE"))
-        if not (self.here.colours and self.here.colours.ball):
+        colours = self.here.colours
+        if not (colours and (colours.ball or self.robot.infrared_ball)):
             command = "calibrate colours IMAGE --profile FILE --ball X,Y --yellow X,Y --blue X,Y --marker X,Y"
-            steps.append(Step("colours", command, f"the ball is not taught for the venue {self.venue!r}"))
+            untaught = "no colour is" if self.robot.infrared_ball else "the ball is not"
+            steps.append(Step("colours", command, f"{untaught} taught for the venue {self.venue!r}"))
         step = Step("forward", "calibrate forward IMAGE --left IMAGE --profile FILE")
         if self.current_forward is None:
             steps.append(step._replace(reason=moved) if self.forward else step)

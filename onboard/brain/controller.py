@@ -77,5 +77,5 @@ class Controller:
 
 def player_of(policy: AnyPolicy, setup: Setup) -> Player:
     if isinstance(policy, Policy):
-        return DrillPlayer(policy.brain, policy.tables[ROLES[setup.number]])
+        return DrillPlayer(policy.brain.for_robot(setup.number), policy.tables[ROLES[setup.number]])
     return MatchPlayer(policy.brain, policy.weights, setup)

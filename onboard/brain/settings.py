@@ -5,6 +5,7 @@ from math import prod
 from typing import Annotated, Literal
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from onboard.support.settings import Settings
 
@@ -28,6 +29,11 @@ Velocity = Annotated[float, Meta(ge=-8, le=8)]
 def robot_number(role: str | int) -> int:
     """Robot 0 is a drill's passer, and robot 1 its shooter."""
     return (*ROLES, "0", "1").index(str(role)) % len(ROLES)
+
+
+def is_kick_power(share: float, powers: int) -> bool:
+    """Whether a kicker with so many evenly spaced powers has this share of full power. Zero powers is any."""
+    return abs(share * powers - round(share * powers)) <= 0.01
 
 
 def _check_rising(name: str, edges: tuple[float, ...]) -> None:
@@ -152,3 +158,12 @@ class Brain(Settings, frozen=True):
     face_gain: Annotated[float, Meta(gt=0, le=30)] = 4.0
     """Turn rate for each radian that a faced thing lies off ahead."""
     guard: Guard | None = None
+    second_actions: Annotated[tuple[Action, ...], Meta(max_length=MAX_ACTIONS)] = ()
+    """The same actions as robot 1 does them, if it differs from robot 0."""
+
+    def __post_init__(self) -> None:
+        if len(self.second_actions) not in (0, len(self.actions)):
+            raise ValueError("both robots must have the same number of actions")
+
+    def for_robot(self, number: int) -> "Brain":
+        return replace(self, actions=self.second_actions) if number and self.second_actions else self

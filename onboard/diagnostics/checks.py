@@ -52,6 +52,7 @@ def check_robot(profile_path: Path | None, given: dict[str, Any]) -> Iterator[Fi
         yield from _check_readiness(profile, profile_path, launch, pictures)
     else:
         yield from _run("policy", _check_policy, Profile(), launch)
+    yield from _check_start(launch)
     yield from camera
     for name, check in (("port", _check_port), ("referee", _check_referee), ("logs", _check_logs)):
         yield from _run(name, check, profile or Profile(), launch)
@@ -72,6 +73,15 @@ def _run(
         yield from check(profile, launch)
     except InputError as error:
         yield _failure(name, error)
+
+
+def _check_start(launch: Launch) -> Iterator[Finding]:
+    """`onboard run` does not start without these."""
+    needed = {"role": "0 or 1"} | ({} if launch.asks_for_end else {"attack": "yellow or blue"})
+    for name, choices in needed.items():
+        if getattr(launch.options, name) is None:
+            remedy = f"Add --{name}, or `{name}` under [run] in the profile. It is {choices}."
+            yield Finding(name, "skip", "not given, and `onboard run` needs it", remedy)
 
 
 def _check_readiness(profile: Profile, path: Path, launch: Launch, pictures: list[Image]) -> Iterator[Finding]:

@@ -28,14 +28,15 @@ def field_for(profile: Profile, policy: AnyPolicy | None) -> Field:
     return field_of(profile, trained_field(policy) if policy else None)
 
 
-def limits_for(profile: Profile, policy: AnyPolicy | None) -> Limits:
+def limits_for(profile: Profile, policy: AnyPolicy | None, number: int = 0) -> Limits:
     """Unless the profile says otherwise, the kicker is the one that the policy was trained for."""
-    trained = trained_with(policy, "kicker", "speed") if policy else None
-    return replace(profile.limits, full_kick_m_s=profile.limits.full_kick_m_s or trained)
+    trained = trained_with(policy, "kicker", "speed", number) if policy else None
+    power = 0.0 if profile.robot.has_kicker is False else profile.limits.kick_power
+    return replace(profile.limits, full_kick_m_s=profile.limits.full_kick_m_s or trained, kick_power=power)
 
 
 def build_of(profile: Profile) -> Build:
-    robot, limits = profile.robot, profile.limits
+    robot, limits = profile.robot, limits_for(profile, None)
     setup = Setup(
         speed=limits.speed_m_s,
         turn_rate=limits.turn_rad_s,
@@ -43,10 +44,10 @@ def build_of(profile: Profile) -> Build:
         lag=robot.lag_s,
         delay=robot.delay_s,
         radius=robot.radius_m,
-        sideways=robot.drive == "omni",
+        sideways=robot.drive != "differential",
         line_sensor_radius=robot.line_sensor_radius_m,
         kick_speed=limits.kicker_speed if limits.kick_power else 0.0,
-        catch_speed=robot.catch_speed_m_s,
+        catch_speed=0.0 if robot.has_dribbler is False else robot.catch_speed_m_s,
         grip=robot.grip_m_s2,
         ball_radius=ball_radius(profile) or _LARGE_BALL_M,
     ).on(field_of(profile))

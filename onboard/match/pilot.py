@@ -39,8 +39,8 @@ class Pilot:
         step_seconds: float = STEP_SECONDS,
     ) -> None:
         self.team = team = as_team(team)
-        self.field, self._limits = field_for(profile, team.policy), limits_for(profile, team.policy)
-        self._infrared = profile.robot.infrared
+        self.field, self._limits = field_for(profile, team.policy), limits_for(profile, team.policy, robot_number(role))
+        self._infrared, self._only_infrared = profile.robot.infrared, profile.robot.infrared_ball
         setup, guard = team.equipped(*build or build_of(profile))
         setup = within(self._limits, setup._replace(number=robot_number(role)))
         self.controller = Controller.of(_player(team, setup, step_seconds), setup, guard)
@@ -99,7 +99,8 @@ class Pilot:
         line = None if status.line is None else round(status.line)
         senses = with_odometry(senses_from(scene, situation.attack, bool(status.ball_held), line), status)
         self._ball_unseen_ms = 0 if scene.ball else self._ball_unseen_ms + situation.elapsed_ms
-        ball = infrared_ball(status, self._infrared) if self._ball_unseen_ms >= _CAMERA_FIRST_MS else senses.ball
+        by_board = self._only_infrared or self._ball_unseen_ms >= _CAMERA_FIRST_MS
+        ball = infrared_ball(status, self._infrared) if by_board else senses.ball
         return senses._replace(ball=ball, radio=situation.radio)
 
 

@@ -32,10 +32,16 @@ class Limits(Settings, frozen=True):
 
 
 class RobotSettings(Settings, frozen=True):
-    """What a strategy and its guard know of the robot. The defaults are a junior robot's."""
+    """The robot's parts and numbers. A part that is None is not stated: a strategy then assumes a junior robot's."""
 
+    drive: Literal["omni", "differential"] | None = None
+    kicker: bool | None = None
+    kick_powers: Annotated[int, Meta(ge=0, le=100)] | None = None
+    """How many evenly spaced powers the kicker has. Zero is any power."""
+    dribbler: bool | None = None
+    infrared_ball: bool = False
+    """Whether the board finds the ball, and not the camera."""
     radius_m: Annotated[float, Meta(ge=0.02, le=0.5)] = 0.09
-    drive: Literal["omni", "differential"] = "omni"
     acceleration_m_s2: Annotated[float, Meta(ge=0.1, le=1000)] = 5.0
     lag_s: Annotated[float, Meta(ge=0, le=2)] = 0.12
     delay_s: Annotated[float, Meta(ge=0, le=0.5)] = 0.067
@@ -49,6 +55,16 @@ class RobotSettings(Settings, frozen=True):
     def __post_init__(self) -> None:
         if any(weak >= strong or far < near for (weak, far), (strong, near) in pairwise(sorted(self.infrared))):
             raise ValueError("each pair in `infrared` is [strength, metres], and a stronger ball must be nearer")
+        if self.dribbler and not self.catch_speed_m_s:
+            raise ValueError("`dribbler` is true, but a `catch_speed_m_s` of 0 means that there is none")
+
+    @property
+    def has_dribbler(self) -> bool | None:
+        return self.dribbler if self.catch_speed_m_s else False
+
+    @property
+    def has_kicker(self) -> bool | None:
+        return True if self.kicker is None and self.kick_powers is not None else self.kicker
 
 
 class RunOptions(Settings, frozen=True):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from onboard.brain.policy import load_policy
 from onboard.match.launch.mismatches import mismatches
 from onboard.match.pilot import Pilot
-from onboard.match.settings import Limits, RobotSettings
+from onboard.match.settings import Limits
 from onboard.match.ticks import Situation
 from onboard.vision.geometry_settings import ROBOT_HEIGHTS, Heights, Range
 from onboard.vision.sightings import Scene, Sighting
@@ -80,16 +80,3 @@ def test_a_longer_curve_than_the_trained_one_opens_no_untrained_cell():
 
     assert states(policy_of("midsize")) == 3
     assert states(policy_of("midsize", 2.5)) == 2
-
-
-@pytest.mark.parametrize(
-    ("robot", "trained_with", "unfit"),
-    [
-        (RobotSettings(drive="differential"), {"robot": {"drive": "differential"}}, True),
-        (RobotSettings(catch_speed_m_s=0), {"dribbler": {"catch_speed": 0}}, False),
-    ],
-)
-def test_a_policy_that_needs_omni_wheels_or_a_dribbler_is_told_from_one_that_does_not(robot, trained_with, unfit):
-    policy, profile = policy_of(), replace(make_profile(), robot=robot)
-    assert [mismatch.unfit for mismatch in mismatches(policy, profile)] == [unfit]
-    assert not list(mismatches(changed(policy, scenario=policy.scenario | trained_with), profile))

@@ -1,15 +1,16 @@
 """What is wrong with a policy, or differs between the robot that it was trained for and a profile."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from onboard.brain.policy import AnyPolicy, Policy
+from onboard.brain.settings import robot_number
 from onboard.brain.setup import setup_of
 from onboard.match.equipment import limits_for
+from onboard.match.launch.parts import other_parts
 from onboard.match.league import ball_radius, reach_of, stated_field
-from onboard.match.settings import Limits, RobotSettings
-from onboard.match.trained import trained_field, trained_with
+from onboard.match.trained import trained_alone, trained_field, trained_with
 from onboard.profile import Profile
 from onboard.vision.geometry_settings import Heights, Range
 
@@ -32,16 +33,16 @@ class Mismatch(NamedTuple):
     """Or "range", if that calibration step can correct it."""
 
 
-def mismatches(policy: AnyPolicy, profile: Profile, alone: bool = False) -> Iterator[Mismatch]:
+def mismatches(
+    policy: AnyPolicy, profile: Profile, alone: bool = False, role: str | int | None = None
+) -> Iterator[Mismatch]:
+    numbers, alone = (0, 1) if role is None else (robot_number(role),), alone or trained_alone(policy)
     yield from _failed(policy)
     yield from _other_league(policy, profile)
-    yield from _missing_parts(policy, profile.robot)
+    yield from _other_parts(policy, profile, alone, numbers)
     if (curve := profile.current_range) and isinstance(policy, Policy):
         yield from _short_curve(policy, curve, reach_of(profile), profile.heights, alone or bool(profile.radio))
-    yield from _past_limits(policy, limits_for(profile, policy))
-    if trained_with(policy, "radio", "rate") and not (profile.radio or alone):
-        remedy = "Add [radio] to both profiles, or train with `radio.rate = 0`."
-        yield Mismatch("was trained with a radio, and the profile has none", remedy)
+    yield from _past_limits(policy, profile, numbers[0])
 
 
 def _failed(policy: AnyPolicy) -> Iterator[Mismatch]:
@@ -67,12 +68,16 @@ def _other_league(policy: AnyPolicy, profile: Profile) -> Iterator[Mismatch]:
         yield Mismatch(found, remedy, unfit=True)
 
 
-def _missing_parts(policy: AnyPolicy, robot: RobotSettings) -> Iterator[Mismatch]:
-    remedy = "Train a policy for this robot. If the profile is wrong, correct its `[robot]`."
-    if robot.drive == "differential" and policy.scenario and setup_of(policy.scenario).sideways:
-        yield Mismatch("was trained with omni wheels, and this robot cannot move sideways", remedy, unfit=True)
-    if not robot.catch_speed_m_s and trained_with(policy, "dribbler", "catch_speed"):
-        yield Mismatch("was trained with a dribbler, and this robot has none", remedy)
+def _other_parts(policy: AnyPolicy, profile: Profile, alone: bool, numbers: Sequence[int]) -> Iterator[Mismatch]:
+    """With no role given, the robot need only suit one of the two."""
+    differences = min((other_parts(policy, profile, number, alone) for number in numbers), key=len)
+    if differences:
+        role = f" in role {numbers[0]}" if len(numbers) == 1 and policy.scenario.get("second") else ""
+        found = f"was trained for another robot{role}: " + "; ".join(each.found for each in differences)
+        options = " ".join(each.init_option for each in differences if each.init_option)
+        train = f"Train a policy for this robot (`trainer init {options or '--help'}`)."
+        settings = " and ".join(f"`{each.setting}`" for each in differences)
+        yield Mismatch(found, f"{train} If the profile is wrong, correct its {settings}.", unfit=True)
 
 
 def _ratio(one: float, other: float) -> float:
@@ -106,20 +111,21 @@ def _short_curve(policy: Policy, curve: Range, reach: float, heights: Heights, a
         )
 
 
-def _fastest(policy: AnyPolicy) -> tuple[float, float, float]:
+def _fastest(policy: AnyPolicy, number: int) -> tuple[float, float, float]:
     """The most speed, turn and kick that a policy asks for."""
     if not isinstance(policy, Policy):
-        setup = setup_of(policy.scenario)
+        setup = setup_of(policy.scenario, number)
         return setup.speed, setup.turn_rate, setup.kick_speed
-    actions = policy.brain.actions
+    actions = policy.brain.for_robot(number).actions
     speed = max(math.hypot(action.forward, action.left) for action in actions)
     kick = max(max(action.kick, action.auto_kick) for action in actions)
     return speed, max(abs(action.turn) for action in actions), kick
 
 
-def _past_limits(policy: AnyPolicy, limits: Limits) -> Iterator[Mismatch]:
+def _past_limits(policy: AnyPolicy, profile: Profile, number: int) -> Iterator[Mismatch]:
     """A limit is the team's own choice, and costs goals but causes no collision or foul."""
-    speed, turn, kick = _fastest(policy)
+    (speed, turn, kick), limits = _fastest(policy, number), limits_for(profile, policy, number)
+    kick = 0.0 if profile.robot.has_kicker is False else kick  # That is told as a part that differs.
     hardest = "kick_power" if limits.kick_power < 1 else "full_kick_m_s"
     for verb, asked, allowed, unit, setting in (
         ("drives", speed, limits.speed_m_s, "m/s", "speed_m_s"),

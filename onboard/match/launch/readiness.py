@@ -13,6 +13,7 @@ from onboard.match.launch.mismatches import mismatches
 from onboard.match.launch.options import Launch, launch_of
 from onboard.match.launch.pictures import are_blurred, field_evidence
 from onboard.match.league import reach_of
+from onboard.match.trained import trained_alone
 from onboard.players.teams import open_team, strategy_file
 from onboard.profile import Profile
 from onboard.support.errors import InputError
@@ -27,7 +28,7 @@ _BENCH_TEST = "For a bench test, lift the wheels off the floor and add --wheels-
 
 class Problem(NamedTuple):
     part: str
-    """What to correct: a calibration step (mirror, colours, forward or range), policy, camera or referee."""
+    """What to correct: a calibration step (mirror, colours, forward or range), infrared, policy, camera or referee."""
     found: str
     """In plain words, with no command in them."""
     remedy: str
@@ -70,7 +71,8 @@ def readiness(
         except InputError as error:
             unreadable.append(Problem("policy", f"{error.source}: {error.cause}", error.remedy))
     may_be_drill = isinstance(policy, Policy) or not (policy or name)
-    problems = [*_calibration(profile, path, launch.options.alone, may_be_drill), *unreadable]
+    alone = launch.options.alone or (policy is not None and trained_alone(policy))
+    problems = [*_calibration(profile, path, alone, may_be_drill), *_infrared(profile), *unreadable]
     if are_blurred(pictures, profile):
         problems.insert(0, Problem("camera", "The picture is blurred", _FOCUS))
     evidence = field_evidence(pictures, profile, field_for(profile, policy))
@@ -106,9 +108,18 @@ def _calibration(profile: Profile, path: Path, alone: bool, may_be_drill: bool) 
         yield Problem("colours", found_swapped, "Teach them again, with `calibrate serve` or `calibrate colours`.")
 
 
+def _infrared(profile: Profile) -> Iterator[Problem]:
+    if profile.robot.infrared_ball and len(profile.robot.infrared) < 2:
+        remedy = (
+            "Put the ball at 0.15, 0.3, 0.6 and 1.2 m, and each time read its strength from `onboard doctor`. "
+            "Then write under [robot]: infrared = [[STRENGTH, 0.15], [STRENGTH, 0.3], ...]"
+        )
+        yield Problem("infrared", "The robot cannot tell how far away the infrared ball is", remedy)
+
+
 def _policy(profile: Profile, launch: Launch, policy: AnyPolicy | None) -> Iterator[Problem]:
     if policy:
-        for found, remedy, unfit, part in mismatches(policy, profile, launch.options.alone):
+        for found, remedy, unfit, part in mismatches(policy, profile, launch.options.alone, launch.options.role):
             yield Problem(part, f"The policy {found}", remedy, blocks=unfit)
     elif launch.options.policy and (setup := build_of(profile).setup).radius <= setup.ball_radius:
         found = (
