@@ -57,11 +57,13 @@ def readiness(
     launch: Launch | None = None,
     policy: AnyPolicy | None = None,
     pictures: Sequence[Image] = (),
+    check_field: bool = True,
 ) -> Readiness:
     """Judge the robot as `launch` would start it, or else as the profile's [run] would.
 
     The policy that the options name is read from its file, unless it is passed in. A strategy is never run.
     `pictures` come from the robot's camera as it is now, and must have the profile's size. A match checks its own.
+    `check_field` is False for a robot on a stand: then the pictures are checked only for blur.
     """
     launch = launch or launch_of(profile.run, path, {})
     name, unreadable = launch.options.policy, []
@@ -75,7 +77,7 @@ def readiness(
     problems = [*_calibration(profile, path, alone, may_be_drill), *_infrared(profile), *unreadable]
     if are_blurred(pictures, profile):
         problems.insert(0, Problem("camera", "The picture is blurred", _FOCUS))
-    evidence = field_evidence(pictures, profile, field_for(profile, policy))
+    evidence = field_evidence(pictures if check_field else (), profile, field_for(profile, policy))
     problems += [*_against_field(evidence), *_policy(profile, launch, policy)]
     if not launch.emulated:
         problems += _driving_blind(launch)
