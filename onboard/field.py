@@ -8,7 +8,7 @@ from onboard.support.settings import Settings
 
 Length = Annotated[float, Meta(ge=0.005, le=25)]
 Gap = Annotated[float, Meta(ge=0, le=25)]
-FieldName = Literal["junior", "midsize"]
+FieldName = Literal["junior", "entry", "midsize"]
 
 
 class Field(Settings, frozen=True):
@@ -53,6 +53,8 @@ FIELDS: dict[str, Field] = {
         fouls=True,
         centre_circle=0.6,
     ),
+    # The size that the RoboCupJunior Soccer Entry rules recommend. Its flattened corners are left out.
+    "entry": Field(length=1.83, width=1.22, goal_width=0.45, goal_depth=0.074, centre_circle=0.6),
     # The ball touches the back of this goal once it has wholly crossed the line.
     "midsize": Field(length=8.0, width=4.0, goal_width=2.0, goal_depth=0.22),
 }

@@ -63,7 +63,7 @@ class Controller:
         return motion
 
     def sent(self, motion: Motion) -> None:
-        note_command(self.belief, motion)
+        note_command(self.belief, motion, self.setup)
 
     def step(self, senses: Senses, elapsed_ms: int) -> Decision:
         self.track(senses, elapsed_ms)

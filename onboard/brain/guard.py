@@ -170,9 +170,10 @@ def guard(rules: GuardRules, motion: Motion, belief: Belief, setup: Setup) -> Mo
     inward = line_x * centre_x + line_y * centre_y
     outside = located & (inward > 0.0) & (inward * inward > _INWARD_COSINE**2 * (pose.x * pose.x + pose.y * pose.y))
     line_x, line_y = (-line_x, -line_y) if outside else (line_x, line_y)
+    sideways = (rules.sideways != 0) & (setup.sideways != 0)
     back_off = min(rules.retreat_speed, rules.blind_speed)
     forward, left = _cap(forward, left, line_x, line_y, -back_off if on_line else 1e9)
-    forward, left = (forward, left) if rules.sideways else (_straight(asked_forward, forward, left), 0.0)
+    forward, left = (forward, left) if sideways else (_straight(asked_forward, forward, left), 0.0)
 
     # Backing off may start a robot that stood still, but never makes one faster than it was asked to be.
     retreat = 0.0 if is_blind(belief) else min(rules.retreat_speed, setup.speed)

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
 
+from onboard.brain.wheels import USUAL_WHEEL_DISTANCE, Wheels, wheels_at
 from onboard.field import FIELDS, Field
+from onboard.support.settings import merged
 
 _NO_AREA = 1000.0
 
@@ -50,6 +52,9 @@ class Setup(NamedTuple):
     area_y: float = 0.0
     """Half of its width."""
     area_corner: float = 0.0
+    infrared: bool = False
+    """Whether the ball is found by infrared sensors, which give a good bearing and a poor range."""
+    wheels: Wheels = Wheels()
 
     def on(self, field: Field) -> "Setup":
         has_area = field.area_length and field.area_width
@@ -76,21 +81,41 @@ _SETTINGS = {
 
 def setup_of(scenario: Mapping[str, Any], number: int = 0) -> Setup:
     """Read a scenario's table, as a policy file stores it. What it does not say keeps the default."""
-    known = {name: value for name, place in _SETTINGS.items() if (value := _number(scenario, *place)) is not None}
+    scenario = _for_robot(scenario, number)
+    known: dict[str, Any] = {
+        name: value for name, place in _SETTINGS.items() if (value := _number(scenario, *place)) is not None
+    }
     if "delay" in known:
         known["delay"] /= 30
     sizes = {name: _number(scenario, "field", name) for name in Field.__struct_fields__ if name != "fouls"}
     given: dict[str, Any] = {name: size for name, size in sizes.items() if size is not None}
     whole = all(given.get(name) for name in ("length", "width", "goal_width", "goal_depth"))
-    robot = scenario.get("robot")
-    sideways = not isinstance(robot, dict) or robot.get("drive") != "differential"
-    return Setup(number, sideways=sideways, **known).on(Field(**given) if whole else FIELDS["junior"])
+    sideways, infrared = _value(scenario, "robot", "drive") != "differential", _value(scenario, "ball", "infrared")
+    setup = Setup(number, sideways=sideways, infrared=infrared is True, **known)
+    return setup._replace(wheels=_wheels(scenario, setup)).on(Field(**given) if whole else FIELDS["junior"])
+
+
+def _for_robot(scenario: Mapping[str, Any], number: int) -> Mapping[str, Any]:
+    second = scenario.get("second")
+    return merged(dict(scenario), second) if number and isinstance(second, dict) else scenario
+
+
+def _wheels(scenario: Mapping[str, Any], setup: Setup) -> Wheels:
+    degrees = _value(scenario, "robot", "wheels_deg")
+    if not isinstance(degrees, list | tuple) or not all(isinstance(a, int | float) and abs(a) <= 360 for a in degrees):
+        return Wheels()
+    distance = _number(scenario, "robot", "wheel_distance") or USUAL_WHEEL_DISTANCE * setup.radius
+    return wheels_at(degrees, distance, setup.speed)
+
+
+def _value(scenario: Mapping[str, Any], table: str, key: str) -> Any:
+    settings = scenario.get(table)
+    return settings.get(key) if isinstance(settings, dict) else None
 
 
 def _number(scenario: Mapping[str, Any], table: str, key: str) -> float | None:
     """A span, such as [least, most], counts as its middle."""
-    settings = scenario.get(table)
-    value = settings.get(key) if isinstance(settings, dict) else None
+    value = _value(scenario, table, key)
     values: list[Any] = list(value) if isinstance(value, list | tuple) else [value]
     usable = values and all(isinstance(item, int | float) and 0 <= item < math.inf for item in values)
     return sum(values) / len(values) if usable else None

@@ -39,7 +39,7 @@ class Robots:
             batch.tick(Phases(look=True))
             for lane, own in enumerate(self.beliefs):
                 belief.update(own, batch.senses(PASSER, lane)._replace(**blanked), SETUP, batch.elapsed_ms(lane))
-                note_command(own, motion)
+                note_command(own, motion, SETUP)
             self.truths = [batch.state(lane) for lane in range(LANES)]
             batch.command(PASSER, motion, slice(None))
             batch.tick(Phases(move=True))

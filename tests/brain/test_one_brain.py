@@ -57,7 +57,7 @@ def side_by_side(policy, batch, ticks):
 def test_identical_beliefs_states_actions_and_motions(name, changes):
     policy = load_policy(trained(name))
     scenario = changed(scenario_of(policy), PRACTICE | changes)
-    whole_belief = Equipment(scenario.setup(), policy.brain.guard)
+    whole_belief = Equipment(scenario.setups, policy.brain.guard)
     batch = DrillBatch(scenario, seed=5, brain=policy.brain, equipment=whole_belief, training=True)
     batch.choose_by(chooser_of(policy))
     for number, lane, controller in side_by_side(policy, batch, 200):

@@ -23,7 +23,7 @@ class Scene:
 
     def __init__(self, robots=None, ball=(0.3, -0.7), changes=None, lanes=1, seed=0, exact=True):
         self.scenario = scenario = load_scenario("junior-match", (EXACT if exact else {}) | (changes or {}))
-        self.batch = batch = MatchBatch(scenario, seed, teams=[Equipment(scenario.setup(), None)] * 2)
+        self.batch = batch = MatchBatch(scenario, seed, teams=[Equipment(scenario.setups, None)] * 2)
         batch.schedule(0, lanes)
         batch.tick(Phases(kick_off=True))
         self.lanes, self.heard = lanes, Call(0)

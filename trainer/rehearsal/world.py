@@ -101,7 +101,7 @@ class DrillWorld(RehearsalWorld):
         drill = as_drill(plan.scenario)
         # The world's own sightings reach no loop. Without their noise they are the truth to judge vision by.
         exact = replace(drill, errors=replace(drill.errors, bearing_deg=0, range=0, dropped=0))
-        unguarded = Equipment(drill.setup(), None)
+        unguarded = Equipment(drill.setups, None)
         super().__init__(plan, DrillBatch(exact, plan.seed, equipment=unguarded, alone=role_number(plan.alone)))
 
     def _drive(self) -> None:

@@ -16,7 +16,7 @@ from trainer.methods import METHODS
 from trainer.scenarios.checks import problems
 from trainer.scenarios.lists import whole_list
 from trainer.scenarios.migration import migrated
-from trainer.scenarios.schema import AnyScenario, MatchScenario, Scenario, World
+from trainer.scenarios.schema import AnyScenario, MatchScenario, Parts, Scenario, World
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}
 _MAX_BASES = 8
@@ -142,6 +142,8 @@ def _tidied(table: dict[str, Any], kind: type[World], source: object) -> dict[st
         if name.strip().lower() not in FIELDS:
             raise InputError(source, f"`field` cannot be {name[:40]!r}", f"Give its sizes, or: {', '.join(FIELDS)}.")
         table["field"] = msgspec.to_builtins(FIELDS[name.strip().lower()])
+    if isinstance(second := table.get("second"), dict):
+        table["second"] = tidy(second, Parts, source, "second.")
     if isinstance(learners := table.get("learners"), dict):
         table["learners"] = {name.lower().replace("_", "-"): settings for name, settings in learners.items()}
         for name in table["learners"].keys() - METHODS:

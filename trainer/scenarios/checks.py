@@ -14,8 +14,12 @@ Problems = Iterator[tuple[str, str]]
 def problems(scenario: AnyScenario) -> Problems:
     """Yield a cause and a remedy for each thing that is wrong."""
     yield from _field_problems(scenario)
-    if scenario.robot.drive not in DRIVES:
-        yield f"`robot.drive` cannot be {scenario.robot.drive[:40]!r}", f"Choose from: {', '.join(DRIVES)}."
+    second = scenario.for_robot(1).robot
+    for name, robot in (("robot", scenario.robot), ("second.robot", second)):
+        if robot.drive not in DRIVES:
+            yield f"`{name}.drive` cannot be {robot.drive[:40]!r}", f"Choose from: {', '.join(DRIVES)}."
+    if second.radius != scenario.robot.radius:
+        yield "the two robots cannot differ in `radius`", "Give the larger one as `robot.radius`."
     spans = {
         "errors.delay_ticks": scenario.errors.delay_ticks,
         "dribbler.grip": scenario.dribbler.grip,

@@ -1,16 +1,17 @@
 """Every setting of a scenario, with its bounds. Metres, seconds and radians, unless a name says degrees."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import msgspec
 from msgspec import Meta
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from onboard.brain.guard import GuardMargins, MatchMargins, guard_for
 from onboard.brain.settings import MAX_ACTIONS, Action, Brain, Grid, Guard, Speed, StateSpace
 from onboard.brain.setup import Setup, setup_of
+from onboard.brain.wheels import MAX_WHEELS
 from onboard.field import Field, Gap, Length
-from onboard.support.settings import Settings, SettingsT, convert
+from onboard.support.settings import Settings, SettingsT, convert, merged
 
 MAX_OPPONENTS = 20
 
@@ -36,10 +37,15 @@ class Robot(Settings, frozen=True):
     line_sensor_radius: Gap = 0.0
     acceleration: Acceleration = UNLIMITED
     gyro: bool = False
+    wheels_deg: Annotated[tuple[Annotated[float, Meta(ge=-360, le=360)], ...], Meta(max_length=MAX_WHEELS)] = ()
+    """Where each wheel sits, anticlockwise from the front. With none given, turning takes nothing from driving."""
+    wheel_distance: Gap = 0.0
+    """From the centre to a wheel. Zero is the usual share of the radius."""
 
 
 class Kicker(Settings, frozen=True):
-    speed: Annotated[float, Meta(gt=0, le=15)]
+    speed: Speed
+    """Zero is no kicker."""
     reach: Length
     half_angle_deg: HalfAngle
     recharge: Annotated[float, Meta(ge=0, le=60)]
@@ -56,12 +62,22 @@ class Dribbler(Settings, frozen=True):
     """The least and most that it pulls with. A ball that needs more, sideways or backward, rolls free."""
 
 
+class Parts(Settings, frozen=True):
+    """The tables in which robot 1 may differ from robot 0."""
+
+    robot: Robot
+    kicker: Kicker
+    dribbler: Dribbler
+
+
 class Ball(Settings, frozen=True):
     radius: Length
     friction: Annotated[float, Meta(ge=0, le=10)]
     drag: Annotated[float, Meta(ge=0, le=10)]
     wall_bounce: Share
     robot_bounce: Share
+    infrared: bool = False
+    """Whether the board's infrared sensors find the ball, in place of the camera."""
 
 
 class Errors(Settings, frozen=True):
@@ -82,6 +98,9 @@ class Errors(Settings, frozen=True):
     robots_missed: Share = 0.2
     """Over the last fifth of `camera.robot_sight`, this grows to twice as much."""
     false_robots: Share = 0.02
+    infrared_bearing_deg: Annotated[float, Meta(ge=0, le=45)] = 3.0
+    infrared_range: Spread = 0.3
+    """In each reading. Each robot's ranges are also all too long or too short, by up to half of this."""
 
 
 class Camera(Settings, frozen=True):
@@ -217,6 +236,16 @@ class World(Settings, frozen=True, kw_only=True):
     radio: Radio = Radio()
     guard: GuardMargins = GuardMargins()
     learners: dict[str, dict[str, Any]] = msgspec.field(default_factory=dict)
+    second: dict[str, dict[str, Any]] = msgspec.field(default_factory=dict)
+    """How robot 1 of each team differs: changes to the tables of `Parts`."""
+
+    def for_robot(self, number: int) -> Self:
+        """The scenario with this robot's own `robot`, `kicker` and `dribbler`."""
+        if not (number and self.second):
+            return self
+        tables = msgspec.json.decode(msgspec.json.encode(Parts(self.robot, self.kicker, self.dribbler)))
+        parts = convert(merged(tables, self.second), Parts, self.name, "second.")
+        return replace(self, **asdict(parts), second={})
 
     def learner_settings(self, method: str, kind: type[SettingsT]) -> SettingsT:
         return convert(self.learners.get(method, {}), kind, self.name, f"learners.{method}.")
@@ -230,9 +259,14 @@ class World(Settings, frozen=True, kw_only=True):
         return setup_of(msgspec.to_builtins(self), number)
 
     @property
+    def setups(self) -> tuple[Setup, ...]:
+        return self.setup(0), self.setup(1)
+
+    @property
     def limits(self) -> Guard | None:
-        """What the guard allows here."""
-        return guard_for(self.setup(), self.guard, self._keepers()) if self.field.fouls else None
+        """What the guard allows both robots here."""
+        setup = self.setup()._replace(sideways=any(own.sideways for own in self.setups))
+        return guard_for(setup, self.guard, self._keepers()) if self.field.fouls else None
 
     def _keepers(self) -> list[tuple[float, float]]:
         return []

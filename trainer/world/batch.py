@@ -229,7 +229,7 @@ class DrillBatch(Batch):
 def table_equipment(scenario: Scenario, brain: Brain) -> Equipment:
     """A drill's table reads only the pose, through its guard, and a learner's observations only the line."""
     feels_lines = scenario.field.line_width and scenario.robot.line_sensor_radius
-    return Equipment(scenario.setup(), brain.guard, POSE_BELIEF if brain.guard or feels_lines else NO_BELIEF)
+    return Equipment(scenario.setups, brain.guard, POSE_BELIEF if brain.guard or feels_lines else NO_BELIEF)
 
 
 class MatchBatch(Batch):
@@ -246,9 +246,7 @@ class MatchBatch(Batch):
         tables: int = MAX_TABLES,
     ) -> None:
         """The trail keeps the last `recorded` decisions, in a ring."""
-        super().__init__(
-            scenario, seed, teams or [Equipment(scenario.setup(), scenario.limits)] * 2, 2 * TEAM, training
-        )
+        super().__init__(scenario, seed, teams or [Equipment(scenario.setups, scenario.limits)] * 2, 2 * TEAM, training)
         self._rules = match_rules.rules_of(scenario, training)
         self.trail: Trail = new_trail(recorded, tables)
         self._players = match_players.policies_of((NO_MATCH_CHOOSER, NO_MATCH_CHOOSER), self.trail)

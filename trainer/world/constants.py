@@ -8,6 +8,7 @@ import numpy as np
 from onboard.brain.guard import GuardRules, guard_rules
 from onboard.brain.settings import Guard
 from onboard.brain.setup import Setup
+from onboard.brain.wheels import Wheels
 from trainer.compiler.records import NARROW, WIDE, Records, dtype_of, packed
 from trainer.drives import DRIVES
 from trainer.scenarios.schema import UNLIMITED, AnyScenario, MatchScenario, Practice
@@ -62,6 +63,7 @@ class Body(NamedTuple):
     free_steps: int
     line_reach: float
     gyro: int
+    wheels: Wheels
 
 
 class Errors(NamedTuple):
@@ -72,6 +74,7 @@ class Errors(NamedTuple):
     kick: float
     friction: float
     range_bias: float
+    infrared_bias: float
 
 
 class Camera(NamedTuple):
@@ -87,6 +90,9 @@ class Camera(NamedTuple):
     robot_range: float
     robots_missed_in_1024: int
     false_robots_in_1024: int
+    infrared: int
+    infrared_bearing: float
+    infrared_range: float
 
 
 class Radio(NamedTuple):
@@ -137,17 +143,19 @@ SEAT = np.dtype(
 class Equipment(NamedTuple):
     """What one team's robots know, and what guards them."""
 
-    setup: Setup
+    setups: tuple[Setup, ...]
     guard: Guard | None
     belief: int = WHOLE_BELIEF
 
 
 def seats_of(scenario: AnyScenario, teams: list[Equipment], count: int) -> Records:
     seats = np.zeros(count, SEAT)
-    seats["body"] = _body(scenario)
+    steps = steps_a_tick(scenario)
+    seats["body"] = _body(scenario, steps)
     for number in range(TEAM * len(teams)):
-        (setup, guard, belief), seat = teams[number // TEAM], seats[number]
-        seat["setup"], seat["end"] = setup._replace(number=number % TEAM), 1 - 2 * (number // TEAM)
+        (setups, guard, belief), seat = teams[number // TEAM], seats[number]
+        seat["setup"], seat["end"] = setups[number % TEAM], 1 - 2 * (number // TEAM)
+        seat["body"] = _body(scenario.for_robot(number % TEAM), steps)
         seat["belief"], seat["guarded"] = belief, guard is not None
         if guard:
             seat["guard"] = guard_rules(guard)
@@ -169,7 +177,9 @@ def constants_of(scenario: AnyScenario, seed: int, training: bool) -> Records:
 def steps_a_tick(scenario: AnyScenario) -> int:
     """Robots that push each other must not move farther than their radius in a step, or they could pass through."""
     robot, solid = scenario.robot, isinstance(scenario, MatchScenario)
-    fastest = robot.speed * (1 + scenario.errors.speed) / robot.radius if solid else 0
+    fastest = (
+        max(robot.speed, scenario.for_robot(1).robot.speed) * (1 + scenario.errors.speed) / robot.radius if solid else 0
+    )
     return math.ceil(max(_SLOWEST_STEPS, min(fastest, _MOST_STEPS)) / scenario.camera.fps)
 
 
@@ -178,9 +188,9 @@ def lag_over(seconds: float, dt: float) -> tuple[float, float]:
     return left, seconds / dt * (1 - left)
 
 
-def _body(scenario: AnyScenario) -> Body:
+def _body(scenario: AnyScenario, steps: int) -> Body:
     robot, kicker, dribbler, line_width = scenario.robot, scenario.kicker, scenario.dribbler, scenario.field.line_width
-    dt = scenario.tick / steps_a_tick(scenario)
+    dt = scenario.tick / steps
     lag_left, lag_mean = lag_over(robot.lag, dt)
     return Body(
         radius=robot.radius,
@@ -204,13 +214,15 @@ def _body(scenario: AnyScenario) -> Body:
         free_steps=round(_FREE_S / dt) if dribbler.grip[0] < UNLIMITED else 0,
         line_reach=robot.line_sensor_radius + line_width / 2 if line_width and robot.line_sensor_radius else 0.0,
         gyro=robot.gyro,
+        wheels=scenario.setup().wheels,
     )
 
 
 def _errors(scenario: AnyScenario) -> Errors:
     errors = scenario.errors
     least, most = (round(thirtieths * scenario.camera.fps / 30) for thirtieths in errors.delay_ticks)
-    return Errors(least, most, errors.speed, errors.acceleration, errors.kick, errors.friction, errors.range_bias)
+    biases = errors.range_bias, errors.infrared_range / 2
+    return Errors(least, most, errors.speed, errors.acceleration, errors.kick, errors.friction, *biases)
 
 
 def _camera(scenario: AnyScenario) -> Camera:
@@ -228,6 +240,9 @@ def _camera(scenario: AnyScenario) -> Camera:
         robot_range=errors.robot_range,
         robots_missed_in_1024=math.ceil(errors.robots_missed * 1024),
         false_robots_in_1024=math.ceil(errors.false_robots * 1024),
+        infrared=scenario.ball.infrared,
+        infrared_bearing=math.radians(errors.infrared_bearing_deg),
+        infrared_range=errors.infrared_range,
     )
 
 

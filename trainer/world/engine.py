@@ -9,7 +9,7 @@ from trainer.compiler.jit import Record, compiled, i32, kernel, named, u32
 from trainer.compiler.maths import ZERO
 from trainer.compiler.records import unpack
 from trainer.world import draws
-from trainer.world.constants import NO_BELIEF, WHOLE_BELIEF, Constants
+from trainer.world.constants import WHOLE_BELIEF, Constants
 from trainer.world.layout import Memory
 from trainer.world.physics import bodies
 from trainer.world.physics.step import step
@@ -64,7 +64,7 @@ def _send(memory: Memory, constants: Constants) -> None:
     slot = counters.frame % slots
     for number in range(constants.players):
         robot = memory.robots[number]
-        brain.send(robot, memory.orders[number, slot], memory.seats[number].belief != NO_BELIEF, counters.lanes)
+        brain.send(robot, memory.orders[number, slot], memory.seats[number], counters.lanes)
         for delay in range(constants.errors.least_delay, slots):
             bodies.receive(memory.orders[number, slot - delay], robot, delay, counters.lanes)
 

@@ -23,7 +23,7 @@ VIEW = lanes("angle distance half_width hidden")
 ROBOT = lanes(
     # Velocity at the step's end is kept in the robot's frame and in the field's (u). v is the step's mean.
     "x y heading cos sin forward left turn ux uy vx vy start_x start_y push_x push_y push_ux push_uy"
-    " speed_scale acceleration_scale kick_scale grip range_scale noise_scale sight_scale",
+    " speed_scale acceleration_scale kick_scale grip range_scale infrared_scale noise_scale sight_scale",
     "present delay recharge free_steps just_kicked restarts outage heard steps"
     # What physics reports of the last step. `contacts` and `shoved_by` have a bit for each other robot.
     " held touches contacts shoved_by at_wall",

@@ -20,9 +20,9 @@ def drill_for(
     equipment, policy = _equipment(team, scenario), team.policy
     if not isinstance(policy, Policy):
         batch = DrillBatch(scenario, seed, equipment=equipment, alone=alone, training=training)
-        _drive(batch, team, 0, equipment.setup)
+        _drive(batch, team, 0, equipment.setups)
         return batch
-    equipment = table_equipment(scenario, policy.brain)._replace(setup=equipment.setup)
+    equipment = table_equipment(scenario, policy.brain)._replace(setups=equipment.setups)
     batch = DrillBatch(
         scenario, seed, brain=policy.brain, equipment=equipment, alone=alone, training=training, record=record
     )
@@ -39,7 +39,7 @@ def match_for(
 ) -> MatchBatch:
     """`teams` are home and away. None is a team that the caller drives, under `guard`."""
     equipment, choosers = (
-        [_equipment(team, scenario) if team else Equipment(scenario.setup(), guard) for team in teams],
+        [_equipment(team, scenario) if team else Equipment(scenario.setups, guard) for team in teams],
         [],
     )
     batch = MatchBatch(scenario, seed, teams=equipment, training=training)
@@ -50,17 +50,18 @@ def match_for(
             choosers.append(match_chooser(policy.brain, policy.weights, scenario.camera.fps))
         else:
             choosers.append(NO_MATCH_CHOOSER)
-            _drive(batch, team, side * TEAM, equipment[side].setup)
+            _drive(batch, team, side * TEAM, equipment[side].setups)
     batch.choose_by(*choosers)
     return batch
 
 
 def _equipment(team: Team, scenario: AnyScenario) -> Equipment:
-    return Equipment(*team.equipped(scenario.setup(), scenario.limits))
+    setups, guards = zip(*(team.equipped(setup, scenario.limits) for setup in scenario.setups), strict=True)
+    return Equipment(setups, guards[0])
 
 
-def _drive(batch: Batch, team: Team, first: int, setup: Setup) -> None:
-    memory, source, setups = batch._memory, team.source, [setup._replace(number=number) for number in range(TEAM)]
+def _drive(batch: Batch, team: Team, first: int, setups: Sequence[Setup]) -> None:
+    memory, source = batch._memory, team.source
     if isinstance(source, Policy | MatchPolicy):
         batch.drivers.append(guest_driver(memory, first, source, batch.scenario.camera.fps))
     elif team.built_in:

@@ -15,6 +15,8 @@ _JOSTLING = 0.6
 _SURPRISE = 7.0
 _FASTEST = 5.0
 _VANISHED_S, _LONGEST_HIDDEN_S, _IN_SIGHT_S = 0.12, 8.0, 0.15
+_INFRARED_ERROR, _INFRARED_TRUST = 0.45, 0.3
+"""An infrared range may be off by the first share. Within that, only the second share of a change is believed."""
 _HIDING_REACH = 2.7
 """In distances from a robot's centre to a ball that touches it."""
 
@@ -39,6 +41,11 @@ def follow_ball(belief: Belief, senses: Senses, setup: Setup) -> None:
     seen_x, seen_y = place_of(pose, senses.ball)
     dx, dy = pose.x + (seen_x - pose.x) * share - x, pose.y + (seen_y - pose.y) * share - y
     spread = 0.012 + 0.035 * distance * share
+    if setup.infrared:
+        ray_x, ray_y, _ = unit(seen_x - pose.x, seen_y - pose.y)
+        along = dx * ray_x + dy * ray_y
+        doubted = (1.0 - _INFRARED_TRUST) * clamp(along, _INFRARED_ERROR * distance) if age < _ROLL_ON_S else 0.0
+        dx, dy = dx - doubted * ray_x, dy - doubted * ray_y
     noise, missed = spread * spread, dx * dx + dy * dy
     # What noise cannot explain was a kick or a bounce, which changed the velocity as well as the place.
     jump, per_second = 0.5 * max(missed - _SURPRISE * (pp + noise), 0.0), 1.0 / (age + 0.02)

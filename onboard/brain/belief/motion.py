@@ -4,6 +4,7 @@ from onboard.brain.belief.state import Belief, Velocity
 from onboard.brain.geometry import clamp, length, rotate, shortened, turned
 from onboard.brain.setup import Setup
 from onboard.brain.signals import NO_READING, UNSEEN, Motion, Senses
+from onboard.brain.wheels import wheel_load
 
 _LONGEST_STEP = 0.15
 _BLIND_S = 0.5
@@ -20,9 +21,11 @@ _PUSHED, _SLIP = 0.004, 0.02
 _KNOCKED, _TURN_SLIP, _TURN_TIMING = 0.003, 0.001, 0.2
 
 
-def note_command(belief: Belief, motion: Motion) -> None:
-    belief.sent.forward, belief.sent.left = motion.forward * 0.001, motion.left * 0.001
-    belief.sent.turn = motion.turn * 0.001
+def note_command(belief: Belief, motion: Motion, setup: Setup) -> None:
+    """Note what the wheels will make of a command."""
+    forward, left, turn = motion.forward * 0.001, motion.left * 0.001, motion.turn * 0.001
+    share = 1.0 / max(wheel_load(setup.wheels, forward, left, turn), 1.0) if setup.wheels.per_turn > 0.0 else 1.0
+    belief.sent.forward, belief.sent.left, belief.sent.turn = share * forward, share * left, share * turn
 
 
 def delay_of(belief: Belief, setup: Setup) -> float:

@@ -3,13 +3,16 @@
 from functools import reduce
 from typing import Any
 
-from trainer.compiler.jit import Record, f32, i32, inlined, kernel, named
+from onboard.brain import wheels
+from trainer.compiler.jit import Record, f32, i32, inlined, kernel, named, share
 from trainer.compiler.maths import HALF, ONE, TINY, ZERO, clamp, cos_sin, length, wrap
 from trainer.compiler.records import assign, lane
 from trainer.drives import DRIVES, Reachable
 from trainer.scenarios.schema import UNLIMITED
 from trainer.world.arena import Arena
 from trainer.world.constants import Body
+
+share(wheels)
 
 # Dropping the last of an error keeps it from decaying into denormals, which are slow.
 _SETTLED = f32(1e-6)
@@ -67,6 +70,8 @@ def _drive(robot: Record, body: Body, arena: Arena, dt: float, limited: bool, la
         forward, left, turn = _reachable(
             body.drive, order.forward[i], order.left[i], order.turn[i], body.speed, body.turn_rate
         )
+        if body.wheels.per_turn > ZERO:
+            scale /= max(wheels.wheel_load(body.wheels, forward, left, turn), ONE)
         end_forward, forward = _lagged(robot.forward[i], forward * scale, body)
         end_left, left = _lagged(robot.left[i], left * scale, body)
         robot.turn[i], turn = _lagged(robot.turn[i], turn * scale, body)
@@ -80,9 +85,9 @@ def _drive(robot: Record, body: Body, arena: Arena, dt: float, limited: bool, la
         # The wheels slip if that asks for more than their traction, in any direction.
         old_ux = robot.forward[i] * old_cos - robot.left[i] * old_sin
         old_uy = robot.forward[i] * old_sin + robot.left[i] * old_cos
-        share = body.acceleration * robot.acceleration_scale[i] * dt / (length(ux - old_ux, uy - old_uy) + TINY)
-        if limited & (share < ONE):
-            ux, uy = old_ux + share * (ux - old_ux), old_uy + share * (uy - old_uy)
+        gripping = body.acceleration * robot.acceleration_scale[i] * dt / (length(ux - old_ux, uy - old_uy) + TINY)
+        if limited & (gripping < ONE):
+            ux, uy = old_ux + gripping * (ux - old_ux), old_uy + gripping * (uy - old_uy)
             vx, vy = HALF * (old_ux + ux), HALF * (old_uy + uy)
             end_forward, end_left = ux * cos + uy * sin, uy * cos - ux * sin
         robot.forward[i], robot.left[i], robot.ux[i], robot.uy[i] = end_forward, end_left, ux, uy

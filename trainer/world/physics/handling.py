@@ -50,7 +50,7 @@ def reach(ball: Record, robot: Record, number: int, body: Body, contact: float, 
         recharge = max(i32(robot.recharge[i] - 1), i32(0))
         kick, auto_kick, dribble = robot.obeyed.kick[i], robot.obeyed.auto_kick[i], robot.obeyed.dribble[i]
         power = min(max(kick, auto_kick), body.kick_speed)
-        fires = (recharge == 0) & ((kick > ZERO) | (in_reach & (power > ZERO)))
+        fires = (recharge == 0) & (power > ZERO) & ((kick > ZERO) | in_reach)
         kicks = fires & in_reach
         robot.recharge[i] = body.recharge_steps if fires else recharge
 

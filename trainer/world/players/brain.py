@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from onboard.brain import belief, geometry, guard
+from onboard.brain import belief, geometry, guard, wheels
 from onboard.brain.belief import ball, motion, others, pose
 from onboard.brain.belief.state import Belief
 from onboard.brain.drill.memory import Memory as TableMemory
@@ -15,7 +15,7 @@ from trainer.compiler.jit import Record, f32, inlined, kernel, named, share
 from trainer.compiler.records import NARROW, WIDE, assign, lane, local, packed, unpack
 from trainer.world.constants import POSE_BELIEF, WHOLE_BELIEF
 
-for _module in (geometry, guard, ball, motion, others, pose):
+for _module in (geometry, guard, wheels, ball, motion, others, pose):
     share(_module)
 
 _THOUSANDTH = f32(0.001)
@@ -90,14 +90,15 @@ def _guard_lanes(robot: Record, rules: GuardRules, setup: Setup, lanes: int) -> 
 
 
 @kernel
-def send(robot: Record, order: Record, believes: bool, lanes: int) -> None:
+def send(robot: Record, order: Record, seat: Record, lanes: int) -> None:
+    setup = unpack(Setup, seat.setup)
     for i in range(lanes):
         sent = robot.motion
         order.forward[i], order.left[i] = f32(sent.forward[i]) * _THOUSANDTH, f32(sent.left[i]) * _THOUSANDTH
         order.turn[i], order.dribble[i] = f32(sent.turn[i]) * _THOUSANDTH, f32(sent.dribble[i])
         order.kick[i], order.auto_kick[i] = f32(sent.kick[i]) * _THOUSANDTH, f32(sent.auto_kick[i]) * _THOUSANDTH
-    for i in range(lanes if believes else 0):
-        motion.note_command(lane(robot.belief, i), lane(robot.motion, i))
+    for i in range(lanes if seat.belief >= POSE_BELIEF else 0):
+        motion.note_command(lane(robot.belief, i), lane(robot.motion, i), setup)
 
 
 @kernel

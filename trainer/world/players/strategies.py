@@ -1,7 +1,7 @@
 """Strategies as players: a built-in script compiled from its own source, or a team's Python as it is."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, cast
 
@@ -105,7 +105,7 @@ def _obey(memory: Memory, first: int, drives: Any) -> None:
 class PythonDriver:
     """The belief and the guard stay compiled, and only the strategy's own `step` runs in Python."""
 
-    def __init__(self, memory: Memory, first: int, strategy: StrategyClass, setups: list[Setup]) -> None:
+    def __init__(self, memory: Memory, first: int, strategy: StrategyClass, setups: Sequence[Setup]) -> None:
         self._memory, self._first = memory, first
         self._strategies = [[RunningStrategy(strategy, setup) for _ in range(LANES)] for setup in setups]
         self._restarts, self._drives = [[-1] * LANES for _ in setups], np.zeros((TEAM, LANES, len(Drive._fields)))

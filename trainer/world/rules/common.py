@@ -43,6 +43,7 @@ def _draw_errors(robot: Record, body: Record, i: int, key: int, constants: Const
     robot.speed_scale[i] = uniform(key, 0, ONE - errors.speed, ONE + errors.speed)
     robot.kick_scale[i] = uniform(key, 1, ONE - errors.kick, ONE + errors.kick)
     robot.range_scale[i] = uniform(key, 2, ONE - errors.range_bias, ONE + errors.range_bias)
+    robot.infrared_scale[i] = uniform(key, 8, ONE - errors.infrared_bias, ONE + errors.infrared_bias)
     robot.acceleration_scale[i] = uniform(key, 4, ONE - errors.acceleration, ONE + errors.acceleration)
     robot.grip[i] = uniform(key, 5, body.least_grip, body.most_grip) / (1 + (uniform(key, 6, ZERO, ONE) < mix.slippery))
     robot.random[i] = scramble(u32(key ^ GOLDEN))

@@ -45,6 +45,18 @@ def _report(thing: Record, view: Record, robot: Record, camera: Camera, which: i
 
 
 @kernel
+def _report_infrared(view: Record, robot: Record, camera: Camera, lanes: int) -> None:
+    """The board's sensors find this ball, so the mirror's range curve plays no part. Robots still hide it."""
+    for i in range(lanes):
+        bits = draws.draw(robot, i, draws.BALL)
+        bearing_error = camera.infrared_bearing * robot.noise_scale[i] * spread_of(bits)
+        factor = robot.infrared_scale[i] * (ONE + camera.infrared_range * spread_of(u32(bits >> u32(11))))
+        lost = (view.hidden[i] > ZERO) | (view.distance[i] > camera.ball_sight)
+        robot.senses.ball.bearing[i] = thousandths(wrap(view.angle[i] - robot.heading[i] + bearing_error))
+        robot.senses.ball.range[i] = i32(UNSEEN) if lost else max(thousandths(view.distance[i] * factor), i32(1))
+
+
+@kernel
 def _report_opening(robot: Record, goal: Record, end: float, camera: Camera, lanes: int) -> None:
     """The opening and the width are part of the goal's sighting, so they share that one's errors."""
     senses = robot.senses
@@ -123,7 +135,10 @@ def see(pitch: Record, robots: Records, views: Records, seats: Records, number: 
             for other in range(len(robots)):
                 if other != number and other != blocker and (other == mate or seat.belief == WHOLE_BELIEF):
                     hide(views[other], views[blocker], lanes)
-    _report(senses.ball, pitch.ball_view, robot, camera, draws.BALL, camera.ball_sight, lanes)
+    if camera.infrared:
+        _report_infrared(pitch.ball_view, robot, camera, lanes)
+    else:
+        _report(senses.ball, pitch.ball_view, robot, camera, draws.BALL, camera.ball_sight, lanes)
     if camera.band:
         _report(senses.mate, views[mate], robot, camera, draws.MATE, ANY_RANGE, lanes)
 
