@@ -5,6 +5,8 @@ say how like the ball the colour is, so comparing whole bytes compares that like
 matter, so it says instead that a colour is nothing taught but could be a white line.
 """
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -35,13 +37,14 @@ _ENOUGH = {"yellow": 0.4, "blue": 0.4, "marker": 0.4, "floor": 0.25}
 _BLENDS = ((0.8, 0.6), (0.62, 0.42))  # The ball's share of a pixel, and the likeness that such a pixel can earn.
 _SPOT_ON = 0.85
 _SHADOW = 0.5
+_REDDEST_DEG, _PURPLE_DEG = 30, 110  # Of hue, from the ball's.
 _REMOVED_REACH = 1.5  # In `separation`. More would take the pale colours of a far ball too.
 _BRIGHTEST_FLOOR = 3.5  # Times the taught floor. Past that it is a white thing with the same cast.
 
 
 class Labeller:
-    def __init__(self, colours: Colours) -> None:
-        self._table = _label_table(colours)
+    def __init__(self, colours: Colours, make_table: Callable[[Colours], Image] | None = None) -> None:
+        self._table = (make_table or _label_table)(colours)
 
     def __call__(self, pixels: Image, step: int = 1) -> Image:
         """Return the label of every `step`-th pixel of every `step`-th row."""
@@ -49,9 +52,23 @@ class Labeller:
         return self._table.take(packed[:, ::step, 0], mode="wrap")
 
 
-def _label_table(colours: Colours) -> Image:
+def _palette() -> Hsv:
     code = np.arange(1 << 16)
-    palette = Hsv.of(np.stack([(code & 31) * 8 + 4, (code >> 5 & 63) * 4 + 2, (code >> 11) * 8 + 4], axis=-1))
+    return Hsv.of(np.stack([(code & 31) * 8 + 4, (code >> 5 & 63) * 4 + 2, (code >> 11) * 8 + 4], axis=-1))
+
+
+def redness_table(colours: Colours) -> Image:
+    """How many degrees a colour's hue lies beyond the ball's, toward red, pink and purple. Less if it is pale."""
+    palette = _palette()
+    redness = np.full(len(palette.hue), _REDDEST_DEG, np.float32)
+    for shade in parse(colours.ball):
+        gap = (shade.hue - palette.hue) % 360
+        redness = np.minimum(redness, np.where(gap < _PURPLE_DEG, gap, 0))
+    return (redness * ramp(palette.chroma, 0, 60)).round().astype(np.uint8)
+
+
+def _label_table(colours: Colours) -> Image:
+    palette = _palette()
     table: Image = np.rint(_claim(palette, colours, "ball") * 7 + 0.1).astype(np.uint8) << 5
     for name, bit in BITS.items():
         claim = _claim(palette, colours, name)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from onboard.images import Image
 from onboard.vision.finders.spots import only
-from onboard.vision.labels import FLOOR, Labeller
+from onboard.vision.labels import FLOOR, Labeller, redness_table
 from onboard.vision.settings import Colours, Mirror
 
 FINEST_STEP = 3  # The widest spacing that a ball 4 pixels across cannot slip through.
@@ -40,7 +40,7 @@ class Glance(NamedTuple):
 class Lattice:
     def __init__(self, mirror: Mirror, colours: Colours, size: tuple[int, int]) -> None:
         self.mirror, self.size = mirror, size
-        self.label = Labeller(colours)
+        self.label, self.redness = Labeller(colours), Labeller(colours, redness_table)
         self.usable = usable_pixels(mirror, colours, np.arange(size[0]), np.arange(size[1]))
         self.left, self.top, width, height = cv2.boundingRect(self.usable)
         self.step = max(FINEST_STEP, math.ceil(math.sqrt(width * height) / _MOST_COLUMNS))

@@ -94,12 +94,20 @@ def test_pictures_have_noise_and_blur(plan_of):
     assert np.count_nonzero((red > red[-1] + 15) & (red < red[0] - 30)) >= 2
 
 
-def test_the_edge_of_a_red_robot_against_the_yellow_goal_is_seldom_a_ball(plan_of):
-    plan, rng = plan_of("junior"), np.random.default_rng(0)
-    camera, eye = MirrorCamera(plan.scenario, MOUNTS[0]), Eye(plan.profiles[0])
-    red = [looks for looks in range(100) if builds_of(looks, 0, 1, True, 0.16)[0]["paint"] == 0x9C1428]
-    shots = [
-        Shot((rng.uniform(-0.3, 0.5), rng.uniform(-0.7, 0.7)), 0, (50, 50), [], [(0.92, 0.1)], looks=looks)
-        for looks in red * 3
-    ]
-    assert np.mean([bool(eye.see(camera.photograph(shot, rng)).ball) for shot in shots]) < 0.2
+@pytest.mark.parametrize("paint", [0x9C1428, 0xC81E1E, 0xDC46B4], ids=["dark red", "red", "pink"])
+def test_the_blurred_edge_of_a_red_keeper_is_no_ball_and_hides_none(plan_of, paint, monkeypatch):
+    def painted(*arguments):
+        builds = builds_of(*arguments).copy()
+        builds["paint"] = paint
+        return builds
+
+    monkeypatch.setattr("trainer.rehearsal.optics.builds_of", painted)
+    look, rng, false, found = looker(plan_of("junior")), np.random.default_rng(0), 0, 0
+    for looks in range(100):
+        place, keeper, ball = (rng.uniform(-0.6, 0.5), rng.uniform(-0.5, 0.5)), (0.92, 0.1), (0.81, 0.08)
+        false += bool(look(place, looks, (50, 50), [], [keeper], looks=looks).ball)
+        seen = look(place, looks, ball, [], [keeper], looks=looks).ball
+        bearing = math.atan2(ball[1] - place[1], ball[0] - place[0]) - looks
+        found += bool(seen) and abs(math.remainder(seen.bearing - bearing, math.tau)) < 0.025
+    assert false <= 3
+    assert found >= 98

@@ -141,7 +141,7 @@ def test_the_robots_play_on_after_the_ball_was_hidden(world_for, monkeypatch):
     until(world, lambda: False, 0.2)
     true_shot, situations = world.shot, []
     with monkeypatch.context() as hidden:
-        hidden.setattr(world, "shot", lambda *given: true_shot(*given)._replace(ball=(50, 50), opponents=()))
+        hidden.setattr(world, "shot", lambda *given: true_shot(*given)._replace(ball=(50, 50)))
         for _ in range(4 * SECOND):
             world.batch.place_ball(*_free_spot(world))
             world.batch.tick()

@@ -14,7 +14,7 @@ from onboard.images import Image
 from onboard.vision.finders.blob import Blob, keep_one_thing
 from onboard.vision.finders.spots import Spot, at_least, is_crowded, spots, thinned_spots
 from onboard.vision.geometry import Geometry
-from onboard.vision.labels import CLEAR_BALL, FAINT_BALL, SURE_BALL, YELLOW
+from onboard.vision.labels import CLEAR_BALL, FAINT_BALL, SURE_BALL
 from onboard.vision.lattice import Glance, Lattice
 from onboard.vision.settings import BallSize
 
@@ -32,7 +32,7 @@ _FLOOD = 0.4  # With this share of the ring in the ball's colour, colour says no
 _LOOK_SIDE = 48
 _LARGE = 60  # Pixels. Some of a ball this large are not mixed with the floor.
 _NEAR_FLOOR = np.ones((11, 11), np.uint8)
-_BESIDE_BLOB, _THICKER_THAN_A_SEAM = np.ones((5, 5), np.uint8), np.ones((4, 4), np.uint8)
+_CORE, _BESIDE_BLOB = np.ones((2, 2), np.uint8), np.ones((5, 5), np.uint8)
 
 
 class Ball(NamedTuple):
@@ -140,7 +140,7 @@ class BallFinder:
             return _NO_BALL
         blob = Blob.of(mask, (left, top), step, self._centre)
         score = self._size_and_shape(blob)
-        if score <= _LEAST_SCORE or _is_seam(glance.frame[window][::step, ::step], labels, mask):
+        if score <= _LEAST_SCORE or self._is_seam(glance.frame[window], step, labels, mask):
             return _NO_BALL
         colour = min(cv2.mean(labels, mask)[0] / SURE_BALL + 0.1, 1)
         if blob.area > _LARGE:  # Glare and skin come close to the ball's colour, but only a ball has it somewhere.
@@ -151,6 +151,18 @@ class BallFinder:
         off_robot = _ramp(cv2.mean(lattice.usable[window][::step, ::step], mask)[0], 25, 100)
         score *= colour * apart * off_robot * self._grounded(glance, blob.x, blob.y, blob.width, blob.length)
         return self._ranked(score, *self._middle(blob), blob.width) if score > _LEAST_SCORE else _NO_BALL
+
+    def _is_seam(self, pixels: Image, step: int, labels: Image, mask: Image) -> bool:
+        """Where red or pink meets yellow or green, the two blur into a thin line that has about the ball's colour.
+
+        The hue changes all the way across such a line, while even a far ball has a core of its own colour. A ball's
+        shaded side is a little redder too, so the larger the blob, the redder its neighbour must be.
+        """
+        area = cv2.countNonZero(mask)
+        if area > _LARGE or cv2.minMaxLoc(cv2.erode(labels, _CORE), mask)[1] >= _NEARLY_SURE:
+            return False
+        beside = cv2.subtract(cv2.dilate(mask, _BESIDE_BLOB), mask)
+        return cv2.minMaxLoc(self._lattice.redness(pixels, step), beside)[1] > 1 + 0.75 * area
 
     def _near_strut(self, hope: Ball) -> bool:
         dx, dy = hope.x - self._centre[0], hope.y - self._centre[1]
@@ -207,15 +219,6 @@ class BallFinder:
             return before
         around = self._lattice.floor_share(glance, x - dx * inward, y - dy * inward, min(2.5 * width, 0.25 * radius))
         return max(before, _BESIDE * _ramp(around, 0.04, 0.25))
-
-
-def _is_seam(pixels: Image, labels: Image, mask: Image) -> bool:
-    """Where a red robot meets the yellow goal, the two blur into a thin line of the ball's colour."""
-    near = cv2.dilate(mask, _BESIDE_BLOB) > 0
-    if not (labels[near] & YELLOW).any() or cv2.countNonZero(cv2.erode(mask, _THICKER_THAN_A_SEAM)):
-        return False
-    _, green, red = pixels[near & (mask == 0)].T
-    return bool((green < red // 3).any())
 
 
 def _among(hope: Ball, looked: list[Ball]) -> bool:
