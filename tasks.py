@@ -1,10 +1,11 @@
 """The demo and the tests on any system. Each builds its own virtual environment, so only Python is needed.
 
 python tasks.py demo   trains teams for a drill and a match, and leaves videos in out/
-python tasks.py test   runs the tests; more words go to pytest
+python tasks.py test   runs the tests, and passes any further words on to pytest
 """
 
 import os
+import signal
 import subprocess
 import sys
 import venv
@@ -14,6 +15,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / os.environ.get("VENV", ".venv")
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 OLDEST_PYTHON = 3, 11
+INTERRUPTED = 130
 
 DEMO = """
 trainer fit --out out/policy.msgpack --curve out/curve.png
@@ -27,8 +29,13 @@ trainer play out/match.msgpack striker-keeper --matches 20 --replay out/match.ht
 
 def run(program: str, *words: str) -> None:
     print(program, *words, flush=True)
-    if status := subprocess.call([BIN / program, *words], cwd=ROOT):
-        sys.exit(status)
+    # Ctrl-C reaches the program too. Wait while it saves its work: subprocess.call would kill it.
+    pressed = []
+    previous = signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
+    status = subprocess.call([BIN / program, *words], cwd=ROOT)
+    signal.signal(signal.SIGINT, previous)
+    if status or pressed:
+        sys.exit(status or INTERRUPTED)
 
 
 def install(*extras: str) -> None:
@@ -46,8 +53,9 @@ def install(*extras: str) -> None:
 
 def demo() -> None:
     install()
-    for line in DEMO.strip().splitlines():
-        run(*line.split())
+    for words in map(str.split, DEMO.strip().splitlines()):
+        was_stopped = words[1] == "fit" and (ROOT / f"{words[words.index('--out') + 1]}.checkpoint.npz").exists()
+        run(*words, *["--resume"] * was_stopped)
     activate = os.path.relpath(BIN / "activate")
     print("Open out/match.mp4 and out/match.html for the match, and out/rehearsal.mp4 for the passing drill.")
     print(f"To use the commands yourself, first type: {activate if os.name == 'nt' else f'. {activate}'}")
