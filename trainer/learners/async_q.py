@@ -20,7 +20,7 @@ from trainer.compiler.records import Records
 from trainer.learners import renewal
 from trainer.learners.features import SHARED, Groups, parents_of
 from trainer.learners.lookahead import Lookahead, Played, still_stands
-from trainer.learners.q_table import Array, Lesson, Robot, fill_greedy, learn_trial, new_robot, renew
+from trainer.learners.q_table import Agent, Array, UpdateRule, fill_greedy, learn_trial, new_agent, renew
 from trainer.learners.views import UNPAID, View, check_views, first_paid, paying_actions
 from trainer.scenarios.schema import Reward, Scenario, Share
 from trainer.scores import Score
@@ -65,7 +65,7 @@ def settings_of(scenario: Scenario) -> AsyncQSettings:
     return settings
 
 
-class Diary(NamedTuple):
+class Block(NamedTuple):
     """The current block of trials."""
 
     outcomes: Records
@@ -74,28 +74,28 @@ class Diary(NamedTuple):
 
 
 @compiled
-def _study(
-    robots: tuple[Robot, ...], lessons: tuple[Lesson, ...], schedule: renewal.Schedule, played: Played, diary: Diary
+def _learn_trials(
+    robots: tuple[Agent, ...], rules: tuple[UpdateRule, ...], schedule: renewal.Schedule, played: Played, block: Block
 ) -> int:
     """Learn from trials in order, and return the number of the first that has yet to be played."""
     for trial in range(played.first, played.end):
         outcome = played.outcomes[played.order[(trial - played.first) % len(played.order)]]
         for n in range(len(robots)):
             changed = robots[n].tally[0].changed_at > played.since
-            if changed and not still_stands(played, outcome, lessons[n].role, robots[n].changed_at):
+            if changed and not still_stands(played, outcome, rules[n].role, robots[n].changed_at):
                 return trial
         for n in range(len(robots)):
-            robot, lesson = robots[n], lessons[n]
-            paid = first_paid(lesson.paying, played.steps, outcome, lesson.role) if lesson.view_reward else UNPAID
-            diary.paid_at[lesson.role, trial % _BLOCK] = UNPAID if paid == UNPAID else played.steps[paid].tick
-            if lesson.role == PASSER:
-                diary.outcomes[trial % _BLOCK] = outcome
+            robot, rule = robots[n], rules[n]
+            paid = first_paid(rule.paying, played.steps, outcome, rule.role) if rule.view_reward else UNPAID
+            block.paid_at[rule.role, trial % _BLOCK] = UNPAID if paid == UNPAID else played.steps[paid].tick
+            if rule.role == PASSER:
+                block.outcomes[trial % _BLOCK] = outcome
             robot.tally[0].trials = trial + 1
-            if renewal.is_learning(schedule, lesson.role, trial):
-                learn_trial(robot, lesson, played.steps, outcome, paid)
+            if renewal.is_learning(schedule, rule.role, trial):
+                learn_trial(robot, rule, played.steps, outcome, paid)
                 sampled = (trial + 1) % schedule.trials_a_sample == 0
                 if sampled and renewal.is_due(schedule, robot.sigmas, robot.tally[0]):
-                    renew(robot, lesson)
+                    renew(robot, rule)
     return played.end
 
 
@@ -104,7 +104,7 @@ class AsyncQ:
         settings = self.settings = settings_of(scenario)
         self.stages = max(1, min(settings.episodes // _BLOCK, max(40, settings.episodes // 100_000)))
         self._workers, self._lookahead = workers, Lookahead(scenario, seed, workers)
-        self._diary = Diary(np.zeros(_BLOCK, OUTCOME), np.zeros((TEAM, _BLOCK), np.int32))
+        self._block = Block(np.zeros(_BLOCK, OUTCOME), np.zeros((TEAM, _BLOCK), np.int32))
         self._rewarded = np.zeros((), np.int64)
         theta = renewal.AUTOMATIC if settings.theta == "auto" else float(settings.theta)
         kind = renewal.SCHEDULES.index(settings.schedule)
@@ -113,9 +113,9 @@ class AsyncQ:
         parents, random = parents_of(scenario.state, settings.shared), np.random.default_rng(seed)
         shape, (low, high) = (len(parents), len(scenario.actions)), sorted(settings.initial)
         self._chooser = Chooser(np.zeros((TEAM, len(parents)), np.uint8), even_probabilities(*shape), 0)
-        self._lessons = tuple(_lesson(scenario, settings, role, parents) for role in range(TEAM))
+        self._rules = tuple(_update_rule(scenario, settings, role, parents) for role in range(TEAM))
         self.robots = tuple(
-            new_robot(random.uniform(low, high, shape), parents.max() + 1, policy, settings.window)
+            new_agent(random.uniform(low, high, shape), parents.max() + 1, policy, settings.window)
             for policy in self._chooser.table
         )
 
@@ -138,15 +138,15 @@ class AsyncQ:
             block = first - first % _BLOCK
             end, done = min(block + _BLOCK, trials), min(block / settings.episodes, 1)
             alpha = f32(settings.alpha * (1 - settings.alpha_fade * done))
-            self._lessons = tuple(lesson._replace(alpha=alpha) for lesson in self._lessons)
+            self._rules = tuple(rule._replace(alpha=alpha) for rule in self._rules)
             epsilon = settings.epsilon * (1 - settings.epsilon_fade * done)
             self._chooser = self._chooser._replace(exploring=round(epsilon * CERTAIN))
             trial = first
             while trial < end:
                 trial = self._round(trial, end)
-            passer, shooter = self._diary.paid_at[:, first - block : end - block]
+            passer, shooter = self._block.paid_at[:, first - block : end - block]
             self._rewarded += np.count_nonzero((passer != UNPAID) & (passer <= shooter))
-            score += Score.of(self._diary.outcomes[first - block : end - block])
+            score += Score.of(self._block.outcomes[first - block : end - block])
         return score
 
     def _round(self, first: int, end: int) -> int:
@@ -154,22 +154,22 @@ class AsyncQ:
         sure = first + 1 + -(first + 1) % self.settings.trials_a_sample
         parts = self._lookahead.play(self._chooser, first, sure, end)
 
-        def study(roles: slice) -> int:
+        def learn(roles: slice) -> int:
             for played in parts:
-                reached = _study(self.robots[roles], self._lessons[roles], self._schedule, played, self._diary)
+                reached = _learn_trials(self.robots[roles], self._rules[roles], self._schedule, played, self._block)
                 if reached < played.end:
                     break
             return reached
 
         if parts[-1].end <= sure:  # Neither policy can change before the last, so each robot can take a thread.
-            return self._workers.map(study, [slice(role, role + 1) for role in range(TEAM)])[0]
-        return study(slice(TEAM))
+            return self._workers.map(learn, [slice(role, role + 1) for role in range(TEAM)])[0]
+        return learn(slice(TEAM))
 
     def tables(self) -> Array:
         """The greedy policy of each table."""
         tables = np.empty_like(self._chooser.table)
-        for robot, lesson, table in zip(self.robots, self._lessons, tables, strict=True):
-            fill_greedy(robot, lesson, table)
+        for robot, rule, table in zip(self.robots, self._rules, tables, strict=True):
+            fill_greedy(robot, rule, table)
         return tables
 
     def memory(self) -> dict[str, Array]:
@@ -178,17 +178,17 @@ class AsyncQ:
 
     def notes(self) -> dict[str, float]:
         passer, shooter = (int(self.robots[role].tally["renewals"][0]) for role in (PASSER, SHOOTER))
-        viewed = {"rewarded_trials": self.rewarded} if any(lesson.view_reward for lesson in self._lessons) else {}
+        viewed = {"rewarded_trials": self.rewarded} if any(rule.view_reward for rule in self._rules) else {}
         return {"passer_renewals": passer, "shooter_renewals": shooter, **viewed}
 
 
-def _lesson(scenario: Scenario, settings: AsyncQSettings, role: int, parents: Array) -> Lesson:
+def _update_rule(scenario: Scenario, settings: AsyncQSettings, role: int, parents: Array) -> UpdateRule:
     paying, view_rewards = paying_actions(scenario, settings.views)
     seconds = np.arange(scenario.tick_limit + 1)[:, None] * scenario.tick
     decay = np.power([settings.gamma_a_second, settings.lambda_a_second], seconds) * [settings.gamma, 1]
     # The spare room keeps the two robots' scratch off one cache line.
     q = np.zeros(len(scenario.actions) + 65, np.float32)[:-64]
-    return Lesson(
+    return UpdateRule(
         *(role, parents, paying[role], view_rewards[role], pay_of(scenario.rewards), decay.astype(np.float32)),
         *(f32(settings.alpha), f32(settings.value_alpha), q, np.zeros((len(decay), 2), np.float32)),
     )

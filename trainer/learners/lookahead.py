@@ -1,7 +1,7 @@
 """Playing trials before they are needed, with the same result as playing each when its turn comes.
 
-A trial's chance depends only on its number, so it stands until a policy changes in a row that it visits. Where nothing
-is left to chance, it also stands for every later trial from the same ball place.
+A trial's random numbers depend only on its number, so it stays valid until a policy changes in a row that it visits.
+In a scenario with no randomness, it also stands for every later trial from the same ball place.
 """
 
 from typing import Any, NamedTuple
@@ -34,18 +34,18 @@ class Played(NamedTuple):
 
 
 def distinct_trials(scenario: Scenario) -> int:
-    """How many different trials fixed policies can play, or zero if chance makes each its own."""
+    """How many different trials fixed policies can play, or zero if randomness makes all differ."""
     errors = replace(
         scenario.errors, robot_range=0, robots_missed=0, false_robots=0
     )  # A table does not see other robots.
     starts, (least_delay, most_delay), *spreads = scenario.start, *astuple(errors)
     spans = [*astuple(starts.passer), *astuple(starts.shooter), (least_delay, most_delay)]
-    chance = any(low != high for low, high in spans) or any(spreads)
+    is_random = any(low != high for low, high in spans) or any(spreads)
     training = scenario.training
     keepers_vary = scenario.opponents and (training.opponent_lag or training.keepers)
     mixed = training.alone or training.anywhere or training.late or training.slippery or training.no_stalls
     grip_varies = scenario.dribbler.grip[0] != scenario.dribbler.grip[1]
-    return 0 if chance or mixed or keepers_vary or grip_varies else starts.ball.places
+    return 0 if is_random or mixed or keepers_vary or grip_varies else starts.ball.places
 
 
 class Lookahead:

@@ -26,7 +26,7 @@ TALLY = np.dtype(
 )
 
 
-class Robot(NamedTuple):
+class Agent(NamedTuple):
     """All that one robot has learned."""
 
     weights: Array
@@ -43,14 +43,14 @@ class Robot(NamedTuple):
     tally: Records
 
 
-class Lesson(NamedTuple):
-    """What one robot learns by, and its scratch space."""
+class UpdateRule(NamedTuple):
+    """The constants of one robot's update, and its scratch space."""
 
     role: int
     parents: Array
     paying: Array
     view_reward: float
-    pay: Pay
+    rewards: Pay
     decay: Array
     """γ and λ by the ticks that an action lasted."""
     alpha: float
@@ -59,7 +59,7 @@ class Lesson(NamedTuple):
     returns: Array
 
 
-def new_robot(q: Array, features: int, policy: Array, window: int) -> Robot:
+def new_agent(q: Array, features: int, policy: Array, window: int) -> Agent:
     """Start from the values `q`, by row and action, and write their greedy policy into `policy`."""
     rows, actions = q.shape
     weights, tally = np.zeros((features, actions + 1), np.float32), np.zeros(1, TALLY)
@@ -67,46 +67,46 @@ def new_robot(q: Array, features: int, policy: Array, window: int) -> Robot:
     best, policy[:] = weights[:rows, :actions].max(axis=1), weights[:rows, :actions].argmax(axis=1)
     tally["sigma"] = best[::CHOICES].sum(dtype=np.float64)
     stale, stale_rows = np.zeros(rows, bool), np.zeros(rows + 1, np.uint32)
-    return Robot(weights, best, policy, np.zeros(rows, np.int64), stale, stale_rows, np.zeros(window), tally)
+    return Agent(weights, best, policy, np.zeros(rows, np.int64), stale, stale_rows, np.zeros(window), tally)
 
 
 @inlined
-def learn_trial(robot: Robot, lesson: Lesson, steps: Records, outcome: Record, paid: int) -> None:
+def learn_trial(robot: Agent, rule: UpdateRule, steps: Records, outcome: Record, paid: int) -> None:
     """Update for each decision in the order they were made. A view reward, at step `paid`, ends the robot's part."""
-    role, first = lesson.role, outcome.first_step[lesson.role]
+    role, first = rule.role, outcome.first_step[rule.role]
     ending = first + outcome.steps[role] - 1
     last = ending if paid == UNPAID else paid
     # Backward, all of each target but its max Q(s', ·), which must be read after the updates before it.
-    final = final_reward(lesson.pay, outcome, role) if paid == UNPAID else lesson.view_reward
+    final = final_reward(rule.rewards, outcome, role) if paid == UNPAID else rule.view_reward
     robot.tally[0].wins_in_a_row = (robot.tally[0].wins_in_a_row + 1) * (final > 0)
     returned, end, next_best = final, outcome.ticks if last == ending else steps[last + 1].tick, f32(0)
     for index in range(last, first - 1, -1):
         step = steps[u32(index)]
-        gamma, lam = lesson.decay[u32(end - step.tick), 0], lesson.decay[u32(end - step.tick), 1]
+        gamma, lam = rule.decay[u32(end - step.tick), 0], rule.decay[u32(end - step.tick), 1]
         later = final if index == last else gamma * lam * returned
-        known = shaping(lesson.pay, outcome, role, step.tick, end) + later
+        known = shaping(rule.rewards, outcome, role, step.tick, end) + later
         bootstrap = f32(0) if index == last else gamma * (f32(1) - lam)
-        lesson.returns[u32(index - first), 0], lesson.returns[u32(index - first), 1] = known, bootstrap
+        rule.returns[u32(index - first), 0], rule.returns[u32(index - first), 1] = known, bootstrap
         returned, end, next_best = known + bootstrap * next_best, step.tick, robot.best[u32(step.row)]
     for index in range(first, last + 1):
         next_best = robot.best[u32(steps[u32(min(index + 1, last))].row)]
-        target = lesson.returns[u32(index - first), 0] + lesson.returns[u32(index - first), 1] * next_best
-        _update(robot, lesson, u32(steps[u32(index)].row), u32(steps[u32(index)].action), target)
+        target = rule.returns[u32(index - first), 0] + rule.returns[u32(index - first), 1] * next_best
+        _update(robot, rule, u32(steps[u32(index)].row), u32(steps[u32(index)].action), target)
 
 
 @inlined
-def _update(robot: Robot, lesson: Lesson, row: int, action: int, target: float) -> None:
-    q, value, tally, groups = lesson.q, u32(len(lesson.q) - 1), robot.tally[0], lesson.parents.shape[1]
-    add_up(robot.weights, lesson.parents, row, q)
+def _update(robot: Agent, rule: UpdateRule, row: int, action: int, target: float) -> None:
+    q, value, tally, groups = rule.q, u32(len(rule.q) - 1), robot.tally[0], rule.parents.shape[1]
+    add_up(robot.weights, rule.parents, row, q)
     error = target - q[action] - q[value]
     for group in range(groups):
-        robot.weights[u32(lesson.parents[row, group]), action] += lesson.alpha * error
-        robot.weights[u32(lesson.parents[row, group]), value] += lesson.value_alpha * error
-    q[action] += lesson.alpha * error * f32(groups)
+        robot.weights[u32(rule.parents[row, group]), action] += rule.alpha * error
+        robot.weights[u32(rule.parents[row, group]), value] += rule.value_alpha * error
+    q[action] += rule.alpha * error * f32(groups)
     best = q[0]
     for other in range(1, value):
         best = max(best, q[other])
-    best += q[value] + lesson.value_alpha * error * f32(groups)
+    best += q[value] + rule.value_alpha * error * f32(groups)
     tally.sigma += (np.float64(best) - robot.best[row]) * (row % CHOICES == 0)
     robot.best[row], robot.stale_rows[u32(tally.stale)] = best, row
     tally.stale += not robot.stale[row]
@@ -114,16 +114,16 @@ def _update(robot: Robot, lesson: Lesson, row: int, action: int, target: float) 
 
 
 @inlined
-def _greedy(robot: Robot, lesson: Lesson, row: int) -> int:
-    add_up(robot.weights, lesson.parents, row, lesson.q)
-    return best_of(lesson.q, len(lesson.q) - 1)
+def _greedy(robot: Agent, rule: UpdateRule, row: int) -> int:
+    add_up(robot.weights, rule.parents, row, rule.q)
+    return best_of(rule.q, len(rule.q) - 1)
 
 
 @inlined
-def renew(robot: Robot, lesson: Lesson) -> None:
+def renew(robot: Agent, rule: UpdateRule) -> None:
     tally = robot.tally[0]
     for row in robot.stale_rows[: tally.stale]:
-        action, robot.stale[row] = _greedy(robot, lesson, row), False
+        action, robot.stale[row] = _greedy(robot, rule, row), False
         if action != robot.policy[row]:
             robot.policy[row] = action
             robot.changed_at[row] = tally.changed_at = tally.trials
@@ -131,6 +131,6 @@ def renew(robot: Robot, lesson: Lesson) -> None:
 
 
 @compiled
-def fill_greedy(robot: Robot, lesson: Lesson, table: Array) -> None:
+def fill_greedy(robot: Agent, rule: UpdateRule, table: Array) -> None:
     for row in range(len(table)):
-        table[row] = _greedy(robot, lesson, row)
+        table[row] = _greedy(robot, rule, row)

@@ -49,13 +49,14 @@ class ReinforceSettings(Settings, frozen=True):
     shared: Groups = SHARED
 
 
-class Robot(NamedTuple):
+class Agent(NamedTuple):
     """What one robot has learned. The last column of `weights` is V, and the others are θ."""
 
     weights: Array
     mean_square: Array
     baseline: Array
-    odds: Array
+    cumulative: Array
+    """The cumulative probabilities of each row's actions, out of CERTAIN."""
 
 
 class Scratch(NamedTuple):
@@ -69,20 +70,22 @@ class Scratch(NamedTuple):
 
 
 @compiled
-def _credit(role: int, played: Episodes, robot: Robot, scratch: Scratch, count: int, pay: Pay, decay: Array) -> int:
+def _add_advantages(
+    role: int, played: Episodes, agent: Agent, scratch: Scratch, count: int, rewards: Pay, decay: Array
+) -> int:
     """Add each decision's δ to its row and action, and return how many rows now have sums."""
     visits = scratch.row_sums.shape[1] - 1
     for outcome in played.outcomes:
-        returned = next_value = final_reward(pay, outcome, role)
+        returned = next_value = final_reward(rewards, outcome, role)
         end = outcome.ticks
         for index in range(outcome.first_step[role] + outcome.steps[role] - 1, outcome.first_step[role] - 1, -1):
             step = played.steps[u32(index)]
             row, lasted = u32(step.row), u32(end - step.tick)
             gamma, lam = decay[lasted, 0], decay[lasted, 1]
-            returned = shaping(pay, outcome, role, step.tick, end) + gamma * (
+            returned = shaping(rewards, outcome, role, step.tick, end) + gamma * (
                 next_value + lam * (returned - next_value)
             )
-            next_value, end = robot.baseline[row], step.tick
+            next_value, end = agent.baseline[row], step.tick
             scratch.rows[count] = row
             count += scratch.row_sums[row, visits] == 0
             scratch.row_sums[row, u32(step.action)] += returned - next_value
@@ -91,21 +94,23 @@ def _credit(role: int, played: Episodes, robot: Robot, scratch: Scratch, count: 
 
 
 @compiled
-def _improve(robot: Robot, scratch: Scratch, parents: Array, count: int, rates: tuple[float, ...]) -> None:
+def _update_weights(agent: Agent, scratch: Scratch, parents: Array, count: int, rates: tuple[float, ...]) -> None:
     alpha, beta, entropy, doubt = rates
-    actions = robot.weights.shape[1] - 1
+    actions = agent.weights.shape[1] - 1
     gradient, touched = scratch.logits, 0
     for row in scratch.rows[:count]:
         sums, visits = scratch.row_sums[row], scratch.row_sums[row, actions]
         delta, below = f32(0), f32(0)
         for action in range(actions):
-            upto = f32(robot.odds[row, action] + 1) * f32(1 / CERTAIN) if action < actions - 1 else f32(1)
+            upto = f32(agent.cumulative[row, action] + 1) * f32(1 / CERTAIN) if action < actions - 1 else f32(1)
             gradient[action], below = upto - below, upto
             delta += sums[action]
         for action in range(actions):
-            # The bonus is the mean of log π, whose pull on a neglected action does not fade with it.
-            chance = gradient[action]
-            gradient[action] = sums[action] - chance * delta + entropy * visits * (f32(1) / f32(actions) - chance)
+            # The bonus is the mean of log π. Unlike the entropy, it still lifts an action whose probability is near 0.
+            probability = gradient[action]
+            gradient[action] = (
+                sums[action] - probability * delta + entropy * visits * (f32(1) / f32(actions) - probability)
+            )
             sums[action] = 0
         gradient[actions], sums[actions] = delta, 0
         for feature in parents[row]:
@@ -117,23 +122,23 @@ def _improve(robot: Robot, scratch: Scratch, parents: Array, count: int, rates: 
     for feature in scratch.features[:touched]:
         total = scratch.gradients[feature]
         for action in range(actions):
-            square, past = total[action] * total[action], robot.mean_square[feature, action]
+            square, past = total[action] * total[action], agent.mean_square[feature, action]
             mean_square = past + f32(0.1) * (square - past) if past else square
-            robot.mean_square[feature, action] = mean_square + f32(1e-20)
-            robot.weights[feature, action] += alpha * total[action] / math.sqrt(mean_square + doubt)
+            agent.mean_square[feature, action] = mean_square + f32(1e-20)
+            agent.weights[feature, action] += alpha * total[action] / math.sqrt(mean_square + doubt)
             total[action] = 0
-        robot.weights[feature, actions] += beta * total[actions] / (total[actions + 1] + f32(4))
+        agent.weights[feature, actions] += beta * total[actions] / (total[actions + 1] + f32(4))
         total[actions] = total[actions + 1] = 0
 
 
 @compiled
-def _publish(robot: Robot, parents: Array, rows: Array, logits: Array, table: Array) -> None:
-    """Work out π and V for these rows, which is what the next round plays and is judged by."""
+def _refresh_policy(agent: Agent, parents: Array, rows: Array, logits: Array, table: Array) -> None:
+    """Work out π and V for these rows, which the next round uses as its policy and its baseline."""
     actions = len(logits) - 1
     for row in rows:
-        add_up(robot.weights, parents, row, logits)
+        add_up(agent.weights, parents, row, logits)
         table[row] = best_of(logits, actions)
-        robot.baseline[row], top, total = logits[actions], logits[table[row]], f32(0)
+        agent.baseline[row], top, total = logits[actions], logits[table[row]], f32(0)
         for column in range(len(logits)):
             logits[column] = exp(logits[column] - top)
         for action in range(actions):
@@ -141,14 +146,14 @@ def _publish(robot: Robot, parents: Array, rows: Array, logits: Array, table: Ar
             logits[action] = total
         scale = f32(CERTAIN) / total
         for action in range(actions - 1):
-            robot.odds[row, action] = i32(max(logits[action] * scale - f32(1), f32(0)))
+            agent.cumulative[row, action] = i32(max(logits[action] * scale - f32(1), f32(0)))
 
 
 class Reinforce:
     def __init__(self, scenario: Scenario, seed: int, workers: Workers) -> None:
         settings = self.settings = scenario.learner_settings("reinforce", ReinforceSettings)
         need_rewards(scenario)
-        self._workers, self._pay = workers, pay_of(scenario.rewards)
+        self._workers, self._rewards = workers, pay_of(scenario.rewards)
         rounds = -(-settings.episodes // settings.episodes_a_round)
         self._rounds, self.stages = rounds, min(rounds, max(20, rounds * settings.episodes_a_round // 200_000))
         self._batches = [DrillBatch(scenario, seed, training=True, record=True) for _ in range(_BATCHES)]
@@ -157,10 +162,10 @@ class Reinforce:
 
         self._parents = parents_of(scenario.state, settings.shared)
         rows, features, actions = len(self._parents), int(self._parents.max()) + 1, len(scenario.actions)
-        odds = even_probabilities(rows, actions)
-        self._chooser = Chooser(np.zeros((TEAM, rows), np.uint8), odds, CERTAIN)
-        self._robots = [
-            Robot(_zeros(features, actions + 1), _zeros(features, actions), _zeros(rows), odds[role])
+        cumulative = even_probabilities(rows, actions)
+        self._chooser = Chooser(np.zeros((TEAM, rows), np.uint8), cumulative, CERTAIN)
+        self._agents = [
+            Agent(_zeros(features, actions + 1), _zeros(features, actions), _zeros(rows), cumulative[role])
             for role in range(TEAM)
         ]
         self._scratch = [
@@ -187,29 +192,29 @@ class Reinforce:
             self._played = self._workers.map(self._play, self._batches)
             self._workers.map(self._learn, range(TEAM))
             score += Score.of(np.concatenate([played.outcomes for played in self._played]))
-        self._workers.map(self._publish_all, range(TEAM))
+        self._workers.map(self._refresh_all, range(TEAM))
         return score
 
     def _play(self, batch: DrillBatch) -> Episodes:
         return batch.practise(self._chooser, self.settings.episodes_a_round // _BATCHES)
 
     def _learn(self, role: int) -> None:
-        robot, scratch, count = self._robots[role], self._scratch[role], 0
+        agent, scratch, count = self._agents[role], self._scratch[role], 0
         for played in self._played:
-            count = _credit(role, played, robot, scratch, count, self._pay, self._decay)
+            count = _add_advantages(role, played, agent, scratch, count, self._rewards, self._decay)
         scratch.rows[:count].sort()  # Neighbouring rows share their weights, which then stay in the cache.
-        _improve(robot, scratch, self._parents, count, self._rates)
-        _publish(robot, self._parents, scratch.rows[:count], scratch.logits, self._chooser.table[role])
+        _update_weights(agent, scratch, self._parents, count, self._rates)
+        _refresh_policy(agent, self._parents, scratch.rows[:count], scratch.logits, self._chooser.table[role])
 
-    def _publish_all(self, role: int) -> None:
+    def _refresh_all(self, role: int) -> None:
         rows = np.arange(len(self._parents), dtype=np.uint32)
-        _publish(self._robots[role], self._parents, rows, self._scratch[role].logits, self._chooser.table[role])
+        _refresh_policy(self._agents[role], self._parents, rows, self._scratch[role].logits, self._chooser.table[role])
 
     def tables(self) -> Array:
         return self._chooser.table
 
     def memory(self) -> dict[str, Array]:
-        learned = {f"{name}{role}": a for role in range(TEAM) for name, a in self._robots[role]._asdict().items()}
+        learned = {f"{name}{role}": a for role in range(TEAM) for name, a in self._agents[role]._asdict().items()}
         return {**learned, "tables": self._chooser.table}
 
     def notes(self) -> dict[str, float]:

@@ -34,7 +34,7 @@ def slope(ring: NDArray[Any], written: int) -> float:
 
 @inlined
 def is_learning(schedule: Schedule, role: int, trial: int) -> bool:
-    """Under a central scheduler, one robot learns while the other keeps to its ways."""
+    """Under a central scheduler, one robot learns while the other keeps its policy."""
     return schedule.kind != _TURNS or trial // schedule.trials_a_turn % 2 == role
 
 
@@ -48,11 +48,11 @@ def is_due(schedule: Schedule, sigmas: NDArray[Any], tally: Record) -> bool:
     if tally.samples < len(sigmas):
         return False
     steepness = abs(slope(sigmas, tally.samples)) / schedule.trials_a_sample
-    # A forager's rule: leave a policy once it teaches no faster than policies lately have. The mean of the first n
-    # slopes remembers about √n of them, so there is no rate to set either.
+    # Leave a policy once σ changes no faster than it recently has on average. After n slopes, this running mean
+    # remembers about √n of them, so it has no rate to tune.
     tally.slopes += 1
     tally.usual_steepness += (steepness - tally.usual_steepness) / math.sqrt(tally.slopes)
-    # Optimism would lure a robot away from a policy that wins every trial, and its teammate would have to start again.
+    # Optimism would make a robot leave a policy that wins every trial, and its teammate would have to start again.
     winning = tally.wins_in_a_row >= len(sigmas) * schedule.trials_a_sample
     automatic = steepness <= tally.usual_steepness and not winning
     due: bool = automatic if schedule.theta == AUTOMATIC else steepness < schedule.theta
