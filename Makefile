@@ -4,7 +4,7 @@ export VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(PYTHON) tasks.py install
 
-.PHONY: demo test test-installed lint bench results test-pi test-windows
+.PHONY: demo test test-installed lint bench results pictures test-pi test-windows
 
 demo test:
 	$(PYTHON) tasks.py $@
@@ -26,6 +26,11 @@ bench:
 results:
 	$(INSTALL)
 	$(BIN)/python -m benchmarks.learning
+
+# This needs chromium, and a policy from `trainer fit junior-match`: make pictures MATCH=match.msgpack
+pictures:
+	$(INSTALL) test
+	$(BIN)/python -m benchmarks.pictures $(MATCH)
 
 # These two need root, Debian's mmdebstrap and about ten minutes: see docs/reference/contributing.md.
 test-pi:
