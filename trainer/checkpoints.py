@@ -1,4 +1,4 @@
-"""An unfinished fit on disk. Going on from one gives the same policy as never having stopped."""
+"""An unfinished fit on disk. A resumed run gives the same policy as one that never stopped."""
 
 import json
 import shutil
@@ -17,7 +17,7 @@ from trainer.fitting import AnyFit
 from trainer.scenarios import as_table
 
 _MAX_NOTES_BYTES = 10_000_000
-_START_AFRESH = "To start afresh, delete it and leave out --resume."
+_START_AGAIN = "To start again, delete it and leave out --resume."
 
 
 def checkpoint_beside(policy_path: Path) -> Path:
@@ -47,14 +47,16 @@ def restore_checkpoint(path: Path, fit: AnyFit) -> None:
             notes = json.loads(stored["notes"].tobytes())
             for what, value in _run_of(fit).items():
                 if notes["run"][what] != value:
-                    raise InputError(path, f"was made with another {what}", f"Give the same as before. {_START_AFRESH}")
+                    raise InputError(
+                        path, f"was made with another {what}", f"Use the same {what} as before. {_START_AGAIN}"
+                    )
             if sum(member.file_size for member in stored.zip.infolist()) > most:
                 raise ValueError
             for name, array in live.items():
                 array[...] = stored[name]
             fit.curve, fit.ticks, fit.seconds = [tuple(row) for row in notes["curve"]], notes["ticks"], notes["seconds"]
     except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
-        raise InputError(path, "is damaged, or is not a checkpoint", _START_AFRESH) from None
+        raise InputError(path, "is damaged, or is not a checkpoint", _START_AGAIN) from None
 
 
 def _run_of(fit: AnyFit) -> dict[str, Any]:

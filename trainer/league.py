@@ -30,18 +30,18 @@ def play_league(
     matches: int,
     seed: int = 0,
     workers: Workers | None = None,
-    told: Callable[[float], None] = lambda played: None,
+    on_progress: Callable[[float], None] = lambda played: None,
 ) -> list[Standing]:
-    """Each pair plays `matches`. The teams need different names, and their order changes nothing."""
+    """Each pair plays `matches`. The teams need different names. Their order does not affect the result."""
     teams = sorted(teams, key=lambda team: team.name)
     results: dict[str, dict[str, Series]] = {team.name: {} for team in teams}
     before = 0
 
-    def tell(played: float) -> None:
-        told(before + played)
+    def report(played: float) -> None:
+        on_progress(before + played)
 
     for home, away in combinations(teams, 2):
-        series = play_series((home, away), scenario, matches, seed, workers, tell)
+        series = play_series((home, away), scenario, matches, seed, workers, report)
         results[home.name][away.name], results[away.name][home.name] = series, series.swapped()
         before += matches
     return ranked(results)

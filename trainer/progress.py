@@ -15,8 +15,8 @@ from onboard.support.cli import say
 _SECONDS_BETWEEN_LINES = 3.0
 
 
-def remark(text: str) -> None:
-    """Say something in the middle of long work, which must go on even if nobody reads it any more."""
+def say_if_possible(text: str) -> None:
+    """Print a message during long work. The work must continue even if the message cannot be written."""
     with suppress(OSError):  # Ctrl-C also ends a `tee` that we write to, and a log's disk can fill up.
         say(text)
 
@@ -34,14 +34,14 @@ def progress(title: str, total: int) -> Iterator[Callable[[int, str], None]]:
             nonlocal last_line
             bar.update(task, completed=done, note=note)
             if bar.disable and (done == total or time.monotonic() - last_line > _SECONDS_BETWEEN_LINES):
-                remark(f"{title}: {done / total:.0%}, {note}")
+                say_if_possible(f"{title}: {done / total:.0%}, {note}")
                 last_line = time.monotonic()
 
         yield update
 
 
 @contextmanager
-def polite_interrupt() -> Iterator[Event]:
+def graceful_stop() -> Iterator[Event]:
     """Turn Ctrl-C, SIGTERM or a closed terminal into a request to stop. A second Ctrl-C or SIGTERM acts at once."""
     asked = Event()
     previous = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}

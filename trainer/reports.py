@@ -28,23 +28,24 @@ def series_report(series: Series, names: Sequence[str], tick: float) -> list[str
     digits = 1 if interval else 0
     lines = [f"{names[HOME]} {fields['goals_for']:.{digits}f} : {fields['goals_against']:.{digits}f} {names[AWAY]}"]
     if interval:
-        lines[0] += f", the mean of {fields['matches']:,} matches"
+        lines[0] += f" (the average score of {fields['matches']:,} matches)"
         lines += [
             f"{names[HOME]} won {fields['wins']:,}, drew {fields['draws']:,} and lost {fields['losses']:,}.",
             f"Wins: {series.win_rate:.0%} (95% interval {fields['win_rate_low']:.0%} to {fields['win_rate_high']:.0%})",
             f"Goal difference: {series.margins.mean():+.1f} (95% interval {interval[0]:+.1f} to {interval[1]:+.1f})",
         ]
-    rows = [["In a match", *names]]
+    rows = [["Per match" if interval else "In this match", *names]]
     for name, words in _COUNT_WORDS.items():
         means = series.outcomes[name].mean(axis=0) * (tick if name == "held_ticks" else 1)
         rows.append([words, *(f"{mean:.{digits}f}" for mean in means)])
-    calls = f"{fields['lack_of_progress']:.{digits}f} for lack of progress, {fields['pushing']:.{digits}f} for pushing"
-    return [*lines, "", *columns(rows), f"The referee moved the ball: {calls}."]
+    stuck, pushed = (f"{fields[call]:.{digits}f}" for call in ("lack_of_progress", "pushing"))
+    calls = f"The referee moved the ball {stuck} times for lack of progress, and {pushed} times for pushing."
+    return [*lines, "", *columns(rows), calls]
 
 
 def league_report(standings: Sequence[Standing]) -> list[str]:
-    table = [["Team", "Points", "Won", "Drawn", "Lost", "Wins (95% interval)", "Goals a match", "Sent off"]]
-    scores = [["Goals a match, against", *(str(standing.rank) for standing in standings)]]
+    table = [["Team", "Points", "Won", "Drawn", "Lost", "Wins (95% interval)", "Goals per match", "Sent off"]]
+    scores = [["Goals per match against team", *(str(standing.rank) for standing in standings)]]
     for standing in standings:
         name, total = f"{standing.rank}. {standing.name}", standing.total.fields()
         table.append(

@@ -15,7 +15,7 @@ _MUCH_WORSE = 0.2
 
 
 class Headline(NamedTuple):
-    """The rate in a policy's score by which it is judged."""
+    """The main figure in a policy's score, such as its win rate."""
 
     key: str
     noun: str
@@ -28,14 +28,14 @@ class Saved(NamedTuple):
     path: Path
     score: dict[str, float]
     problem: str
-    """Why the new policy is not ready for use under the name that was asked for. Empty if it is."""
+    """Says that the new policy failed, or was written under another name. Empty if all is well."""
     note: str
     """Where the file that it replaced is now. Empty if there was none."""
 
 
 def check_destination(path: Path) -> None:
     """Refuse, before any training, a place that cannot be written or that holds some other kind of file."""
-    for place in (path, _named(path, "worse")):
+    for place in (path, _with_tag(path, "worse")):
         check_writable(place)
         if place.exists() and place.stat().st_size:
             try:
@@ -51,10 +51,10 @@ def save_trained(path: Path, policy: AnyPolicy, headline: Headline, *, finished:
     failed = rate < headline.learned
     policy = replace(policy, score={**policy.score, "failed": float(failed)})
     if failed or not finished:
-        set_aside = path.exists() and path.stat().st_size > 0 and not old_rate <= rate
+        keep_old = path.exists() and path.stat().st_size > 0 and not old_rate <= rate
     else:
-        set_aside = old_rate - rate > _MUCH_WORSE
-    written = _named(path, "worse") if set_aside else path
+        keep_old = old_rate - rate > _MUCH_WORSE
+    written = _with_tag(path, "worse") if keep_old else path
     backup = _write(written, encode_policy(policy))
 
     problems = []
@@ -62,27 +62,27 @@ def save_trained(path: Path, policy: AnyPolicy, headline: Headline, *, finished:
         problems.append(f"The team failed to learn: it scores {rate:.1%} {headline.noun}. {headline.advice}")
     elif failed:
         problems.append(f"The team has not learned yet: it scores {rate:.1%} {headline.noun}.")
-    if set_aside:
-        problems.append(f"{path}{_scoring(path, headline)} was kept. The new policy is in {written}.")
+    if keep_old:
+        problems.append(f"{path}{_score_words(path, headline)} was kept. The new policy is in {written}.")
     elif failed:
         problems.append(f"Its policy is in {written}.")
-    note = f"The earlier {written}{_scoring(backup, headline)} is now {backup}." if backup else ""
+    note = f"The earlier {written}{_score_words(backup, headline)} is now {backup}." if backup else ""
     return Saved(written, policy.score, " ".join(problems), note)
 
 
-def _named(path: Path, tag: str) -> Path:
+def _with_tag(path: Path, tag: str) -> Path:
     return path.parent / f"{path.stem}.{tag}{path.suffix}"
 
 
 def _rate_of(path: Path, headline: Headline) -> float:
-    """NaN, which is neither better nor worse than any rate, unless the file is a policy with such a score."""
+    """Return NaN if the file has no such score. NaN is neither better nor worse than any rate."""
     try:
         return load_policy(path).score.get(headline.key, math.nan)
     except InputError:
         return math.nan
 
 
-def _scoring(path: Path, headline: Headline) -> str:
+def _score_words(path: Path, headline: Headline) -> str:
     rate = _rate_of(path, headline)
     return "" if math.isnan(rate) else f" ({rate:.1%} {headline.noun})"
 
@@ -104,10 +104,10 @@ def _write(path: Path, data: bytes) -> Path | None:
 
 
 def _back_up(path: Path, new: bytes) -> Path | None:
-    # Even a lower score is kept: it may come from a harder scenario, or have been proved on the field.
+    # Even a policy with a lower score is kept. Its scenario may be harder, or it may have played well on a real field.
     old = read_bytes(path, MAX_POLICY_BYTES) if path.exists() else b""
     if old in (b"", new):
         return None
-    backup = next(name for n in itertools.count(1) if not (name := _named(path, f"old-{n}")).exists())
+    backup = next(name for n in itertools.count(1) if not (name := _with_tag(path, f"old-{n}")).exists())
     write_bytes(backup, old)
     return backup

@@ -1,4 +1,4 @@
-"""A scenario made different or harder, to learn how far a score can be trusted."""
+"""Different or harder versions of a drill, which show how far a score can be trusted."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -60,7 +60,7 @@ def stress_trials(scenario: Scenario) -> Iterator[Trial]:
 
 
 def _keeper_trials(scenario: Scenario) -> Iterator[Trial]:
-    """Vary each of the opponents' settings both ways. A speed, a reach or a `follow` of zero is a parked keeper."""
+    """Vary each of the opponents' settings both ways. A speed, reach or `follow` of zero parks the keeper."""
 
     def trial(factor: str, level: float, name: str, values: Iterable[float]) -> Trial:
         opponents = (replace(own, **{name: value}) for own, value in zip(scenario.opponents, values, strict=True))

@@ -164,7 +164,7 @@ def test_the_command_runs_every_arm_with_the_changed_setting(tmp_path):
     ("arguments", "message"),
     [
         ("--set learners.async-q.windw=3", "Did you mean `learners.async-q.window`"),
-        ("--set learners.async-q.schedule=none", "what the arms vary"),
+        ("--set learners.async-q.schedule=none", "all three schedules are compared"),
         ("--set learners.async-q.views=[{role='passer',action='fly'}]", "unknown action 'fly'"),
         ("--theta nan", "finite"),
     ],

@@ -1,6 +1,7 @@
 """`trainer play` and `trainer league`."""
 
 import os
+import shlex
 import signal
 import threading
 from pathlib import Path
@@ -31,6 +32,13 @@ def test_play_tells_the_same_matches_as_json_and_in_words(trainer):
     words = trainer("play", PUSHER, STATUE, "--matches", 4, *SHORT).stdout
     assert f"{score['goals_for']:.1f} : {score['goals_against']:.1f}" in words
     assert f"won {score['wins']}, drew {score['draws']} and lost {score['losses']}" in words
+
+
+def test_the_suggested_command_replays_the_match_that_was_scored(trainer):
+    scored = trainer("play", PUSHER, STATUE, "--matches", 1, "--seed", 3, "--set", "match.half_s=5")
+    suggested = shlex.split(scored.stderr.rpartition(": trainer ")[2])
+    assert {"3", "match.half_s=5"} <= set(suggested)
+    assert trainer(*suggested).stdout == scored.stdout
 
 
 def test_the_interval_of_the_goal_difference_is_students():

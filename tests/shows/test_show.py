@@ -13,6 +13,7 @@ from onboard.images import read_image
 from onboard.viewer.reasons import Explainer
 from tests.shows.policies import KEEPS_BEYOND, match_policy
 from trainer.explaining.tree import grow
+from trainer.pictures import match_map
 
 
 def test_every_feature_role_and_choice_has_words():
@@ -46,6 +47,29 @@ def test_show_prints_and_draws(trainer):
     assert "Shoot when aimed, always" in words
     assert read_image("ours.png").std() > 20
     assert "not the name of a picture" in trainer("show", "ours.msgpack", "--out", "ours.txt", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("changes", "maps"),
+    [
+        ({"radio.rate": 0}, 4),
+        ({"match.home_robots": 1, "match.away_robots": 1}, 3),
+        ({"dribbler.catch_speed": 0}, 4),
+    ],
+    ids=["no radio", "one robot a side", "no dribbler"],
+)
+def test_no_map_is_blank_for_another_kind_of_team(trainer, monkeypatch, changes, maps):
+    figures = []
+    monkeypatch.setattr(match_map, "save_figure", lambda path, figure: figures.append(figure))
+    save_policy("ours.msgpack", match_policy(changes))
+    trainer("show", "ours.msgpack", "--rules", 0)
+    legends = [axes.get_legend() for axes in figures[0].axes if axes.get_legend()]
+    assert len(legends) == maps
+    assert all(legend.get_texts() for legend in legends)
+
+
+def test_show_sends_a_script_to_the_replay_page(trainer):
+    assert "trainer play striker-keeper chasers --replay" in trainer("show", "striker-keeper", status=1).stderr
 
 
 @pytest.mark.parametrize("seed", range(5))

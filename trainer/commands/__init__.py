@@ -2,4 +2,4 @@
 
 from onboard.support.cli import CommandFolder
 
-main = CommandFolder(__name__, help="Teach a team to pass and score in simulation. Start with: trainer fit")
+main = CommandFolder(__name__, help="Train and test a soccer team in a simulator. Start with: trainer fit junior-match")

@@ -26,25 +26,35 @@ seed_option = click.option(
     "--seed", type=click.IntRange(0, 2**63 - 1), default=0, metavar="N", help="The same seed gives the same result."
 )
 threads_option = click.option(
-    "--threads", type=click.IntRange(1, 256), metavar="N", help="Changes only the speed.  [default: every core]"
+    "--threads",
+    type=click.IntRange(1, 256),
+    metavar="N",
+    help="How many cores to use. The result is the same.  [default: all]",
 )
 scenario_option = click.option(
-    "--scenario", "scenario_name", metavar="SCENARIO", help="Play here, not where the policy was trained."
+    "--scenario", "scenario_name", metavar="SCENARIO", help="The scenario to play in.  [default: the policy's own]"
 )
 set_option = click.option(
-    "--set", "assignments", multiple=True, metavar="NAME=VALUE", help="Change a scenario setting, as robot.speed=0.8."
+    "--set",
+    "assignments",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="Change one setting of the scenario, such as robot.speed=0.8.",
 )
 match_scenario_option = click.option(
     "--scenario",
     "scenario_name",
     metavar="SCENARIO",
-    help="Play here.  [default: where the first match policy was trained, or junior-match]",
+    help="The scenario to play in.  [default: the first match policy's own, or else junior-match]",
 )
 alone_option = click.option("--alone", type=_ROLE, help="Play this robot with no teammate.")
 
 
 def episodes_option(default: int, most: int = 10**9) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    return click.option("--episodes", type=click.IntRange(1, most), default=default, show_default=True, metavar="N")
+    count = click.IntRange(1, most)
+    return click.option(
+        "--episodes", type=count, default=default, show_default=True, metavar="N", help="How many to play."
+    )
 
 
 def playing_changes(assignments: tuple[str, ...], teams: "list[Team]") -> dict[str, Any]:
@@ -55,7 +65,9 @@ def playing_changes(assignments: tuple[str, ...], teams: "list[Team]") -> dict[s
     fixed = set(_FIXED_IN_TRAINING) - (set() if all(team.policy for team in teams) else {"guard"})
     for name in changes:
         if name.lower().replace("-", "_").split(".")[0].strip() in fixed:
-            raise InputError("--set", f"`{name}` is fixed when a policy is trained", "Give it to `trainer fit`.")
+            raise InputError(
+                "--set", f"`{name}` cannot be changed after training", "Give it to `trainer fit`, and train again."
+            )
     return changes
 
 
@@ -70,7 +82,7 @@ def check_fits(team: "Team", scenario: "AnyScenario") -> None:
 
 
 def open_drill(name: "Path", scenario_name: str | None, assignments: tuple[str, ...]) -> tuple["Team", "Scenario"]:
-    """Return a team, and the drill that the options ask it to play. With none named, a strategy plays junior."""
+    """Return a team, and the drill that the options ask it to play. By default, a strategy plays junior."""
     from onboard.brain.policy import MatchPolicy
     from onboard.players.teams import open_team
     from trainer.scenarios import as_drill, changed, load_scenario, scenario_of
@@ -102,7 +114,7 @@ def open_policy(path: "Path", scenario_name: str | None, assignments: tuple[str,
 def open_match(
     names: Sequence[str], scenario_name: str | None, assignments: tuple[str, ...]
 ) -> tuple[list["Team"], "MatchScenario"]:
-    """Return the teams, and the match that the options ask for. With none named, it is the first match policy's."""
+    """Return the teams, and the match that the options ask for. By default, it is the first match policy's."""
     from onboard.brain.policy import MatchPolicy
     from onboard.players.teams import open_team
     from trainer.scenarios import as_match, changed, load_scenario, scenario_of
@@ -115,11 +127,18 @@ def open_match(
         name, policy = trained[0]
         scenario = scenario_of(policy, name)
         if any(other.scenario | {"learners": 0} != policy.scenario | {"learners": 0} for _, other in trained):
-            say(f"The policies were trained in different scenarios. They play in that of {name}; see --scenario.")
+            say(f"The policies were trained in different scenarios. They will play in the scenario of {name}.")
+            say("To choose another one, use --scenario.")
     match = changed(as_match(scenario), playing_changes(assignments, teams))
     for team in teams:
         check_fits(team, match)
     return teams, match
+
+
+def repeated(scenario_name: str | None, seed: int, assignments: tuple[str, ...]) -> str:
+    """The options that a suggested command needs to play the same games. It begins with a space, or is empty."""
+    given = [("--scenario", scenario_name), ("--seed", seed), *(("--set", change) for change in assignments)]
+    return "".join(f" {option} {quoted(str(value))}" for option, value in given if value)
 
 
 @contextmanager

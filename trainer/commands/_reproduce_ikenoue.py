@@ -19,22 +19,27 @@ _RATES = {
 
 
 @click.command(epilog="Example: trainer reproduce ikenoue --quick --set learners.async-q.window=20")
-@click.option("--trials", type=click.IntRange(1), metavar="N", help="In each run.  [default: the paper's 1,600,000]")
+@click.option(
+    "--trials",
+    type=click.IntRange(1),
+    metavar="N",
+    help="How many trials each run plays.  [default: the paper's 1,600,000]",
+)
 @click.option(
     "--theta",
     "thetas",
     type=click.FloatRange(0),
     multiple=True,
     metavar="X",
-    help="A threshold to try beside the paper's. Repeat it for more.  [default: five, from 0.001 to 1]",
+    help="A threshold to try as well as the paper's. You can give it several times.  [default: five, from 0.001 to 1]",
 )
 @set_option
 @sweep_options("reproduce-ikenoue", quick_seeds=1)
 def command(trials: int | None, thetas: tuple[float, ...], assignments: tuple[str, ...], sweeping: Sweeping) -> None:
-    """Asynchronous policy renewal, against turn-taking and no scheduling.
+    """Compare asynchronous policy renewal with turn-taking and with no scheduling.
 
-    Runs each from optimistic and pessimistic values, sweeps the threshold, and tries the automatic renewal test.
-    Finished runs are kept, so the same command goes on after an interruption.
+    Each schedule starts from optimistic and from pessimistic values. Renewal also runs with several thresholds, and
+    with the automatic test. Finished runs are kept, so after an interruption the same command continues.
     """
     from trainer.learners.async_q import settings_of
     from trainer.papers.ikenoue.arms import arms, run_arm
@@ -47,7 +52,7 @@ def command(trials: int | None, thetas: tuple[float, ...], assignments: tuple[st
     scenario = changed(scenario, parse_changes(assignments) | ({"learners.async-q.episodes": trials} if trials else {}))
     settings = settings_of(scenario)
     if settings.schedule != "renewal":
-        raise InputError("--set", "`schedule` is what the arms vary", "Leave it out: all three are run.")
+        raise InputError("--set", "cannot change `schedule`, because all three schedules are compared", "Leave it out.")
     plan = arms(scenario, thetas or (() if sweeping.quick else _THETAS), exploring=not sweeping.quick)
     say(f"{len(plan)} arms × {len(sweeping.seeds)} seeds × {settings.episodes:,} trials.")
     runs = sweeping.run(run_arm, plan)

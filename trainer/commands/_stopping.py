@@ -1,4 +1,4 @@
-"""Ending long work tidily."""
+"""Stopping long work without leaving anything behind."""
 
 import signal
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def kill_as_ctrl_c() -> Iterator[None]:
-    """Let `kill` or a batch queue unwind the work, which would otherwise leave its processes and scratch files."""
+    """Treat SIGTERM like Ctrl-C, so that `kill` or a batch queue leaves no processes or temporary files behind."""
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield

@@ -21,10 +21,14 @@ _SECONDS_BETWEEN_CHECKPOINTS = 60
 _INTERRUPTED = 130
 
 
-@click.command(epilog="Example: trainer fit junior --out team.msgpack --curve curve.png")
+@click.command(epilog="Example: trainer fit junior-match --out team.msgpack --curve curve.png")
 @click.argument("scenario_name", metavar="[SCENARIO]", default="midsize")
 @click.option(
-    "--method", type=click.Choice(list(LEARNERS), case_sensitive=False), default="reinforce", show_default=True
+    "--method",
+    type=click.Choice(list(LEARNERS), case_sensitive=False),
+    default="reinforce",
+    show_default=True,
+    help="The learner for a drill.",
 )
 @click.option(
     "--model",
@@ -39,7 +43,7 @@ _INTERRUPTED = 130
 )
 @set_option
 @click.option("--curve", type=PATH, help="Also draw the learning curve in this picture.")
-@click.option("--resume", is_flag=True, help="Go on from the checkpoint that an unfinished run left beside --out.")
+@click.option("--resume", is_flag=True, help="Continue an unfinished run from its checkpoint, which is beside --out.")
 @json_option
 def command(
     scenario_name: str,
@@ -54,17 +58,18 @@ def command(
     resume: bool,
     as_json: bool,
 ) -> None:
-    """Teach a team a drill or whole matches, and write its policy.
+    """Train a team for whole matches or for a drill, and write its policy.
 
-    SCENARIO is junior-match, a drill, or a file from `trainer init`. The drills are midsize (the default), junior,
-    junior-open, ikenoue and abe.
-    Ctrl-C keeps the best policy so far.
+    SCENARIO is a file from `trainer init`, or a built-in name. For whole matches, use junior-match. The drills are
+    midsize (the default), junior, junior-open, ikenoue and abe.
+
+    If you press Ctrl-C, the best policy so far is written.
     """
     from trainer.checkpoints import checkpoint_beside, restore_checkpoint
     from trainer.fitting import begin_fit
     from trainer.match_fitting import YARDSTICK
     from trainer.pictures.formats import check_picture
-    from trainer.progress import polite_interrupt
+    from trainer.progress import graceful_stop
     from trainer.saving import check_destination, save_trained
     from trainer.scenarios import MatchScenario, changed, load_scenario, parse_changes
 
@@ -77,7 +82,8 @@ def command(
     check_destination(out)
     checkpoint = checkpoint_beside(out)
     if checkpoint.exists() and not resume:
-        raise InputError(checkpoint, "holds an unfinished run", "Add --resume to go on, or delete it to start afresh.")
+        remedy = "To continue it, add --resume. To start again, delete this file."
+        raise InputError(checkpoint, "holds an unfinished run", remedy)
     if curve:
         check_picture(curve)
         refuse_to_overwrite([curve], [out])
@@ -85,7 +91,7 @@ def command(
     fit = begin_fit(scenario, method, seed, threads)
     if resume:
         restore_checkpoint(checkpoint, fit)
-    with polite_interrupt() as interrupted:
+    with graceful_stop() as interrupted:
         _learn(fit, checkpoint, interrupted)
         policy, score = fit.export()
         saved = save_trained(out, policy, fit.headline, finished=fit.finished)
@@ -106,8 +112,8 @@ def command(
         draw_curve(curve, fit)
         say(f"Wrote {curve}.")
     if not fit.finished:
-        go_on = " To go on, add --resume." if checkpoint.exists() else ""
-        say(f"Stopped early. {saved.problem or f'Wrote the best policy so far to {saved.path}.'}{go_on}")
+        how_to_resume = " To continue, run the same command with --resume." if checkpoint.exists() else ""
+        say(f"Stopped early. {saved.problem or f'Wrote the best policy so far to {saved.path}.'}{how_to_resume}")
         raise SystemExit(_INTERRUPTED)
     if saved.problem:
         raise click.ClickException(saved.problem)
@@ -117,9 +123,9 @@ def command(
 
 
 def _learn(fit: "AnyFit", checkpoint: Path, interrupted: Event) -> None:
-    """Learn until finished or interrupted. Either way leave a checkpoint, in case scoring is cut short."""
+    """Learn until finished or interrupted. Always leave a checkpoint, in case the scoring is interrupted."""
     from trainer.checkpoints import save_checkpoint
-    from trainer.progress import progress, remark
+    from trainer.progress import progress, say_if_possible
 
     last_saved, warned, stop = time.monotonic(), False, fit.finished
     with progress("Learning", fit.learner.stages) as update:
@@ -132,6 +138,6 @@ def _learn(fit: "AnyFit", checkpoint: Path, interrupted: Event) -> None:
                     save_checkpoint(checkpoint, fit)
                 except InputError as error:
                     if not warned and not fit.finished:
-                        remark(f"{checkpoint} {error.cause}. The policy will still be written.")
+                        say_if_possible(f"{checkpoint} {error.cause}. The policy will still be written.")
                     warned = True
                 last_saved = time.monotonic()

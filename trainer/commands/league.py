@@ -15,7 +15,9 @@ _MOST_TEAMS = 64
 @click.command(epilog="Example: trainer league policy.msgpack ours.py striker-keeper chasers wall")
 @click.argument("names", metavar="TEAM...", nargs=-1, required=True)
 @options.match_scenario_option
-@click.option("--matches", type=options.MATCHES, default=20, show_default=True, metavar="N", help="For each pair.")
+@click.option(
+    "--matches", type=options.MATCHES, default=20, show_default=True, metavar="N", help="How many each pair plays."
+)
 @options.seed_option
 @options.threads_option
 @options.set_option
@@ -30,9 +32,9 @@ def command(
     assignments: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    """Rank teams, by playing each against every other.
+    """Rank teams by letting each one play all the others.
 
-    A team is a policy file, FILE.py or the name of a built-in script. A win gives 3 points, and a draw 1.
+    A team is a policy file, FILE.py or the name of a built-in script. A win gives 3 points, and a draw gives 1.
     """
     from trainer.league import play_league
     from trainer.reports import league_report
@@ -46,8 +48,8 @@ def command(
     for name in names:
         if names.count(name) > 1:
             raise InputError(name, "is in the league twice", "Name each team once.")
-    with options.match_progress(matches * comb(len(teams), 2)) as told:
-        standings = play_league(teams, scenario, matches, seed, Workers(threads), told)
+    with options.match_progress(matches * comb(len(teams), 2)) as on_progress:
+        standings = play_league(teams, scenario, matches, seed, Workers(threads), on_progress)
     for rank, name, points, total, against in standings if as_json else ():
         others = {other: series.fields() for other, series in against.items()}
         print_json({"rank": rank, "team": name, "points": points, **total.fields(), "against": others})

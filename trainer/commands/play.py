@@ -16,16 +16,26 @@ from trainer.commands._stopping import kill_as_ctrl_c
 @click.argument("home")
 @click.argument("away")
 @options.match_scenario_option
-@click.option("--matches", type=options.MATCHES, metavar="N", help="[default: 20, or 1 for a video or a replay]")
+@click.option(
+    "--matches",
+    type=options.MATCHES,
+    metavar="N",
+    help="How many to play.  [default: 20, or 1 for a video or a replay]",
+)
 @options.seed_option
 @options.threads_option
 @options.set_option
 @click.option("--video", type=PATH, help="Film the first match: NAME.mp4, or NAME.gif for a short clip.")
-@click.option("--start", type=click.IntRange(0), default=0, metavar="SECONDS", help="Film from this time on the clock.")
 @click.option(
-    "--length", type=click.IntRange(1), metavar="SECONDS", help="Of the video.  [default: all; 15 for a .gif]"
+    "--start", type=click.IntRange(0), default=0, metavar="SECONDS", help="Start the video at this time of the match."
 )
-@click.option("--replay", type=PATH, help="Write the first match as a web page, NAME.html, to step through.")
+@click.option(
+    "--length",
+    type=click.IntRange(1),
+    metavar="SECONDS",
+    help="The length of the video.  [default: the whole match, or 15 for a .gif]",
+)
+@click.option("--replay", type=PATH, help="Write a web page, NAME.html, where you can step through the first match.")
 @json_option
 @kill_as_ctrl_c()
 def command(
@@ -44,7 +54,7 @@ def command(
 ) -> None:
     """Play whole matches between two teams.
 
-    A team is a policy file, FILE.py or the name of a built-in script.
+    HOME and AWAY are the teams. Each is a policy file, FILE.py or the name of a built-in script.
     """
     from onboard.viewer.page import check_page_path
     from trainer.matches import play_series
@@ -64,10 +74,10 @@ def command(
     written = [path for path in (video, replay) if path]
     refuse_to_overwrite(written, [Path(home), Path(away)])
     matches = matches or (1 if written else 20)
-    with options.match_progress(matches) as told:
+    with options.match_progress(matches) as on_progress:
         match_for(teams, scenario, seed)  # Loads or compiles the world, which `seconds` leaves out.
         began = time.perf_counter()
-        series = play_series(teams, scenario, matches, seed, Workers(threads), told)
+        series = play_series(teams, scenario, matches, seed, Workers(threads), on_progress)
         seconds = time.perf_counter() - began
     if as_json:
         low, high = series.margin_interval or (None, None)
@@ -79,4 +89,5 @@ def command(
         show_match(teams, scenario, seed, clip, replay)
         say(f"Wrote {' and '.join(map(click.format_filename, written))}.")
     else:
-        say(f"Next, to watch a match: trainer play {quoted(home)} {quoted(away)} --replay match.html")
+        same = options.repeated(scenario_name, seed, assignments)
+        say(f"Next, to watch the first match: trainer play {quoted(home)} {quoted(away)}{same} --replay match.html")

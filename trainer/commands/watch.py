@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from onboard.support.cli import PATH, say
+from onboard.support.shell import quoted
 from trainer.commands import _options as options
 from trainer.commands._stopping import kill_as_ctrl_c
 
@@ -27,7 +28,10 @@ def command(
     seed: int,
     assignments: tuple[str, ...],
 ) -> None:
-    """Make a video of the field, with each robot's state and action."""
+    """Make a video of a drill, with each robot's state and action.
+
+    POLICY is a policy file, FILE.py or the name of a built-in script. To film a match, use `trainer play --video`.
+    """
     from trainer.pictures.watching import film
     from trainer.progress import progress
 
@@ -36,4 +40,6 @@ def command(
         score = film(
             out, team, scenario, episodes, seed, alone, lambda s: update(s.episodes, f"{s.goal_rate:.0%} goals")
         )
-    say(f"Wrote {out}: {score.goal_rate:.0%} goals in {episodes} episodes. Next: trainer show explains the table.")
+    say(f"Wrote {out}. The team scored in {score.goal_rate:.0%} of {episodes} episodes.")
+    if team.policy:
+        say(f"Next, to read the policy's rules: trainer show {quoted(policy_path)}")

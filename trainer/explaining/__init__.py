@@ -1,1 +1,1 @@
-"""What a match policy does in the states that it really meets, as a few rules."""
+"""Explaining a policy: what it does in the states that it really meets, as a few rules."""

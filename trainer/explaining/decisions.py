@@ -21,9 +21,9 @@ class Decisions(NamedTuple):
     """Each array has a row for each decision."""
 
     values: Floats
-    """By FEATURES."""
+    """One column for each of the FEATURES."""
     options: NDArray[np.int32]
-    """What was taken for each of the CHOICES."""
+    """The option that was taken for each of the CHOICES."""
     lanes: NDArray[np.int64]
     """Decisions in different lanes come from different matches."""
 

@@ -21,7 +21,7 @@ class Topic(NamedTuple):
     choice: str
     share_of_rules: float
     ball_within: float = math.inf
-    """Of the robot's edge."""
+    """Only decisions with the ball this near the robot's edge count."""
 
 
 TOPICS = (
@@ -39,7 +39,7 @@ class Rule(NamedTuple):
     spans: dict[str, list[float | None]]
     option: str
     share: float
-    """Of the topic's decisions."""
+    """The share of the topic's decisions that it applies to."""
     agreement: float
     """How often the policy really does this here."""
 
@@ -80,16 +80,19 @@ def _rule(topic: Topic, choice: int, leaf: Leaf, checked: Decisions) -> Rule:
 
 def description(policy: MatchPolicy, decisions: Decisions, rules: list[Rule]) -> Iterator[str]:
     brain = policy.brain
-    yield f"Trained in {policy.scenario.get('name', 'no scenario')} by {policy.method}, seed {policy.seed}."
+    yield f"It was trained in {policy.scenario.get('name', 'no scenario')} by {policy.method}, with seed {policy.seed}."
     if brain.tables:
-        yield f"Both robots add up {len(brain.tables)} tables, which have {sum(map(rows_of, brain.tables)):,} rows."
+        rows = sum(map(rows_of, brain.tables))
+        yield f"Each robot adds up the votes of {len(brain.tables)} tables, which have {rows:,} rows."
     else:
-        yield f"Both robots use a network, with hidden layers of {' and '.join(map(str, brain.hidden))} units."
-    yield f"Every {brain.decision_s:g} s, each chooses where to go, where to aim and whether to kick."
-    yield f"Against itself it made {len(decisions.lanes):,} decisions, {decisions.holding.mean():.0%} holding the ball."
+        yield f"Each robot uses a network, with hidden layers of {' and '.join(map(str, brain.hidden))} units."
+    yield f"Every {brain.decision_s:g} s, it chooses where to go, where to aim and whether to kick."
+    count, holding = len(decisions.lanes), decisions.holding.mean()
+    yield f"The policy played against itself and made {count:,} decisions. It held the ball in {holding:.0%} of them."
     for topic in TOPICS:
         if own := [rule for rule in rules if rule.topic == topic]:
-            yield f"\n{topic.title}. These rules give {sum(r.share * r.agreement for r in own):.0%} of its choices:"
+            explained = sum(rule.share * rule.agreement for rule in own)
+            yield f"\n{topic.title}. These rules explain {explained:.0%} of its choices:"
             yield "  time  right"
             for rule in own:
                 words = f"{rule.option.capitalize()}, " + (

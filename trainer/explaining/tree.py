@@ -12,11 +12,10 @@ from onboard.brain.match.models import Floats
 _QUANTILES = np.linspace(0.02, 0.98, 49)
 _LEAST_GAIN = 0.004
 """A split that sorts a smaller share of all samples than this is not worth a reader's time."""
-_MOST_FEATURES = 4
-"""In one rule."""
+_MOST_FEATURES_IN_A_RULE = 4
 
 Spans = dict[int, tuple[float, float]]
-"""By feature: it is at least the first number, and under the second."""
+"""For each feature, the lowest value that is inside, and the first that is too high."""
 
 
 class Leaf(NamedTuple):
@@ -50,7 +49,7 @@ def grow(values: Floats, labels: NDArray[np.int32], most_leaves: int) -> list[Le
     def node(spans: Spans, samples: NDArray[np.int64]) -> _Node:
         own, best = labels[samples], (0.0, 0, 0)
         total = np.bincount(own, minlength=kinds)
-        for feature in spans if len(spans) == _MOST_FEATURES else range(len(edges)):
+        for feature in spans if len(spans) == _MOST_FEATURES_IN_A_RULE else range(len(edges)):
             counts = np.bincount(cells[feature][samples] * kinds + own, minlength=(len(edges[feature]) + 1) * kinds)
             below = counts.reshape(-1, kinds).cumsum(axis=0)[:-1]
             gains = purity(below) + purity(total - below) - purity(total)

@@ -20,7 +20,7 @@ _LINE_HEIGHT = 20
 
 
 def as_seen(state: WorldState) -> WorldState:
-    """The teams change ends at half-time. The world keeps them where they were, so a picture must turn them round."""
+    """The teams change ends at half-time. The world keeps them where they were, so a picture must rotate them."""
     if not state.half:
         return state
     ball = state.ball._replace(x=-state.ball.x, y=-state.ball.y, vx=-state.ball.vx, vy=-state.ball.vy)

@@ -1,4 +1,4 @@
-"""Refusing a picture's name before the work that it would show."""
+"""Checking a picture's file name before the long work starts."""
 
 from pathlib import Path
 
@@ -10,5 +10,5 @@ _PICTURES = (".png", ".svg", ".pdf", ".jpg")
 
 def check_picture(path: Path) -> None:
     if path.suffix.lower() not in _PICTURES:
-        raise InputError(path, "is not the name of a picture", f"End it in one of {', '.join(_PICTURES)}.")
+        raise InputError(path, "is not the name of a picture", f"End the name in one of {', '.join(_PICTURES)}.")
     check_writable(path)

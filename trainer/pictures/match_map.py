@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 from numpy.typing import NDArray
 
+from onboard.brain.match.features import ROLES
 from onboard.brain.match.steering import CHOICES
 from onboard.brain.match.words import CHOICE_NAMES, roles_called
 from onboard.field import Field
@@ -19,24 +20,41 @@ from trainer.pictures.charts import save_figure
 _COLOURS = [colormaps["tab20"](index) for index in (*range(0, 20, 2), *range(1, 20, 2))]
 _CELLS = 14, 10
 _FEWEST_IN_A_CELL = 10
+_LEAST_SHARE = 0.02
+_AT_THE_BALL_M = 0.25
+# A robot that has no teammate, or cannot hear it, never knows which of the two is nearer the ball.
+_ROBOTS = {
+    "the robot nearer the ball": roles_called("nearer the ball than its teammate"),
+    "the robot farther from the ball": roles_called("farther from the ball than its teammate"),
+    **{f"robot {n}": [role for role, words in enumerate(ROLES) if f"robot {n}" in words] for n in range(2)},
+}
 
 
 def draw_match_policy(path: Path, decisions: Decisions, field: Field) -> None:
-    figure = Figure(figsize=(13, 8.6), layout="constrained")
-    figure.suptitle("The policy against itself, attacking to the right. Blank cells hardly came up in play.")
-    columns = figure.subplots(2, 3).T
-    for (usual, stands), which in zip(columns, ("nearer the ball than", "farther from the ball than"), strict=False):
-        own = decisions.where(np.isin(decisions.feature("role"), roles_called(f"{which} its teammate")))
-        robot = f"The {which.split()[0]} robot"
-        _draw_usual(usual, own, "move", field, f"{robot}'s move, by the ball's place")
-        located = own.where(own.feature("own_x") != 0)  # A robot that has not found its place yet says zero.
+    robots = _usual_robots(decisions)
+    figure = Figure(figsize=(max(4.4 * (len(robots) + 1), 9), 8.6), layout="constrained")
+    figure.suptitle("The policy plays against itself, and attacks to the right. The ball was seldom in a white cell.")
+    *columns, (aims, kicks) = figure.subplots(2, len(robots) + 1, squeeze=False).T
+    for (usual, stands), (robot, own) in zip(columns, robots.items(), strict=True):
+        _draw_usual(usual, own, "move", field, f"Usual move of {robot},\nfor each position of the ball")
+        located = own.where(own.feature("own_x") != 0)  # A robot that has not found its position yet says zero.
         counts, *edges = _counts(located, "own", field, 3)
         stands.pcolormesh(*edges, counts.T, cmap="Greens", norm=PowerNorm(0.5))
-        _draw_field(stands, field, f"Where {robot.lower()} stands")
-    holding = decisions.where(decisions.holding)
-    _draw_usual(columns[2, 0], holding, "face", field, "Holding the ball: where it aims")
-    _draw_usual(columns[2, 1], holding, "handling", field, "Holding the ball: whether it kicks")
+        _draw_field(stands, field, f"Where {robot} stands")
+    if decisions.holding.mean() >= _LEAST_SHARE:
+        when, with_ball = "while it holds the ball", decisions.where(decisions.holding)
+    else:  # It has no dribbler.
+        when, with_ball = "at the ball", decisions.where(decisions.feature("ball_range") < _AT_THE_BALL_M)
+    _draw_usual(aims, with_ball, "face", field, f"Where a robot aims\n{when}")
+    _draw_usual(kicks, with_ball, "handling", field, f"Whether a robot kicks {when}")
     save_figure(path, figure)
+
+
+def _usual_robots(decisions: Decisions) -> dict[str, Decisions]:
+    """The decisions of the one or two kinds of robot that make most of them."""
+    masks = {robot: np.isin(decisions.feature("role"), roles) for robot, roles in _ROBOTS.items()}
+    usual = sorted(masks, key=lambda robot: -masks[robot].sum())[:2]
+    return {robot: decisions.where(m) for robot, m in masks.items() if robot in usual and m.mean() >= _LEAST_SHARE}
 
 
 def _counts(decisions: Decisions, thing: str, field: Field, fineness: int = 1) -> tuple[NDArray[Any], ...]:

@@ -25,7 +25,9 @@ def draw_table(path: Path, policy: Policy, spent: NDArray[Any]) -> None:
     panels = [(_BALL, space.ball, "the ball"), (_GOAL, space.goal, "the goal" + with_ball)]
     panels.append((_MATE, space.mate, "the teammate" + with_ball))
     figure = Figure(figsize=(12, 7.6), layout="constrained")
-    figure.suptitle("The usual action, by where a thing lies. Ahead is up; blank cells did not come up in play.")
+    figure.suptitle(
+        "The usual action for each position of a thing. The robot faces up. White cells never occurred in play."
+    )
     grid_of_axes = figure.subplots(len(ROLES), len(panels), subplot_kw={"projection": "polar"})
     for role, shares, row_of_axes in zip(ROLES, spent, grid_of_axes, strict=True):
         cells = np.unravel_index(np.arange(len(shares)) // CHOICES, space.shape)

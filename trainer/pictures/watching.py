@@ -26,9 +26,9 @@ def film(
     episodes: int,
     seed: int,
     alone: str | None,
-    told: Callable[[Score], None],
+    on_episode: Callable[[Score], None],
 ) -> Score:
-    """Film the first episodes that `evaluate` plays with this seed. `told` hears the score after each."""
+    """Film the first episodes that `evaluate` plays with this seed. `on_episode` gets the score so far."""
     batch, score = drill_for(team, scenario, seed, role_number(alone)), Score()
     batch.schedule(0, episodes, lanes=1)
     view = FieldView(scenario, width=880, caption_lines=5)
@@ -44,7 +44,7 @@ def film(
                 write(frame)
             if len(ended):
                 score += Score.of(ended)
-                told(score)
+                on_episode(score)
 
         batch.play(episodes, watch)
     return score

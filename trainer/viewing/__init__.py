@@ -1,1 +1,1 @@
-"""One match as a person follows it: its calls in words, its video and its replay page."""
+"""Showing one match: the referee's calls in words, a video and a replay page."""

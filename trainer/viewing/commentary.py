@@ -14,7 +14,7 @@ _CALL_WORDS = {
     Call.PUSHING: "Pushing: the ball is moved",
     Call.LACK_OF_PROGRESS: "Lack of progress: the ball is moved",
     Call.MULTIPLE_DEFENCE: "Multiple defence: a robot is moved",
-    Call.PUSHED_OUT: "Pushed out: the robot is nudged back",
+    Call.PUSHED_OUT: "Pushed out: the robot is moved back in",
     Call.HALF_TIME: "Half-time: the teams change ends",
 }
 
@@ -31,7 +31,7 @@ class Moment(NamedTuple):
 
 
 def team_names(teams: Sequence[Team]) -> list[str]:
-    """Without their folders, unless only that tells them apart."""
+    """Leave out the folders, unless the two names would then be the same."""
     for names in ([PurePath(team.name).name for team in teams], [team.name for team in teams]):
         if names[HOME] != names[AWAY]:
             return names

@@ -38,7 +38,7 @@ class Clip(NamedTuple):
 
 
 def clip_of(path: Path, start: float, length: float | None, scenario: MatchScenario) -> Clip:
-    """Refuse a video now that could not be made after the matches."""
+    """Check the video's options before any match is played."""
     if path.suffix.lower() not in (".mp4", ".avi", ".gif"):
         raise InputError(path, "does not name a video format", "End the name in .mp4, .avi or .gif.")
     check_video_path(path)
@@ -47,7 +47,9 @@ def clip_of(path: Path, start: float, length: float | None, scenario: MatchScena
         raise InputError("--start", f"the match is over after {end:g} s", "Give an earlier time.")
     clip = Clip(path, start, length or math.inf)
     if clip.is_gif and length and length > _MOST_GIF_SECONDS:
-        raise InputError("--length", f"a .gif can last at most {_MOST_GIF_SECONDS} s", "For more, write an .mp4.")
+        raise InputError(
+            "--length", f"a .gif can last at most {_MOST_GIF_SECONDS} s", "For a longer video, write an .mp4."
+        )
     return clip._replace(length=length or _GIF_SECONDS) if clip.is_gif else clip
 
 
@@ -63,7 +65,7 @@ class Film:
         return self._frames / self._scenario.camera.fps / self._clip.length
 
     def add(self, moment: Moment) -> None:
-        """The referee lines everything up as soon as a goal is given, so the video waits on the frame before."""
+        """A goal moves everything to the kick-off at once, so the video pauses on the frame before."""
         (before, after, calls), fps = moment, self._scenario.camera.fps
         if calls:
             self._call, self._call_until = calls[0], after.tick + round(_CALL_SECONDS * fps)

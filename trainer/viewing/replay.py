@@ -1,4 +1,4 @@
-"""A simulated match as a replay page: the truth in every tick, and each robot's mind ten times a second."""
+"""A simulated match as a replay page: the true state in every tick, and the beliefs ten times a second."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -18,21 +18,21 @@ from trainer.world.choosers import decision_ticks
 from trainer.world.outcomes import AWAY, HOME, TEAM
 from trainer.world.state import WorldState
 
-_MINDS_EVERY_S = 0.1
+_BELIEFS_EVERY_S = 0.1
 
 
-def paged(moments: Iterable[Moment], batch: MatchBatch, teams: Sequence[Team], path: Path) -> Iterator[Moment]:
+def recorded(moments: Iterable[Moment], batch: MatchBatch, teams: Sequence[Team], path: Path) -> Iterator[Moment]:
     """Pass on the `moments` that `batch` is playing, and write the page after the last."""
     scenario, names = batch.scenario, team_names(teams)
     recording = Recording(" v ".join(names), scenario.field, scenario.setup(), names)
     tracks = [recording.add_robot(robot_name(names, n), *divmod(n, TEAM)) for n in range(len(teams) * TEAM)]
     explainers = [Explainer(team.policy) if isinstance(team.policy, MatchPolicy) else None for team in teams]
-    period = decision_ticks(_MINDS_EVERY_S, scenario.camera.fps)
+    period = decision_ticks(_BELIEFS_EVERY_S, scenario.camera.fps)
     for moment in moments:
         before, after, calls = moment
         recording.truth.add(before.tick * scenario.tick, _truth(before, scenario))
         for number, track in enumerate(tracks if before.tick % period == 0 else ()):
-            track.add(before.tick * scenario.tick, _mind(batch, before, number, explainers[number // TEAM]))
+            track.add(before.tick * scenario.tick, _robot_row(batch, before, number, explainers[number // TEAM]))
         for place, call in enumerate(calls):
             when = clock_words(match_seconds(before, scenario) + scenario.tick)
             recording.add_event(after.tick * scenario.tick, when, call, moment.goal and not place)
@@ -57,7 +57,9 @@ def _truth(state: WorldState, scenario: MatchScenario) -> dict[str, float | str]
     return row
 
 
-def _mind(batch: MatchBatch, state: WorldState, number: int, explainer: Explainer | None) -> dict[str, float | str]:
+def _robot_row(
+    batch: MatchBatch, state: WorldState, number: int, explainer: Explainer | None
+) -> dict[str, float | str]:
     if not state.robots[number].present:
         return {"action": "It is off the field."}
     belief = batch.belief(number)

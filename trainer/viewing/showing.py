@@ -1,4 +1,4 @@
-"""Playing one match for whoever watches."""
+"""Playing one match to make its video or its replay page."""
 
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -11,7 +11,7 @@ from trainer.progress import progress
 from trainer.scenarios import MatchScenario
 from trainer.viewing.commentary import match_seconds, moments, team_names
 from trainer.viewing.film import Clip, filming
-from trainer.viewing.replay import paged
+from trainer.viewing.replay import recorded
 from trainer.world.teams import match_for
 
 _STEPS = 1000
@@ -24,7 +24,7 @@ def show_match(teams: Sequence[Team], scenario: MatchScenario, seed: int, clip: 
     with ExitStack() as stack:
         update = stack.enter_context(progress("Recording", _STEPS))
         film = stack.enter_context(filming(clip, scenario, names)) if clip else None
-        for moment in paged(match, batch, teams, page) if page else match:
+        for moment in recorded(match, batch, teams, page) if page else match:
             if film:
                 film.add(moment)
             if film and film.share_made >= 1 and not page:

@@ -1,4 +1,4 @@
-"""What a policy does in the states that it really meets. Most of a table is never visited."""
+"""A drill's tables in words. Most rows are never visited, so the rules are ranked by the time spent in them."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -27,24 +27,25 @@ def time_spent(policy: Policy, scenario: Scenario) -> NDArray[Any]:
         for role, (first, count) in enumerate(zip(outcome["first_step"], outcome["steps"], strict=True)):
             mine = steps[first : first + count]
             np.add.at(spent[role], mine["row"], np.diff(mine["tick"], append=outcome["ticks"]))
-    return np.asarray(spent / spent.sum(axis=1, keepdims=True))
+    return np.asarray(spent / np.maximum(spent.sum(axis=1, keepdims=True), 1))
 
 
 def summary(policy: Policy) -> Iterator[str]:
     brain, score = policy.brain, policy.score
-    yield f"Trained in {policy.scenario.get('name', 'no scenario')} by {policy.method}, seed {policy.seed}."
+    yield f"It was trained in {policy.scenario.get('name', 'no scenario')} by {policy.method}, with seed {policy.seed}."
     if {"goal_rate", "episodes"} <= score.keys():
-        yield f"It scored {score['goal_rate']:.1%} goals in {score['episodes']:,.0f} episodes."
+        yield f"It scored a goal in {score['goal_rate']:.1%} of {score['episodes']:,.0f} episodes."
     yield f"Each role has {brain.state.size:,} states and {len(brain.actions)} actions:"
     width = max(len(action.name) for action in brain.actions)
     for action in brain.actions:
         yield f"  {action.name:{width}}  {action_words(action)}"
 
 
-def commonest_rules(policy: Policy, spent: NDArray[Any], count: int) -> Iterator[str]:
+def most_used_rules(policy: Policy, spent: NDArray[Any], count: int) -> Iterator[str]:
     for role, shares in zip(ROLES, spent, strict=True):
         rows = [row for row in np.argsort(-shares, kind="stable")[:count] if shares[row]]
-        yield f"\nThe {role}'s {len(rows)} commonest rules, which fill {shares[rows].sum():.0%} of its time:"
+        if rows:
+            yield f"\nThe {role}'s {len(rows)} most used rules cover {shares[rows].sum():.0%} of its time:"
         for row in rows:
             state, stalled = divmod(int(row), CHOICES)
             words = ", ".join(state_words(policy.brain.state, state) + ["stalled"] * stalled)
