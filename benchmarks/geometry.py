@@ -19,8 +19,8 @@ from threadpoolctl import threadpool_limits
 from benchmarks.running import run
 from calibration.lines.field import load_field
 from calibration.page.app import make_app
-from calibration.page.feed import Photos
-from calibration.page.workshop import Workshop
+from calibration.page.feed import PhotoFeed
+from calibration.page.session import EditSession
 from onboard.images import write_image
 from onboard.profile import load_profile, save_profile
 from onboard.support.errors import InputError
@@ -87,7 +87,7 @@ def time_commands(profile: Path, ahead: Path, left: Path, views: list[Path], cop
 def time_page(path: Path, pictures: list[Path], ball: tuple[float, float]) -> dict[str, str]:
     """The median of three of each request, with no network. `pictures` are the ball ahead, then the views."""
     profile = load_profile(path)
-    client = make_app(Workshop(path, profile, Photos(pictures), load_field("junior")), "token").test_client()
+    client = make_app(EditSession(path, profile, PhotoFeed(pictures), load_field("junior")), "token").test_client()
 
     def time_request(address: str, fields: dict | None = None, then: str = "", repeats: int = 3) -> str:
         walls, processors = [], []

@@ -1,1 +1,1 @@
-"""Ties a robot's camera to the floor."""
+"""Calibration: how the pixels and colours in a robot's picture relate to the things on the field."""

@@ -1,4 +1,4 @@
-"""Where ahead lies in the picture, and which way round the picture is."""
+"""The forward direction in the picture, and whether the picture is flipped."""
 
 import cmath
 import math
@@ -14,14 +14,18 @@ from onboard.vision.geometry_settings import Forward
 Pixel = tuple[float, float]
 
 LEFT_DEG = (30, 150)
-"""How far round from ahead the ball must lie to tell left from right."""
+"""The ball's angle from ahead must be in this span, to show which side is left."""
 
 
 def find_ball(profile: Profile, image: Image, source: object) -> Pixel:
     # An old range curve may be the very thing that is wrong.
     ball = Eye(replace(profile, range=None)).see(image, source).ball
     if ball is None:
-        raise InputError(source, "shows no ball", "Put it about 0.3 m from a junior robot, or teach its colour again.")
+        raise InputError(
+            source,
+            "shows no ball",
+            "Put the ball about 0.3 m from the robot (1 m for a mid-size robot), or teach its colour again.",
+        )
     return ball.pixel
 
 
@@ -47,13 +51,13 @@ def with_left(profile: Profile, ball: Pixel, source: object) -> Profile:
     assert profile.forward
     turn = math.remainder(math.degrees(cmath.phase(_from_top(profile, ball, source))) - profile.forward.angle_deg, 360)
     if not LEFT_DEG[0] <= abs(turn) <= LEFT_DEG[1]:
-        cause = f"has the ball {abs(turn):.0f}° from ahead, which does not tell left from right"
-        raise InputError(source, cause, "Put it square to the robot's left.")
+        cause = f"has the ball {abs(turn):.0f}° from ahead, so it does not show which side is left"
+        raise InputError(source, cause, "Put the ball directly to the robot's left.")
     return replace(profile, forward=replace(profile.forward, flipped=turn < 0, left_checked=True))
 
 
 def describe_forward(forward: Forward) -> str:
-    hand = "anticlockwise from there: the picture is flipped" if forward.flipped else "clockwise from there"
+    hand = "anticlockwise from there, so the picture is flipped" if forward.flipped else "clockwise from there"
     left = "Now show the ball on the robot's left." if forward.left_checked is False else f"Left is {hand}."
     return f"Ahead is {forward.angle_deg % 360:.1f}° clockwise from the top of the picture. {left}"
 
@@ -65,5 +69,5 @@ def _from_top(profile: Profile, pixel: Pixel, source: object) -> complex:
     assert mirror
     offset = 1j * (complex(*pixel) - complex(*mirror.centre))
     if not max(mirror.inner_radius, 5) <= abs(offset) <= mirror.outer_radius:
-        raise InputError(source, "has the ball outside the mirror's ring", "Check the ball's place and the ring.")
+        raise InputError(source, "has the ball outside the mirror's ring", "Move the ball, or correct the ring.")
     return offset

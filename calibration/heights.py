@@ -2,7 +2,7 @@
 
 import msgspec
 
-from calibration.lines.field import Field
+from calibration.lines.field import Markings
 from onboard.profile import Profile
 from onboard.support.settings import convert
 from onboard.vision.geometry_settings import ROBOT_HEIGHTS, Heights
@@ -11,7 +11,7 @@ MIDSIZE_FROM_M = 4.0
 """A field longer than this is one for mid-size robots."""
 
 
-def with_field_heights(profile: Profile, field: Field) -> Profile:
+def with_field_heights(profile: Profile, field: Markings) -> Profile:
     """A copy with the usual heights for a field of this size, unless the profile has heights of its own."""
     large = 2 * field.half_size[0] > MIDSIZE_FROM_M
     return with_heights(profile, "midsize") if large and profile.heights == Heights() else profile
@@ -21,7 +21,7 @@ def with_heights(profile: Profile, robot: str | None = None, **metres: float | N
     """A copy with a league's usual heights, if one is named, and then with each height that is given."""
     heights = msgspec.structs.asdict(ROBOT_HEIGHTS[robot] if robot else profile.heights)
     given = {name: height for name, height in metres.items() if height is not None}
-    return msgspec.structs.replace(profile, heights=convert(heights | given, Heights, "The heights, in metres"))
+    return msgspec.structs.replace(profile, heights=convert(heights | given, Heights, "Heights, in metres"))
 
 
 def describe_heights(heights: Heights) -> str:

@@ -15,5 +15,5 @@ def with_mirror(profile: Profile, mirror: Mirror, photo: Image) -> tuple[Profile
     profile = replace(profile, mirror=mirror)
     evidence = field_evidence([photo], profile, field_of(profile))
     if evidence.sign is Sign.MISCALIBRATED:
-        return replace(profile, range=None), f"{evidence.found}. The range is removed: calibrate it again."
+        return replace(profile, range=None), f"{evidence.found}. The range is removed, so calibrate it again."
     return profile, None

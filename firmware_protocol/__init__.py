@@ -1,1 +1,1 @@
-"""The wire between the Pi and the motor board."""
+"""The serial link between the Pi and the motor board."""

@@ -1,4 +1,4 @@
-"""The board's end of a made-up cable, which can be pulled, cut or drowned in noise."""
+"""The board's end of a simulated cable. A test can unplug it, cut it or fill it with noise."""
 
 import random
 from abc import ABC, abstractmethod

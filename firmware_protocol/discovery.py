@@ -42,14 +42,14 @@ def is_auto(name: str) -> bool:
     return name.strip().lower() == AUTO
 
 
-class Finder:
+class PortFinder:
     """Opens one device, again and again. Once it knows a USB device, it follows that device and not its name."""
 
     def __init__(self, name: str, baud: int, avoid: Iterable[str] = ()) -> None:
         self._name, self._baud, self._avoid = name, baud, list(avoid)
         self._ours: UsbPort | None = None
         self._others: list[UsbPort] = []
-        self._heard_out: list[UsbPort] = []
+        self._already_tried: list[UsbPort] = []
 
     def open(self) -> Device | Trouble:
         if self._ours:
@@ -76,13 +76,13 @@ class Finder:
         return open_device(alike[0].name, self._baud) if alike else Trouble.UNPLUGGED
 
     def _search(self, ports: list[UsbPort]) -> Device | Trouble:
-        """Opening a port can restart what is behind it, so what may be the referee module comes last, and once."""
-        self._heard_out = [port for port in self._heard_out if port in ports]
+        """Opening a port can restart what is behind it, so try a possible referee module last, and only once."""
+        self._already_tried = [port for port in self._already_tried if port in ports]
         free = [port for port in ports if not any(_same_name(port.name, name) for name in self._avoid)]
         usual = [port for port in free if port.model != REFEREE_MODEL]
-        doubtful = [port for port in free if port.model == REFEREE_MODEL and port not in self._heard_out]
+        maybe_referee = [port for port in free if port.model == REFEREE_MODEL and port not in self._already_tried]
         troubles: set[Trouble] = set()
-        for group in usual, doubtful:
+        for group in usual, maybe_referee:
             results = {port: open_device(port.name, self._baud) for port in group}
             troubles |= {result for result in results.values() if isinstance(result, Trouble)}
             opened = {port: result for port, result in results.items() if not isinstance(result, Trouble)}
@@ -95,7 +95,7 @@ class Finder:
                 return opened[boards[0]]
             if boards:
                 return Trouble.SEVERAL
-            self._heard_out += [port for port in opened if port in doubtful]
+            self._already_tried += [port for port in opened if port in maybe_referee]
         return next((each for each in (Trouble.FORBIDDEN, Trouble.BUSY) if each in troubles), Trouble.NOT_FOUND)
 
 

@@ -1,4 +1,4 @@
-"""The host's end of the wire."""
+"""The host's end of the serial link."""
 
 import random
 from collections.abc import Iterable
@@ -23,10 +23,10 @@ from firmware_protocol.trouble import Trouble
 
 __all__ = ["Board", "SerialLink", "Trouble"]
 
-PATIENCE = 0.09
-"""Seconds without an answer before the board is given up: just under three ticks at 30 a second."""
-GARBAGE_PATIENCE = 0.06
-"""Just under two ticks, which 100 ms of garbage fills wherever in a tick it begins."""
+ANSWER_TIMEOUT = 0.09
+"""Seconds without an answer before the link fails: just under three ticks at 30 a second."""
+GARBAGE_TIMEOUT = 0.06
+"""Just under two ticks, so that 100 ms of garbage is noticed whenever in a tick it begins."""
 _NEWEST_BYTES = 1024
 """After a pause, older bytes than these are not worth decoding."""
 
@@ -59,7 +59,7 @@ class SerialLink:
         self._heard_at: float | None = None
         self._unanswered_since: float | None = None
         self._noise = 0
-        self._shake_hands(self._port.trouble or Trouble.CONNECTING)
+        self._start_handshake(self._port.trouble or Trouble.CONNECTING)
 
     def poll(self, now: float) -> Status | Trouble:
         self._listen(now)
@@ -87,14 +87,14 @@ class SerialLink:
 
     def _listen(self, now: float) -> None:
         if self._port.trouble:
-            self._give_up(self._port.trouble)  # A write may have lost the port, and it may reopen at once.
+            self._fail(self._port.trouble)  # A write may have lost the port, and it may reopen at once.
             self._port.reopen(now)
             if not self._port.trouble:
                 self._heard_at = None
-                self._shake_hands(Trouble.CONNECTING)
+                self._start_handshake(Trouble.CONNECTING)
         data = self._port.read()
         if self._port.trouble:
-            self._give_up(self._port.trouble)
+            self._fail(self._port.trouble)
             return
         if self._heard_at is None:
             self._heard_at = now
@@ -103,12 +103,12 @@ class SerialLink:
         reports = [packet for packet in packets if isinstance(packet, StatusPacket | OtherVersion)]
         if reports:
             self._take(reports[-1], now)
-        self._check_patience(now, self._heard_at)
+        self._check_timeouts(now, self._heard_at)
 
     def _take(self, report: StatusPacket | OtherVersion, now: float) -> None:
         previous = self._state
         if isinstance(report, OtherVersion):
-            self._give_up(Trouble.WRONG_VERSION)
+            self._fail(Trouble.WRONG_VERSION)
         elif report.session == self._session:
             if isinstance(previous, StatusPacket) and not is_after(report.sequence, previous.sequence):
                 return
@@ -116,31 +116,31 @@ class SerialLink:
                 self._unanswered_since = None
             self._state = report
         elif isinstance(previous, StatusPacket):
-            self._give_up(Trouble.RESET)
+            self._fail(Trouble.RESET)
         else:
-            # Hello is repeated only to a board that is talking: chatter can hold a bootloader up.
+            # Repeat Hello only to a board that is sending, because incoming bytes can keep a bootloader waiting.
             self._port.write(encode(Hello(self._session)))
             if self._unanswered_since is None:
                 self._unanswered_since = now
         self._heard_at, self._noise = now, 0
 
-    def _check_patience(self, now: float, heard_at: float) -> None:
+    def _check_timeouts(self, now: float, heard_at: float) -> None:
         garbled = self._noise > MAX_ENCODED
-        patience = BOOT_TIME if self._state is Trouble.CONNECTING else GARBAGE_PATIENCE if garbled else PATIENCE
-        if now - heard_at > patience:
-            self._give_up(Trouble.GARBLED if garbled else Trouble.SILENT)
+        timeout = BOOT_TIME if self._state is Trouble.CONNECTING else GARBAGE_TIMEOUT if garbled else ANSWER_TIMEOUT
+        if now - heard_at > timeout:
+            self._fail(Trouble.GARBLED if garbled else Trouble.SILENT)
             self._unanswered_since = None
         # Only a status that came late enough to carry the answer, and did not, shows that the board is deaf.
-        elif self._unanswered_since is not None and heard_at - self._unanswered_since > patience:
-            self._give_up(Trouble.DEAF)
+        elif self._unanswered_since is not None and heard_at - self._unanswered_since > timeout:
+            self._fail(Trouble.DEAF)
 
-    def _give_up(self, trouble: Trouble) -> None:
+    def _fail(self, trouble: Trouble) -> None:
         if isinstance(self._state, StatusPacket):
             self._unreported = trouble
-            self._shake_hands(trouble)
+            self._start_handshake(trouble)
         self._state = trouble
 
-    def _shake_hands(self, meanwhile: Trouble) -> None:
+    def _start_handshake(self, meanwhile: Trouble) -> None:
         """Stop the board, and open a new session so that it refuses any command still on its way."""
         self._session = self._session % COUNTER_MASK + 1
         self._sequence, self._state, self._unanswered_since = 0, meanwhile, None

@@ -1,4 +1,4 @@
-"""A cable that lies within one program, and so works on every system."""
+"""A simulated cable inside one program. It works on every operating system."""
 
 import itertools
 import threading

@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 import serial
 
 from firmware_protocol.devices import DEVICE_ERRORS, Device, close_device
-from firmware_protocol.discovery import Finder
+from firmware_protocol.discovery import PortFinder
 from firmware_protocol.trouble import Trouble
 
 BAUD = 115_200
@@ -20,7 +20,7 @@ class Port:
 
     def __init__(self, path: str, baud: int = BAUD, avoid: Iterable[str] = ()) -> None:
         """With `auto` as its `path`, find the board among the USB ports, and never open those in `avoid`."""
-        self._finder = Finder(path, baud, avoid)
+        self._finder = PortFinder(path, baud, avoid)
         self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="serial-port")
         self._opening: Future[Device | Trouble] | None = None
         self._reopen_at = float("-inf")

@@ -1,4 +1,4 @@
-"""What a board does with the bytes that reach it: the Python twin of arduino/Omnipass/src/omnipass.c."""
+"""What a board does with the bytes that reach it. arduino/Omnipass/src/omnipass.c does the same in C."""
 
 from firmware_protocol.framing import Deframer
 from firmware_protocol.messages import STOP, Command, Fault, Status
@@ -18,7 +18,7 @@ from firmware_protocol.packets import (
 TIMEOUT_US = 100_000
 """A command is obeyed for this long after it arrives."""
 MAX_AGE_US = 140_000
-"""Nor is it obeyed later than this after the status whose clock it carries."""
+"""A command also expires this long after the status whose clock it carries."""
 RECHARGE_US = 300_000
 STATUS_PERIOD_US = 10_000
 

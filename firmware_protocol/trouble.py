@@ -26,11 +26,11 @@ class Trouble(StrEnum):
 
 
 _EXPLANATIONS = {
-    Trouble.CONNECTING: ("the board has not answered yet", "Wait: an Arduino takes two seconds to start."),
+    Trouble.CONNECTING: ("the board has not answered yet", "Wait. An Arduino takes two seconds to start."),
     Trouble.UNPLUGGED: ("there is no such serial port", "Plug the board in. On USB, `--port auto` finds its name."),
     Trouble.NOT_FOUND: (
         "no board answers on any USB port",
-        "Check its cable and power, that it runs the omnipass firmware, and that `referee` does not name its port.",
+        "Check its cable and its power. It must run the omnipass firmware, and `referee` must not name its port.",
     ),
     Trouble.SEVERAL: ("more than one board answers", "Unplug the others, or give the name of this board's port."),
     Trouble.BUSY: (
@@ -42,17 +42,21 @@ _EXPLANATIONS = {
         "Run `sudo usermod -aG dialout $USER`, then log in again.",
     ),
     Trouble.SILENT: (
-        "the board says nothing",
+        "the board sends nothing",
         "Check its power, its firmware and its TX wire. On a Pi 5 the GPIO port is /dev/ttyAMA0, not /dev/serial0.",
     ),
     Trouble.GARBLED: (
-        "nothing but garbage comes from the board",
-        "Check that it runs the omnipass firmware at 115200 baud, shares the Pi's ground, and prints nothing else.",
+        "the board sends only garbage (bytes that make no sense)",
+        "Check that it runs the omnipass firmware at 115200 baud, and prints nothing else. "
+        "Its ground must be connected to the Pi's ground.",
     ),
-    Trouble.DEAF: ("the board reports but does not hear commands", "Check the wire to its RX pin."),
-    Trouble.RESET: ("the board restarted", "If it happens again, look for a dip in its supply when the robot kicks."),
+    Trouble.DEAF: ("the board sends its status, but does not receive commands", "Check the wire to its RX pin."),
+    Trouble.RESET: (
+        "the board restarted",
+        "If it happens again, check whether its voltage drops when the robot kicks.",
+    ),
     Trouble.WRONG_VERSION: (
-        "the board speaks another version of the protocol",
-        "Flash it with the library from this release.",
+        "the board uses another version of the protocol",
+        "Upload its firmware again, with the library from this release.",
     ),
 }

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from calibration.auto.colours import Place, the_ball, with_colours
-from calibration.auto.doubt import Doubt, reach_of
-from calibration.auto.geometry import place_photos
+from calibration.auto.candidates import GOALS, Candidate, Candidates, find_candidates
+from calibration.auto.colours import Place, choose_ball, with_colours
+from calibration.auto.geometry import locate_photos
 from calibration.auto.photos import Photo, check_sharp, common_mirror, for_photos
-from calibration.auto.things import GOALS, Thing, Things, find_things
+from calibration.auto.uncertainty import Uncertainty, judged_range
 from calibration.forward import Pixel, describe_forward, find_ball, with_ahead, with_left
 from calibration.heights import describe_heights, with_field_heights, with_heights
-from calibration.lines.field import Field
+from calibration.lines.field import Markings
 from calibration.lines.fit import LinesFit, as_profile
 from calibration.lines.model import View
 from calibration.lines.report import describe_lines
@@ -23,8 +23,8 @@ from onboard.vision.geometry_settings import Forward
 
 __all__ = ["AutoFit", "Photo", "calibrate_auto", "describe_auto", "describe_colours"]
 
-UNSEEN_DOUBT = Doubt(range=0.03, bearing=math.radians(0.5))
-"""What lines cannot show: the mirror's true height, and how well the ball's middle is found."""
+BASE_UNCERTAINTY = Uncertainty(range=0.03, bearing=math.radians(0.5))
+"""Errors that the lines cannot show. They come from the mirror's height, and from finding the ball's middle."""
 
 
 class AutoFit(NamedTuple):
@@ -34,14 +34,14 @@ class AutoFit(NamedTuple):
     places: dict[str, Place]
     """Where each colour was learned."""
     range_error: float
-    """The share of its range by which a ball within `reach_m` may be misplaced, for nine balls in ten."""
+    """The range error, as a share of the range, that 90% of the balls within `reach_m` stay below."""
     bearing_error: float
     reach_m: float
 
 
 def calibrate_auto(
     profile: Profile,
-    field: Field,
+    field: Markings,
     photos: Sequence[Photo],
     robot: str | None = None,
     mirror_height: float | None = None,
@@ -56,35 +56,37 @@ def calibrate_auto(
     check_sharp(photos, mirror)
     # The old range may be wrong, and would mislead the ball finder.
     profile = replace(profile, mirror=mirror, range=None, field=field.described or profile.field)
-    things = [find_things(photo.image, mirror) for photo in photos]
-    balls = _moved_balls(photos, things)
+    candidates = [find_candidates(photo.image, mirror) for photo in photos]
+    balls = _moved_balls(photos, candidates)
     profile = _with_forward(profile, photos, [ball.pixel for ball in balls])
     _check_handedness(earlier, profile.forward)
 
-    placed = place_photos(profile, field, photos, things)
-    found = [goals | {"ball": balls[index : index + 1]} for index, goals in enumerate(placed.goals)]
+    located = locate_photos(profile, field, photos, candidates)
+    found = [goals | {"ball": balls[index : index + 1]} for index, goals in enumerate(located.goals)]
     profile, places = with_colours(profile, photos, found)
-    # Take ahead from the ball finder that will play, so that any lean in where it puts the ball's middle cancels.
+    # Measure forward with the ball finder that is used in play, so that any bias in the ball's middle cancels out.
     profile = _with_forward(profile, photos, [_as_seen(profile, *pair) for pair in zip(photos, balls, strict=False)])
 
-    fit = as_profile(profile, *placed.alignment[1:], placed.matches, placed.matched)
-    poses = [pose.opposite if turned else pose for pose, turned in zip(fit.poses, placed.opposite, strict=True)]
+    fit = as_profile(profile, *located.alignment[1:], located.matches, located.matched)
+    poses = [pose.opposite if turned else pose for pose, turned in zip(fit.poses, located.opposite, strict=True)]
     poses = [pose._replace(heading=math.remainder(pose.heading, math.tau)) for pose in poses]
-    views = [View(*photos[index], pose) for index, pose in zip(placed.views, poses, strict=True)]
-    in_range, in_bearing = map(math.hypot, placed.doubt, UNSEEN_DOUBT)
-    return AutoFit(fit.profile, fit._replace(poses=poses), views, places, in_range, in_bearing, reach_of(field))
+    views = [View(*photos[index], pose) for index, pose in zip(located.views, poses, strict=True)]
+    in_range, in_bearing = map(math.hypot, located.uncertainty, BASE_UNCERTAINTY)
+    return AutoFit(fit.profile, fit._replace(poses=poses), views, places, in_range, in_bearing, judged_range(field))
 
 
 def describe_auto(fit: AutoFit) -> str:
     assert fit.profile.forward
     lines = [describe_colours(fit.profile, fit.places), describe_forward(fit.profile.forward)]
     if fit.profile.forward.flipped:
-        lines.append("If your camera does not flip its picture, check the order of the first two photos.")
+        lines.append("If your camera does not flip its picture, you may have swapped the first two photos.")
     lines += [describe_lines(fit.lines, fit.views), describe_heights(fit.profile.heights)]
     errors = f"{math.degrees(fit.bearing_error):.1f}° and {fit.range_error:.0%}"
-    lines.append(f"Out to {fit.reach_m:g} m, expect the ball's place to be right to within about {errors}.")
+    lines.append(
+        f"Up to {fit.reach_m:g} m away, the ball's bearing and range should be right to within about {errors}."
+    )
     if len(fit.views) == 1:
-        lines.append("All the photos were taken at one place. One from another place would make this more exact.")
+        lines.append("All the photos were taken at one place. Add one from another place for a better result.")
     return "\n".join(lines)
 
 
@@ -98,24 +100,27 @@ def describe_colours(profile: Profile, places: dict[str, Place]) -> str:
         kept = (
             "Its colour stays as it was"
             if profile.here.colours and profile.here.colours.shades(name)
-            else "Its colour is not taught"
+            else "Its colour is not taught yet"
         )
-        lines.append(f"No photo shows the {name} goal clearly. {kept}: add a photo from nearer to it, or click it.")
+        lines.append(
+            f"No photo shows the {name} goal clearly. {kept}. "
+            "Add a photo that is taken nearer to it, or click it yourself."
+        )
     return "\n".join(lines)
 
 
-def _moved_balls(photos: Sequence[Photo], things: Sequence[Things]) -> list[Thing]:
-    """The ball in each of the first two photos. A lamp or a cable on the robot is at the same pixels in both."""
+def _moved_balls(photos: Sequence[Photo], candidates: Sequence[Candidates]) -> list[Candidate]:
+    """The ball in each of the first two photos. What does not move between them is part of the robot."""
     balls = []
     for index in (0, 1):
-        own, others = things[index]["ball"], things[1 - index]["ball"]
+        own, others = candidates[index]["ball"], candidates[1 - index]["ball"]
         moved = [ball for ball in own if not any(ball.covers(other.pixel) for other in others)]
         if own and not moved and len(own) == len(others):
             cause = f"has the ball at the same place as {photos[0].name}, or shows no ball"
             raise InputError(
                 photos[1].name, cause, "Put the ball ahead for the first photo, and on the left for the second."
             )
-        balls.append(the_ball(moved, photos[index].name))
+        balls.append(choose_ball(moved, photos[index].name))
     return balls
 
 
@@ -126,19 +131,19 @@ def _with_forward(profile: Profile, photos: Sequence[Photo], balls: Sequence[Pix
 def _check_handedness(earlier: Forward | None, found: Forward | None) -> None:
     """The field looks the same in a mirror, so only an earlier calibration can show that the photos are swapped.
 
-    The other way round is allowed, since that is how a team corrects this mistake.
+    A change from flipped to not flipped is allowed, because that is how a team corrects this mistake.
     """
     if earlier and earlier.left_checked is not False and not earlier.flipped and found and found.flipped:
         remedy = (
             "Put the ball ahead for the first photo, and on the robot's left for the second. "
             "If the camera does flip its picture now, first run `calibrate forward --left`."
         )
-        raise InputError("The photos", "show left and right the other way round than the profile has them", remedy)
+        raise InputError("The photos", "have left and right swapped, compared with the profile", remedy)
 
 
-def _as_seen(profile: Profile, photo: Photo, ball: Thing) -> Pixel:
+def _as_seen(profile: Profile, photo: Photo, ball: Candidate) -> Pixel:
     seen = find_ball(profile, photo.image, photo.name)
     if not ball.covers(seen):
-        cause = "has something at {:.0f},{:.0f} that the robot would take for the ball".format(*seen)
+        cause = "has something at {:.0f},{:.0f} that the robot would mistake for the ball".format(*seen)
         raise InputError(photo.name, cause, "Take it off the field, or cover it if it is on the robot.")
     return seen

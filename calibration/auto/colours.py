@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from calibration.auto.candidates import GOALS, Candidate, Candidates, find_candidates
 from calibration.auto.photos import Photo
-from calibration.auto.things import GOALS, Thing, Things, find_things
 from calibration.colours import add_colour, learn_colours
+from calibration.colours.venues import colours_before_teaching
 from calibration.forward import Pixel
 from onboard.images import Image
 from onboard.profile import Profile
@@ -19,7 +20,7 @@ from onboard.vision.eye import Eye
 from onboard.vision.settings import Colours, Mirror
 
 LEAST_PAIR = 0.1
-RIVAL_BALL = 0.85
+AMBIGUOUS_BALL = 0.85
 """A second orange thing with this share of the first one's score could as well be the ball."""
 
 
@@ -29,27 +30,25 @@ class Place(NamedTuple):
 
 
 def find_ball_place(image: Image, mirror: Mirror) -> Pixel | None:
-    balls = find_things(image, mirror)["ball"]
+    balls = find_candidates(image, mirror)["ball"]
     return balls[0].pixel if balls else None
 
 
-def the_ball(candidates: Sequence[Thing], source: object) -> Thing:
+def choose_ball(candidates: Sequence[Candidate], source: object) -> Candidate:
     if not candidates:
-        remedy = (
-            "Put an orange ball on the carpet, about 0.4 m from a junior robot's centre or 1 m from a mid-size one."
-        )
+        remedy = "Put an orange ball on the carpet, about 0.4 m from the robot's centre (1 m for a mid-size robot)."
         raise InputError(source, "shows no orange ball", remedy)
-    if len(candidates) > 1 and candidates[1].score > RIVAL_BALL * candidates[0].score:
+    if len(candidates) > 1 and candidates[1].score > AMBIGUOUS_BALL * candidates[0].score:
         places = "{:.0f},{:.0f} and {:.0f},{:.0f}".format(*candidates[0].pixel, *candidates[1].pixel)
         cause = f"shows two things that could be the ball, at {places}"
         raise InputError(source, cause, "Take other orange things off the field.")
     return candidates[0]
 
 
-def facing_goals(things: Things) -> Things:
-    """With no pose to go by, believe only in a yellow and a blue goal that stand across the field from each other."""
+def facing_goals(things: Candidates) -> Candidates:
+    """When the pose is unknown, accept a yellow and a blue goal only if they are on opposite sides of the robot."""
 
-    def likelihood(pair: tuple[Thing, ...]) -> float:
+    def likelihood(pair: tuple[Candidate, ...]) -> float:
         return math.sqrt(pair[0].score * pair[1].score) * math.sin((pair[0].direction - pair[1].direction) / 2) ** 2
 
     pair = max(product(things["yellow"], things["blue"]), key=likelihood, default=None)
@@ -59,13 +58,13 @@ def facing_goals(things: Things) -> Things:
 
 
 def with_colours(
-    profile: Profile, photos: Sequence[Photo], found: Sequence[Things]
+    profile: Profile, photos: Sequence[Photo], found: Sequence[Candidates]
 ) -> tuple[Profile, dict[str, Place]]:
-    """Learn the likeliest of each thing. A colour that no photo shows, such as the marker's, stays as it was."""
+    """Learn the best candidate for each target. A colour that no photo shows, such as the marker's, stays as it was."""
     assert profile.mirror
     best = [{name: candidates[0] for name, candidates in things.items() if candidates} for things in found]
     places = _places(best)
-    colours = replace(profile.here.colours or Colours(), **dict.fromkeys(places, ()))
+    colours = replace(colours_before_teaching(profile, places) or Colours(), **dict.fromkeys(places, ()))
     # The floor comes from the last photo that is learned from, so let that be the ball's.
     for index in sorted({place.photo for place in places.values()}, key=lambda index: index == places["ball"].photo):
         clicks = {name: place.pixel for name, place in places.items() if place.photo == index}
@@ -82,7 +81,7 @@ def with_colours(
     return profile.with_here(colours=colours), places
 
 
-def _places(best: Sequence[dict[str, Thing]]) -> dict[str, Place]:
+def _places(best: Sequence[dict[str, Candidate]]) -> dict[str, Place]:
     """Prefer one photo for all, since whatever is not clicked in a photo may be learned as background."""
     main = max(range(len(best)), key=lambda index: ("ball" in best[index], sum(t.score for t in best[index].values())))
     places = {}

@@ -25,7 +25,7 @@ class Photo(NamedTuple):
 
 def check_count(count: int, least: int) -> None:
     if not least <= count <= MAX_PHOTOS:
-        raise InputError("The calibration", f"takes {least} to {MAX_PHOTOS} photos, not {count}", "Three is best.")
+        raise InputError("The calibration", f"needs {least} to {MAX_PHOTOS} photos, not {count}", "Three is best.")
 
 
 def for_photos(profile: Profile, photos: Sequence[Photo], least: int) -> Profile:
@@ -49,7 +49,10 @@ def common_mirror(photos: Sequence[Photo], own: Mirror | None = None) -> Mirror:
     except InputError as error:
         if own:
             return own
-        remedy = "Take lit photos with the robot's camera, or set the ring first with `calibrate mirror --centre X,Y`."
+        remedy = (
+            "Take the photos with the robot's camera, in good light. "
+            "Or set the ring first with `calibrate mirror --centre X,Y`."
+        )
         raise InputError(error.source, error.cause, remedy) from None
     return own if own and math.dist(own.centre, found.centre) < SAME_RING * found.outer_radius else found
 

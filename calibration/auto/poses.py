@@ -9,9 +9,9 @@ import numpy as np
 from calibration.auto.goals import Landmarks
 from calibration.auto.search import PoseGrid, Rays
 from calibration.lines.align import COARSE, FINE, FINE_POINTS, Alignment, refine, thinned
-from calibration.lines.field import Field
+from calibration.lines.field import Markings
 from calibration.lines.fit import ring_of_lines
-from calibration.lines.model import APEX, FLARE, LEAN, SIZE, Model, Pose
+from calibration.lines.model import APEX, FLARE, LEAN, SIZE, Pose, Projection
 from calibration.lines.ridges import Ridges
 from onboard.profile import Profile
 from onboard.vision.geometry_warp import Floats, Warp
@@ -24,14 +24,14 @@ OUTERMOST_DEG = (73, 76, 78, 79.5, 81, 82.5, 84, 85.5, 87, 89)
 """Angles from straight down at which the outermost lines might lie."""
 STARTS, FINALISTS = 16, 4
 GOAL_SCORE, GOAL_COST = 0.15, 25.0
-"""What a goal in its place is worth, beside a score on the grid and beside an alignment's cost."""
+"""A goal in the right place adds this to a score on the grid, and takes this off an alignment's cost."""
 ROUGH_POINTS = 150
 
-Mirrors = list[tuple[Model, Floats]]
+Mirrors = list[tuple[Projection, Floats]]
 
 
 class PoseFinder:
-    def __init__(self, profile: Profile, field: Field, ridges: Sequence[Ridges], goals: Sequence[Landmarks]) -> None:
+    def __init__(self, profile: Profile, field: Markings, ridges: Sequence[Ridges], goals: Sequence[Landmarks]) -> None:
         assert profile.mirror and profile.forward
         self._ring, self._forward, self._height = profile.mirror, profile.forward, profile.heights.mirror
         self._field, self._goals = field, goals
@@ -101,7 +101,7 @@ class PoseFinder:
         return Rays(np.array(bearings), np.array(angles), ridges.dark, np.array(in_view))
 
     def _placed_again(self, found: Alignment) -> Alignment:
-        """The views that were placed rightly have mended the mirror, which may now place the others."""
+        """The views with correct poses have improved the mirror's fit, so search again for the poses of the others."""
         old = [Pose(*pose) for pose in found.model.poses(found.guess).tolist()]
         new = [self._best_poses([found[1:]], view)[1][0] for view in range(len(old))]
         if all(map(self._near, old, new)):
@@ -109,17 +109,19 @@ class PoseFinder:
         poses = [before if self._near(before, now) else now for before, now in zip(old, new, strict=True)]
         return _by_cost([found, self._refined(self._posed(*found[1:], poses), self._few, COARSE[1:])])[0]
 
-    def _refined(self, start: tuple[Model, Floats], views: Sequence[Ridges], tolerances: Sequence[float]) -> Alignment:
+    def _refined(
+        self, start: tuple[Projection, Floats], views: Sequence[Ridges], tolerances: Sequence[float]
+    ) -> Alignment:
         cost, model, guess = refine(*start, views, tolerances)
         for goals, (x, y, heading) in zip(self._goals, model.poses(guess), strict=True):
             cost -= GOAL_COST * float(max(goals.agreement(complex(x, y), heading))) / len(self._goals)
         return Alignment(cost, model, guess)
 
-    def _model(self, poses: Sequence[Pose], pointed: bool) -> Model:
+    def _model(self, poses: Sequence[Pose], pointed: bool) -> Projection:
         spread = 2 * self._grid.step, 2 * self._grid.step, math.radians(15)
-        return Model(self._scale, self._forward, self._height, self._field, poses, pointed, spread)
+        return Projection(self._scale, self._forward, self._height, self._field, poses, pointed, spread)
 
-    def _posed(self, model: Model, guess: Floats, poses: Sequence[Pose]) -> tuple[Model, Floats]:
+    def _posed(self, model: Projection, guess: Floats, poses: Sequence[Pose]) -> tuple[Projection, Floats]:
         shared = guess[: len(guess) - model.poses(guess).size]
         return self._model(poses, model.pointed), np.concatenate([shared, np.zeros(3 * len(poses))])
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.lines.carpet import Mask
-from calibration.lines.field import Field, Points
+from calibration.lines.field import Markings, Points
 from onboard.vision.geometry_warp import Floats
 
 Spectra = NDArray[np.complex64]
@@ -40,7 +40,7 @@ class Rays(NamedTuple):
 class PoseGrid:
     """Half the field is enough, since its lines look the same from the opposite pose."""
 
-    def __init__(self, field: Field, height: float) -> None:
+    def __init__(self, field: Markings, height: float) -> None:
         length, width = field.half_size
         self.step = 2 * length / (STEPS_ALONG - 1)
         across = np.arange(0, width + self.step / 2, self.step)

@@ -1,4 +1,4 @@
-"""Finding a light in which the ball is bright, and none of its colours is cut off at the top of the scale."""
+"""Finding an exposure at which the ball is bright, but none of its colour channels is clipped."""
 
 from collections import deque
 from collections.abc import Callable
@@ -18,11 +18,11 @@ BALL_LEVELS = (175, 225)
 """The wanted level of the lit side's red. The rest of the scale is for the brighter parts of the field."""
 CLIPPED = 250
 BRIGHTEST_FLOOR = 170
-"""A ball in a shadow must not make the rest of the picture burn out."""
+"""A ball in a shadow must not make us overexpose the rest of the picture."""
 GAMMA = 2.2
 SHARP_EXPOSURE_US = 10_000
 """A longer exposure smears a rolling ball. This one also spans a whole flicker of lamps on 50 Hz mains."""
-QUIET_GAIN = 8.0
+LOW_NOISE_GAIN = 8.0
 TRIES, TRIES_WITH_NO_BALL = 8, 3
 STEADY_FRAMES, MOST_FRAMES = 8, 90
 LATE_FRAMES = 3
@@ -30,7 +30,7 @@ LATE_FRAMES = 3
 
 
 def lock_automatic(camera: LiveCamera) -> Light | None:
-    """Lock what the camera's own automatic finds, once it is steady. None if the camera reports no exposure."""
+    """Lock the camera's automatic exposure, once it is steady. None if the camera reports no exposure."""
     camera.set_light(None)
     recent: deque[Light] = deque(maxlen=STEADY_FRAMES)
     for _ in range(MOST_FRAMES):
@@ -68,12 +68,12 @@ def expose_for_ball(camera: LiveCamera, light: Light, mirror: Mirror, find_ball:
     if ball is None:
         raise InputError("The picture", "shows no orange ball", "Put the ball on the field, near the robot.")
     if level >= CLIPPED:
-        raise InputError("The ball", "is too bright for this camera", "Move it out of the sun or the spotlight.")
+        raise InputError("The ball", "is too bright for this camera", "Move it away from sunlight or a spotlight.")
     return light
 
 
 def ball_level(image: Image, ball: tuple[float, float], mirror: Mirror) -> float:
-    """The red of the ball's lit side. A glint is smaller than that, and may clip."""
+    """The red of the ball's lit side. A small highlight does not count, and may clip."""
     (x, y), reach = map(round, ball), max(round(0.04 * mirror.outer_radius), 3)
     blue, green, red = image[max(y - reach, 0) : y + reach + 1, max(x - reach, 0) : x + reach + 1].T.astype(float)
     orange = (red >= green) & (red > 1.5 * blue)
@@ -84,9 +84,9 @@ def brightened(light: Light, factor: float, limits: ControlLimits) -> Light:
     """A light that is `factor` times as bright, or as near to that as the camera can go."""
     shortest, longest = limits.exposure_us or (100, max(light.exposure_us, SHARP_EXPOSURE_US))
     if light.colour_gains:
-        least, most = limits.gain or (1, QUIET_GAIN)
+        least, most = limits.gain or (1, LOW_NOISE_GAIN)
         total = factor * light.exposure_us * light.gain
-        exposure = max(min(total / least, SHARP_EXPOSURE_US), total / min(QUIET_GAIN, most))
+        exposure = max(min(total / least, SHARP_EXPOSURE_US), total / min(LOW_NOISE_GAIN, most))
         exposure = min(max(exposure, shortest), longest)
         gain = min(max(round(total / exposure, 3), least), most)
     else:

@@ -1,4 +1,4 @@
-"""Learn colours from clicks on a photo, and amend them by further clicks on any frame."""
+"""Learn colours from clicks on a photo, and correct them by further clicks on any frame."""
 
 import math
 from collections.abc import Mapping
@@ -7,18 +7,18 @@ import cv2
 import numpy as np
 from msgspec.structs import replace
 
+from calibration.colours.false_balls import find_leds, without_false_balls
 from calibration.colours.region import (
     Region,
     core,
     grow,
-    is_lit,
+    in_mask,
     least_glare,
-    lit_thing,
+    masked_region_at,
     widened,
     with_glare,
     without_tails,
 )
-from calibration.colours.rivals import lamps, without_rivals
 from calibration.palette import floor_shades, is_green, main_shades
 from onboard.images import Image
 from onboard.support.errors import InputError
@@ -34,7 +34,7 @@ Click = tuple[float, float]
 _MOST_PIXELS = 500_000
 _FLATTEST_BALL = 3.2  # Width over length. A ball that the robot half hides has about 2.
 _SAME = 2.5  # Shades with less `separation` than this cannot be told apart.
-_TWIN = 0.5  # Nor can these, even by giving up half of what lies between them.
+_IDENTICAL = 0.5  # Shades this close cannot be separated even by a threshold half way between them.
 
 
 def learn_colours(image: Image, mirror: Mirror, clicks: Mapping[str, Click], known: Colours | None = None) -> Colours:
@@ -53,20 +53,22 @@ def learn_colours(image: Image, mirror: Mirror, clicks: Mapping[str, Click], kno
     for name, click in clicks.items():
         region = regions[name] = _clicked_region(image, mirror, colours, name, click)
         shades = _shades_of(image, region, name, 3, 0.1)
-        colours = replace(colours, **{name: shades}, removed=_apart_from(colours.removed, shades, _TWIN))
+        colours = replace(colours, **{name: shades}, removed=_apart_from(colours.removed, shades, _IDENTICAL))
         if name == "ball":
             colours = replace(colours, ball_size=_ball_size(region, mirror), blind_spots=())
         taken |= widened(region, min(image.shape[:2]) / 100)
     colours = replace(colours, floor=_without_targets(colours.floor, colours))
     _refuse_mixups(colours)
     kept = (
-        _without_targets(_guarding(known, [name for name in TARGETS if name not in clicks]), colours) if known else ()
+        _without_targets(_background_near(known, [name for name in TARGETS if name not in clicks]), colours)
+        if known
+        else ()
     )
     learned = _apart_from(_background(image[ring & ~taken], colours), kept, 1.0)
     colours = replace(colours, background=(kept + learned)[:MAX_SHADES])
     if "ball" in clicks:
-        colours = replace(colours, blind_spots=lamps(image, mirror, colours, ring & ~taken))
-        colours = without_rivals(image, mirror, colours, regions["ball"])
+        colours = replace(colours, blind_spots=find_leds(image, mirror, colours, ring & ~taken))
+        colours = without_false_balls(image, mirror, colours, regions["ball"])
     return colours
 
 
@@ -74,9 +76,9 @@ def add_colour(colours: Colours, image: Image, mirror: Mirror, name: str, click:
     """Return `colours` with the thing under the click also counted as `name`: a target, or "floor"."""
     if name == "floor":
         shades: tuple[str, ...] = (_shade_at(image, mirror, name, click),)
-        # An added floor stays, so it would bar every later click on that thing.
+        # An added floor shade is kept, so a wrong one would make every later click on that target fail.
         if twins := [target for target in TARGETS if not _apart_from(shades, colours.shades(target)[:1], _SAME)]:
-            remedy = "Click the carpet. If that colour was taught on the carpet, teach it again first."
+            remedy = f"Click the carpet. If you did, then {twins[0]} was taught wrongly, so teach it again first."
             raise InputError("The click for the floor", f"has the colour that is taught for {twins[0]}", remedy)
     else:
         region = _clicked_region(image, mirror, colours, name, click)
@@ -97,20 +99,20 @@ def remove_colour(colours: Colours, image: Image, mirror: Mirror, click: Click) 
     reach = max(min(image.shape[:2]) // 12, 30)
     left, top = max(pixel[0] - reach, 0), max(pixel[1] - reach, 0)
     patch = image[top : pixel[1] + reach, left : pixel[0] + reach]
-    name, thing = lit_thing(Labeller(colours)(patch), (pixel[0] - left, pixel[1] - top))
+    name, thing = masked_region_at(Labeller(colours)(patch), (pixel[0] - left, pixel[1] - top))
     if name is None:
         raise InputError("That spot", "is not in the mask", "Click on a part that the mask shows in colour.")
     if name == "floor":
         shades: tuple[str, ...] = (_shade_at(image, mirror, name, click),)
     else:
         shades = main_shades(patch[thing], 6, 0.03)
-    shades = _apart_from(shades, colours.shades(name)[:1], _TWIN)
+    shades = _apart_from(shades, colours.shades(name)[:1], _IDENTICAL)
     kept = {other: _without(getattr(colours, other), shades) for other in (*TARGETS, "floor")}
     added_floor = _apart_from(colours.added_floor, shades, _SAME)
     colours = replace(colours, removed=_joined(colours.removed, shades), added_floor=added_floor, **kept)
-    if not shades or (name != "floor" and np.mean(is_lit(Labeller(colours)(patch), name)[thing]) > 0.3):
-        remedy = "Move that thing out of view, or teach that colour again if it is wrong."
-        raise InputError("That thing", f"cannot be told from the main shade of {name}", remedy)
+    if not shades or (name != "floor" and np.mean(in_mask(Labeller(colours)(patch), name)[thing]) > 0.3):
+        remedy = f"Move it out of the robot's view. If {name} was taught wrongly, teach it again."
+        raise InputError("That thing", f"has almost the same colour as the main shade of {name}", remedy)
     return colours
 
 
@@ -156,9 +158,7 @@ def _clicked_region(image: Image, mirror: Mirror, colours: Colours, name: str, c
         region[window] = with_glare(image[window], region[window], allowed, HUE_SPREAD[name])
     if np.count_nonzero(region) < 3:
         source = f"The click for {name} at {pixel[0]},{pixel[1]}"
-        raise InputError(
-            source, "is on the floor or on something with no colour", "Click its middle, in a colour photo."
-        )
+        raise InputError(source, "is on the floor or on something with no colour", "Click the middle of the thing.")
     return region
 
 
@@ -186,7 +186,7 @@ def _gap(colour: Hsv, shades: tuple[str, ...]) -> float:
 def _joined(shades: tuple[str, ...], more: tuple[str, ...]) -> tuple[str, ...]:
     joined = tuple(dict.fromkeys(shades + more))
     if len(joined) > MAX_SHADES:
-        raise InputError("That colour", f"already has its limit of {MAX_SHADES} shades", "Teach the colours afresh.")
+        raise InputError("That colour", f"already has its limit of {MAX_SHADES} shades", "Teach the colours again.")
     return joined
 
 
@@ -206,19 +206,17 @@ def _refuse_mixups(colours: Colours) -> None:
             if colours.shades(name) and not _apart_from(colours.shades(name), colours.shades(other), _SAME):
                 raise InputError(f"The colours of {name} and {other}", "cannot be told apart", "Check both clicks.")
     if cause := mixup(colours):
-        raise InputError(
-            "The clicks were refused", cause[0].lower() + cause[1:], "Check which click is on which thing."
-        )
+        raise InputError("The clicks", f"were refused. {cause}", "Check that each click is on the right thing.")
 
 
-def _guarding(colours: Colours, names: list[str]) -> tuple[str, ...]:
-    """Return the background shades that keep something from passing for one of these targets."""
+def _background_near(colours: Colours, names: list[str]) -> tuple[str, ...]:
+    """Return the background shades that stop something from being mistaken for one of these targets."""
     own = parse(shade for name in names for shade in colours.shades(name))
     return tuple(shade for shade in colours.background if best_likeness(Hsv.of([to_bgr(shade)]), own, 12)[0] > 0.05)
 
 
 def _background(pixels: Image, colours: Colours) -> tuple[str, ...]:
-    """Return the shades of whatever else would pass for a target, as far as colour can tell them from it."""
+    """Return the shades of other things that would be mistaken for a target, if they differ enough from it."""
     pixels = pixels[:: len(pixels) // _MOST_PIXELS + 1]
     hsv = Hsv.of(pixels)
     shades: tuple[str, ...] = ()

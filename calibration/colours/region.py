@@ -68,15 +68,15 @@ def least_glare(pixels: Image) -> Image:
     return np.asarray(pixels[middle <= np.percentile(middle, 20) + 0.08])
 
 
-def is_lit(labels: Image, name: str) -> Region:
+def in_mask(labels: Image, name: str) -> Region:
     return labels >= FAINT_BALL if name == "ball" else labels & BITS[name] > 0
 
 
-def lit_thing(labels: Image, click: tuple[int, int]) -> tuple[str | None, Region]:
+def masked_region_at(labels: Image, click: tuple[int, int]) -> tuple[str | None, Region]:
     """Return what the mask calls the thing at a click, and its pixels. A target near the click beats the floor."""
     near = cv2.circle(np.zeros(labels.shape, np.uint8), click, 3, (1,), cv2.FILLED) > 0
     for name in (*TARGETS, "floor"):
-        if (thing := _touching(is_lit(labels, name), near)).any():
+        if (thing := _touching(in_mask(labels, name), near)).any():
             return name, thing
     return None, near
 

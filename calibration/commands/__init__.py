@@ -2,4 +2,7 @@
 
 from onboard.support.cli import CommandFolder
 
-main = CommandFolder(__name__, help="Tie the robot's camera to the floor. Start with: calibrate serve")
+main = CommandFolder(
+    __name__,
+    help="Calibrate the robot's camera, so that it can find the ball and the goals. Start with: calibrate serve",
+)

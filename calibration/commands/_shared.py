@@ -13,15 +13,17 @@ if TYPE_CHECKING:
 
 profile_option = click.option("--profile", "path", type=PATH, required=True, help="The robot's profile.")
 field_option = click.option(
-    "--field", metavar="NAME|FILE", help="junior, or a TOML file of lines. By default the profile's field, or junior."
+    "--field",
+    metavar="NAME|FILE",
+    help="junior, or a TOML file that lists your field's lines.  [default: the profile's field, or junior]",
 )
 robot_option = click.option(
     "--robot",
     type=click.Choice(["junior", "midsize"], case_sensitive=False),
-    help="Take the usual heights of mirror, ball and marker for this league.",
+    help="Use this league's usual heights for the mirror, the ball and the marker.",
 )
 height_option = click.option(
-    "--mirror-height", type=float, metavar="METRES", help="From the floor to the middle of the mirror."
+    "--mirror-height", type=float, metavar="METRES", help="The height of the mirror's middle above the floor."
 )
 
 

@@ -25,9 +25,9 @@ if TYPE_CHECKING:
 @click.argument("images", type=PATH, nargs=-1, required=True, metavar="BALL_AHEAD BALL_LEFT [IMAGE]...")
 @profile_option
 @field_option
-@click.option("--venue", metavar="NAME", help="Switch to this venue first. A new one starts as a copy of the current.")
+@click.option("--venue", metavar="NAME", help="Use this venue. A new venue starts as a copy of the current one.")
 @click.option(
-    "--colours-only", is_flag=True, help="Learn only the colours, from one photo or more, and check the stored range."
+    "--colours-only", is_flag=True, help="Learn only the colours, and check the stored range. One photo is enough."
 )
 @click.option("--overlay", type=PATH, help="Save the photos with the fitted lines drawn on them.")
 @robot_option
@@ -46,8 +46,8 @@ def command(
 ) -> None:
     """Calibrate everything from two or three photos, with no clicks.
 
-    Take them anywhere on the field, and move and turn the robot between them. In the first, the orange ball lies
-    exactly straight ahead, about 0.4 m from the robot's centre. In the second, it lies on the robot's left.
+    Take the photos anywhere on the field, and move and turn the robot between them. For the first photo, put the
+    orange ball exactly straight ahead, about 0.4 m from the robot's centre. For the second, put it on the robot's left.
 
     \b
     Examples:
@@ -64,7 +64,7 @@ def command(
 
     if colours_only and (overlay or robot or mirror_height is not None):
         raise click.UsageError(
-            "--colours-only changes no geometry, so it takes no --overlay, --robot or --mirror-height."
+            "--colours-only changes only the colours. Leave out --overlay, --robot and --mirror-height."
         )
     check_count(len(images), least=1 if colours_only else 2)
     loaded = load_or_new_profile(path)
@@ -86,6 +86,8 @@ def command(
     if overlay:
         write_image(overlay, draw_fit(fit.lines, markings, fit.views))
         say(f"Wrote {overlay}.")
+    if not ((fit.profile.here.colours and fit.profile.here.colours.marker) or profile.radio or profile.run.alone):
+        say("The teammate's marker is not taught. If it has one, add it with `calibrate colours --marker X,Y`.")
     save_and_say(path, loaded, fit.profile, "the mirror, colours, forward and range")
     if as_json:
         print_json(_summary(fit))

@@ -18,9 +18,13 @@ from onboard.support.cli import PATH, say
 @click.option("--marker", type=_places.pixel, metavar="X,Y", help="A pixel on the teammate's marker.")
 @click.option("--add", is_flag=True, help="Add these shades to the ones already taught, instead of replacing them.")
 @click.option(
-    "--remove", type=_places.pixel, metavar="X,Y", multiple=True, help="A pixel whose shade is to count as background."
+    "--remove",
+    type=_places.pixel,
+    metavar="X,Y",
+    multiple=True,
+    help="A pixel on something that the robot should ignore.",
 )
-@click.option("--venue", metavar="NAME", help="Switch to this venue first. A new one starts as a copy of the current.")
+@click.option("--venue", metavar="NAME", help="Use this venue. A new venue starts as a copy of the current one.")
 def command(
     image: Path,
     path: Path,
@@ -29,7 +33,7 @@ def command(
     venue: str | None,
     **pixels: tuple[float, float] | None,
 ) -> None:
-    """Learn colours from one pixel on each thing in a photo.
+    """Learn the colours from a photo. Give one pixel on each thing.
 
     The floor and the background are learned from the same photo. A colour that you leave out stays as it was.
 
@@ -41,6 +45,7 @@ def command(
     import math
 
     from calibration.colours import add_colour, learn_colours, remove_colour
+    from calibration.colours.venues import colours_before_teaching
     from onboard.images import read_image, size_of
     from onboard.profile import load_or_new_profile
     from onboard.support.errors import InputError
@@ -61,7 +66,7 @@ def command(
         for name, pixel in clicks.items():
             colours = add_colour(colours, photo, mirror, name, pixel)
     elif clicks:
-        colours = learn_colours(photo, mirror, clicks, colours)
+        colours = learn_colours(photo, mirror, clicks, colours_before_teaching(profile, clicks))
     if colours is None:
         raise InputError(path, "has no colours to remove a shade from", "Teach one first, with --ball X,Y.")
     for pixel in remove:
@@ -73,5 +78,8 @@ def command(
         where = "seen in this photo at {:.0f},{:.0f}".format(*seen.pixel) if seen else "not seen in this photo"
         say(f"{name}: {' '.join(colours.shades(name))}, {where}" if colours.shades(name) else f"{name}: not taught")
         if name in clicks and (seen is None or math.dist(seen.pixel, clicks[name]) > min(photo.shape[:2]) / 4):
-            say("  That is not where you clicked. Click its middle, with floor in view between it and the robot.")
+            say(
+                "  That is not where you clicked. Click its middle. "
+                "The robot must see floor between itself and the thing."
+            )
     save_and_say(path, loaded, profile, f"the colours of the venue {profile.venue!r}")

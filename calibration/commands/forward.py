@@ -14,14 +14,19 @@ from onboard.support.cli import PATH, json_option, print_json, say
 @profile_option
 @click.option("--left", type=PATH, metavar="IMAGE", help="A photo with the ball on the robot's left.")
 @click.option(
-    "--ball", type=_places.pixel, metavar="X,Y", help="The ball's middle in IMAGE, instead of finding it by its colour."
+    "--ball",
+    type=_places.pixel,
+    metavar="X,Y",
+    help="The ball's middle in IMAGE. Without this, it is found by its colour.",
 )
 @json_option
 def command(image: Path, path: Path, left: Path | None, ball: tuple[float, float] | None, as_json: bool) -> None:
-    """Find ahead from a photo with the ball straight ahead of the kicker.
+    """Find the forward direction, from a photo with the ball straight ahead of the kicker.
 
-    Put the ball about 0.3 m from a junior robot, or 1 m from a mid-size one: 5 mm to the side at 0.3 m is one
-    degree. The robot may not drive until --left has shown, once, whether the camera flips its picture.
+    Put the ball about 0.3 m from a junior robot, or 1 m from a mid-size one. Be exact: at 0.3 m, a ball that is 5 mm
+    to the side gives an error of one degree.
+
+    Some cameras flip their picture. So you must also give --left once, before the robot may drive.
 
     \b
     Example:

@@ -27,7 +27,7 @@ from onboard.support.cli import PATH, json_option, print_json, say
     multiple=True,
     required=True,
     metavar="IMAGE X,Y,HEADING",
-    help="A photo and roughly where the robot stood. Give two or three.",
+    help="A photo, and the robot's pose in it. Give this option two or three times.",
 )
 @click.option("--overlay", type=PATH, help="Save the photos with the fitted lines drawn on them.")
 @robot_option
@@ -42,11 +42,12 @@ def command(
     mirror_height: float | None,
     as_json: bool,
 ) -> None:
-    """Fit range and the mirror's tilt to the field's lines, with no tape.
+    """Calibrate the range and the mirror's tilt from the field's lines.
 
-    A pose is metres from the centre spot, with +x toward the yellow goal and +y to the left of that, and degrees
-    anticlockwise from +x. Within 3 cm and 5° is close enough. Face another way in each photo, and stand near a line
-    in one.
+    Give the robot's pose in each photo. X and Y are metres from the centre spot: +x points to the yellow goal, and +y
+    to the left of that. HEADING is degrees anticlockwise from +x. An error of 3 cm and 5° does no harm.
+
+    Turn the robot to a new heading for each photo. For one photo, put it near a line.
 
     \b
     Example:
@@ -74,7 +75,7 @@ def command(
     if overlay:
         write_image(overlay, draw_fit(fit, markings, views))
         say(f"Wrote {overlay}.")
-    save_and_say(path, loaded, fit.profile, "range and tilt")
+    save_and_say(path, loaded, fit.profile, "the range and the mirror's tilt")
     if as_json:
         poses = [[round(x, 3), round(y, 3), round(math.degrees(heading), 1)] for x, y, heading in fit.poses]
         print_json({"error_m": round(fit.error_m, 4), "poses": poses, "matched": [round(m, 2) for m in fit.matched]})

@@ -59,7 +59,10 @@ def command(
         write_image(overlay, draw_overlay(photo, Scene(), profile))
         say(f"Wrote {overlay}.")
     ring = f"from {mirror.inner_radius:.0f} to {mirror.outer_radius:.0f} pixels"
-    say(f"The centre is {mirror.centre[0]:g},{mirror.centre[1]:g}. The ring runs {ring}. Struts: {len(mirror.struts)}.")
+    say(
+        f"The centre is {mirror.centre[0]:g},{mirror.centre[1]:g}. The ring runs {ring}. "
+        f"Struts found: {len(mirror.struts)}."
+    )
     if knocked:
         say(knocked)
     save_and_say(path, loaded, profile, "the mirror")

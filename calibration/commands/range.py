@@ -13,17 +13,21 @@ from onboard.support.cli import PATH, json_option, print_json, say
 @click.argument("table", type=PATH)
 @profile_option
 @click.option(
-    "--unit", type=click.Choice(["m", "cm", "mm"], case_sensitive=False), help="For a table that does not give its own."
+    "--unit",
+    type=click.Choice(["m", "cm", "mm"], case_sensitive=False),
+    help="The unit of the distances, if the table does not give it.",
 )
 @click.option(
     "--measured-to",
     type=click.Choice(["floor", "ball"], case_sensitive=False),
     default="floor",
     show_default=True,
-    help="Whether the pixels are of marks on the floor or of the middle of a ball.",
+    help="What you measured to: marks on the floor, or the middle of a ball.",
 )
-@click.option("--columns", type=(int, int), metavar="RADIUS DISTANCE", help="Their numbers, counting from 1.")
-@click.option("--sheet", metavar="NAME", help="A workbook's sheet. By default, the one that was open last.")
+@click.option("--columns", type=(int, int), metavar="RADIUS DISTANCE", help="Which columns to use. The first is 1.")
+@click.option(
+    "--sheet", metavar="NAME", help="The sheet of an .xlsx file.  [default: the one that was open when you saved]"
+)
 @robot_option
 @height_option
 @json_option
@@ -38,10 +42,10 @@ def command(
     mirror_height: float | None,
     as_json: bool,
 ) -> None:
-    """Fit range to tape measurements in a CSV or .xlsx table.
+    """Calibrate the range from tape measurements in a CSV or .xlsx table.
 
-    Each row has a radius, in pixels from the mirror's centre, and a distance from the robot's centre. Head them
-    radius_px and distance_cm (or _m, _mm). About ten rows are enough.
+    Each row has a radius, in pixels from the mirror's centre, and a distance from the robot's centre. Name the
+    columns radius_px and distance_cm (or distance_m, or distance_mm). About ten rows are enough.
 
     \b
     Example:

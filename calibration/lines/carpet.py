@@ -17,7 +17,7 @@ WORKING_RADIUS = 320
 """A larger mirror is shrunk to this many pixels."""
 
 
-class Survey(NamedTuple):
+class CarpetMap(NamedTuple):
     """A photo at the working size, and where the mirror's ring and the carpet lie in it."""
 
     colour: Plane
@@ -28,7 +28,7 @@ class Survey(NamedTuple):
     carpet: Mask
 
 
-def survey(image: Image, mirror: Mirror) -> Survey:
+def find_carpet(image: Image, mirror: Mirror) -> CarpetMap:
     shrink = min(1.0, WORKING_RADIUS / mirror.outer_radius)
     colour = cv2.resize(image, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA).astype(np.float32)
     rows, columns = np.indices(colour.shape[:2])
@@ -36,7 +36,7 @@ def survey(image: Image, mirror: Mirror) -> Survey:
     radius = np.abs(offsets)
     ring = (radius > mirror.inner_radius) & (radius < mirror.outer_radius)
     near = radius < mirror.inner_radius + 0.75 * (mirror.outer_radius - mirror.inner_radius)
-    return Survey(colour, shrink, offsets, ring, _carpet(colour, ring, near))
+    return CarpetMap(colour, shrink, offsets, ring, _carpet(colour, ring, near))
 
 
 def in_photo(pixels: Points, shrink: float) -> Points:
@@ -44,7 +44,7 @@ def in_photo(pixels: Points, shrink: float) -> Points:
 
 
 def _carpet(colour: Plane, ring: Mask, near: Mask) -> Mask:
-    """The carpet has the commonest hue between yellow and blue near the robot, and is all of a piece with that."""
+    """The carpet has the commonest hue between yellow and blue near the robot, and is connected to that part."""
     hue, saturation, value = cv2.split(cv2.cvtColor(cv2.blur(colour, (3, 3)), cv2.COLOR_BGR2HSV))
     coloured = ring & (saturation > 0.12) & (saturation * value > 8)
     counts, edges = np.histogram(hue[near & coloured], bins=24, range=(75, 195))

@@ -1,4 +1,4 @@
-"""When photos, or a fit to them, are not to be trusted."""
+"""Checks that refuse bad photos, or a bad fit to them."""
 
 import math
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from calibration.lines.field import Field, Points
+from calibration.lines.field import Markings, Points
 from calibration.lines.model import Pose, View
 from calibration.lines.ridges import Ridges
 from onboard.images import size_of
@@ -23,15 +23,17 @@ SECTORS, MIN_SECTORS = 12, 8
 MAX_COMMON_TURN = math.radians(9)
 
 
-def check_views(profile: Profile, field: Field, views: Sequence[View]) -> None:
+def check_views(profile: Profile, field: Markings, views: Sequence[View]) -> None:
     if not 2 <= len(views) <= MAX_VIEWS:
-        raise InputError("The fit", f"takes 2 to {MAX_VIEWS} photos, not {len(views)}", "Three is best.")
+        raise InputError("The fit", f"needs 2 to {MAX_VIEWS} photos, not {len(views)}", "Three is best.")
     length, width = field.half_size
     for view in views:
         profile.check_picture(size_of(view.image), view.name)
         if not (abs(view.pose.x) < 1.2 * length and abs(view.pose.y) < 1.2 * width):
             remedy = f"Give metres from the centre spot: x within ±{length:g} and y within ±{width:g}."
-            raise InputError(view.name, f"the pose {view.pose.x:g}, {view.pose.y:g} is off the field", remedy)
+            raise InputError(
+                view.name, f"has the pose {view.pose.x:g}, {view.pose.y:g}, which is off the field", remedy
+            )
     if all(math.dist(view.pose[:2], views[0].pose[:2]) < MIN_APART_M for view in views):
         raise InputError("The photos", "were all taken at one place", "Move the robot between them.")
 
@@ -54,32 +56,32 @@ def _near(one: Pose, other: Pose) -> bool:
 
 def check_fit(views: Sequence[View], matched: list[float], poses: Floats) -> None:
     remedy = (
-        "Check its pose (metres, +x toward the yellow goal, +y to the left of that, degrees anticlockwise), "
-        "and check the handedness with `calibrate forward --left`. The profile is unchanged."
+        "Check its pose: +x points to the yellow goal, +y to the left of that, and degrees count anticlockwise. "
+        "Also check left and right with `calibrate forward --left`. The profile is unchanged."
     )
     check_matched([view.name for view in views], matched, remedy)
     for view, (x, y, heading) in zip(views, poses, strict=True):
         if not _near(Pose(x, y, heading), view.pose):
-            cause = f"poor fit: it matches the lines only at {x:.2f},{y:.2f},{math.degrees(heading):.0f}"
-            raise InputError(view.name, f"{cause}, far from the pose given", remedy)
+            cause = f"gives a poor fit. It matches the lines only at {x:.2f},{y:.2f},{math.degrees(heading):.0f}"
+            raise InputError(view.name, f"{cause}, which is far from the pose that you gave", remedy)
 
 
 def check_matched(names: Sequence[str], matched: list[float], remedy: str) -> None:
     worst = int(np.argmin(matched))
     if matched[worst] < max(MIN_MATCHED, MIN_OF_BEST * max(matched)):
-        cause = f"poor fit: only {matched[worst]:.0%} of the white in it lies on the field's lines"
+        cause = f"gives a poor fit. Only {matched[worst]:.0%} of the white in it lies on the field's lines"
         raise InputError(names[worst], cause, remedy)
 
 
 def check_all_round(floor: Points) -> None:
     if np.count_nonzero(np.histogram(np.angle(floor), SECTORS, (-math.pi, math.pi))[0] >= 5) < MIN_SECTORS:
-        remedy = "Add one with the robot turned round."
+        remedy = "Turn the robot round, and add another photo."
         raise InputError("The photos", "show lines on one side of the robot only", remedy)
 
 
 def check_forward(views: Sequence[View], poses: list[Pose]) -> None:
-    """Headings that are all wrong alike betray a wrong forward direction, which the lines would not mend."""
+    """If all headings are wrong by the same angle, the forward direction is wrong. The fit cannot correct that."""
     turn = float(np.mean([pose.heading - view.pose.heading for view, pose in zip(views, poses, strict=True)]))
     if abs(turn) > MAX_COMMON_TURN:
-        cause = f"match the lines only when turned by {math.degrees(turn):.0f}° from the headings given"
+        cause = f"match the lines only if all your headings are turned by {math.degrees(turn):.0f}°"
         raise InputError("The photos", cause, "Check the headings, and run `calibrate forward` again.")

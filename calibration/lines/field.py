@@ -10,8 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from onboard.field import FIELDS, FieldName
-from onboard.field import Field as Dimensions
+from onboard.field import FIELDS, Field, FieldName
 from onboard.support.errors import InputError
 from onboard.support.settings import Settings, convert, read_toml
 from onboard.vision.geometry_warp import Floats
@@ -51,7 +50,7 @@ class FieldFile(Settings, frozen=True):
 
 
 @dataclass(frozen=True)
-class Field:
+class Markings:
     places: Points
     normals: Points
     dark: NDArray[np.bool_]
@@ -59,12 +58,12 @@ class Field:
     """The line that each point belongs to, as an index into `slack`."""
     slack: Floats
     growth: Points
-    """If the field's size is in doubt, two rows: how each point moves when its length, or its width, doubles."""
-    described: FieldName | Dimensions | None
+    """If the field's size is being fitted, two rows: how each point moves when its length, or its width, doubles."""
+    described: FieldName | Field | None
     """What a profile calls this field. A file of lines does not describe a whole field."""
 
     @property
-    def dimensions(self) -> Dimensions | None:
+    def dimensions(self) -> Field | None:
         return FIELDS[self.described] if isinstance(self.described, str) else self.described
 
     @property
@@ -72,9 +71,9 @@ class Field:
         return float(self.places.real.max()), float(self.places.imag.max())
 
 
-def load_field(name: str | Path | Dimensions) -> Field:
+def load_field(name: str | Path | Field) -> Markings:
     """A built-in field by name, a profile's own field, or a TOML file of lines."""
-    if isinstance(name, Dimensions):
+    if isinstance(name, Field):
         return _traced(_lines_of(name, "The profile's field"), name)
     if (known := str(name).lower()) in FIELDS:
         return _traced(_lines_of(FIELDS[known], f"The field {known}"), cast(FieldName, known))
@@ -84,25 +83,25 @@ def load_field(name: str | Path | Dimensions) -> Field:
     return _traced(convert(read_toml(Path(name)), FieldFile, name).line, None)
 
 
-def chosen_field(named: str | None, own: FieldName | Dimensions | None) -> Field:
+def chosen_field(named: str | None, own: FieldName | Field | None) -> Markings:
     """The field that the user named, or else the profile's own, or else the junior one."""
     return load_field(named or own or "junior")
 
 
-def chosen_field_if_marked(named: str | None, own: FieldName | Dimensions | None) -> Field | None:
+def chosen_field_if_marked(named: str | None, own: FieldName | Field | None) -> Markings | None:
     """None if the profile's own field does not say where its lines are. A tape and the colours need no lines."""
     size = FIELDS[own] if isinstance(own, str) else own
     return None if not named and size and not size.line_width else chosen_field(named, own)
 
 
-def of_any_size(field: Dimensions) -> Field:
+def of_any_size(field: Field) -> Markings:
     """The same penalty areas and centre circle, on a field whose length and width a fit may change."""
     shapes = field, replace(field, length=2 * field.length), replace(field, width=2 * field.width)
     lines, *variants = (_lines_of(shape, "The field") for shape in shapes)
     return _traced(lines, field, variants)
 
 
-def _lines_of(field: Dimensions, source: str) -> list[Line]:
+def _lines_of(field: Field, source: str) -> list[Line]:
     """The middles of the lines in one quarter."""
     if not field.line_width:
         raise InputError(source, "does not say where its lines are", "Give --field a TOML file of your own lines.")
@@ -120,14 +119,14 @@ def _lines_of(field: Dimensions, source: str) -> list[Line]:
     return lines
 
 
-def _traced(lines: list[Line], described: FieldName | Dimensions | None, variants: Sequence[list[Line]] = ()) -> Field:
+def _traced(lines: list[Line], described: FieldName | Field | None, variants: Sequence[list[Line]] = ()) -> Markings:
     lengths = np.array([np.abs(np.diff(line.trace(20))).sum() for line in lines])
     counts = np.ceil(POINTS_PER_QUARTER * lengths / lengths.sum()).astype(int) + 2
     traces, *others = (list(map(Line.trace, each, counts)) for each in (lines, *variants))
     places = _four_quarters(np.concatenate(traces))
     normals = np.concatenate([1j * np.gradient(trace) for trace in traces])
     index = np.tile(np.repeat(np.arange(len(lines)), counts), 4)
-    return Field(
+    return Markings(
         places=places,
         normals=_four_quarters(normals / np.abs(normals)),
         dark=np.array([line.colour == "dark" for line in lines])[index],

@@ -17,8 +17,8 @@ from calibration.lines.checks import (
     check_forward,
     check_views,
 )
-from calibration.lines.field import Field
-from calibration.lines.model import Model, Pose, View
+from calibration.lines.field import Markings
+from calibration.lines.model import Pose, Projection, View
 from calibration.lines.ridges import Ridges, find_ridges
 from calibration.lines.size import resized, wrong_size
 from onboard.images import Image
@@ -46,7 +46,7 @@ class LinesFit(NamedTuple):
     """The nearest and the farthest line."""
 
 
-def fit_lines(profile: Profile, field: Field, views: Sequence[View]) -> LinesFit:
+def fit_lines(profile: Profile, field: Markings, views: Sequence[View]) -> LinesFit:
     profile.require_ahead()
     assert profile.mirror and profile.forward
     check_views(profile, field, views)
@@ -55,7 +55,7 @@ def fit_lines(profile: Profile, field: Field, views: Sequence[View]) -> LinesFit
 
     mirror, given = ring_of_lines(profile.mirror, ridges), [view.pose for view in views]
     models = [
-        Model(mirror, profile.forward, profile.heights.mirror, field, given, pointed) for pointed in (False, True)
+        Projection(mirror, profile.forward, profile.heights.mirror, field, given, pointed) for pointed in (False, True)
     ]
     _, model, guess = best = align(models, ridges)
     check_size(best, ridges, profile.mirror)
@@ -69,7 +69,9 @@ def fit_lines(profile: Profile, field: Field, views: Sequence[View]) -> LinesFit
 def enough_ridges(image: Image, mirror: Mirror, source: object) -> Ridges:
     ridges = find_ridges(image, mirror)
     if np.count_nonzero(~ridges.dark) < MIN_RIDGES:
-        raise InputError(source, "shows too few white lines on green", "Check the exposure and the ring.")
+        raise InputError(
+            source, "shows too few white lines on green carpet", "Check the exposure and the mirror's ring."
+        )
     return ridges
 
 
@@ -79,7 +81,7 @@ def ring_of_lines(mirror: Mirror, ridges: Sequence[Ridges]) -> Mirror:
     return replace(mirror, inner_radius=0.0, outer_radius=max(1.1 * float(np.percentile(radii, 90)), 10.0))
 
 
-def on_lines(model: Model, guess: Floats, ridges: Sequence[Ridges], mirror: Mirror) -> tuple[Matches, list[float]]:
+def on_lines(model: Projection, guess: Floats, ridges: Sequence[Ridges], mirror: Mirror) -> tuple[Matches, list[float]]:
     """The ridges that lie on a line, and their share of each view's white ones."""
     matches = match(model, guess, ridges, ON_A_LINE)
     good = matches.miss < max(ON_A_LINE * model.radius, 1.0)
@@ -95,7 +97,7 @@ def check_size(found: Alignment, ridges: Sequence[Ridges], mirror: Mirror) -> No
         raise wrong_size(free)
 
 
-def as_profile(profile: Profile, model: Model, guess: Floats, matches: Matches, matched: list[float]) -> LinesFit:
+def as_profile(profile: Profile, model: Projection, guess: Floats, matches: Matches, matched: list[float]) -> LinesFit:
     assert profile.mirror
     floor = model.floor(guess, matches.view, matches.point)
     check_all_round(floor)
@@ -103,7 +105,7 @@ def as_profile(profile: Profile, model: Model, guess: Floats, matches: Matches, 
     curve = replace(_curve(model, guess, 1.5 * farthest), mirror_centre=profile.mirror.centre)
     geometry = Geometry(replace(profile, range=curve))
 
-    # The model takes ahead from the forward photo as a level mirror would. The tilt changes that a little.
+    # The model reads the forward photo as if the mirror were level. The tilt changes that a little.
     (ahead,) = model.pixels(guess, np.array([np.median(np.abs(floor)) + 0j]))
     turn = geometry.locate(ahead.real, ahead.imag)[0]
     poses = [Pose(x, y, heading - turn) for x, y, heading in model.poses(guess).tolist()]
@@ -119,7 +121,7 @@ def _on_the_robot(ridges: Sequence[Ridges], mirror: Mirror) -> Mask:
     return np.concatenate([np.all([one.also_in(other, mirror) for other in ridges], axis=0) for one in ridges])
 
 
-def _curve(model: Model, guess: Floats, reach: float) -> Range:
+def _curve(model: Projection, guess: Floats, reach: float) -> Range:
     tilt = model.tilt(guess)
     flattest = min(math.atan2(reach, model.height) + math.radians(math.hypot(*tilt.lean_deg)), math.radians(89.5))
     angles = np.linspace(0, flattest, 2000)
@@ -127,7 +129,7 @@ def _curve(model: Model, guess: Floats, reach: float) -> Range:
     first = max(int(np.argmax(radii > 0)) - 1, 0)
     falling = np.flatnonzero(np.diff(radii[first:]) <= 0.002)
     last = first + int(falling[falling > 5].min(initial=len(angles) - first - 1))
-    # Closer together far out, where a pixel is worth most.
+    # Closer together far out, where one pixel covers the most floor.
     chosen = np.unique(np.rint(first + (last - first) * np.linspace(0, 1, CURVE_POINTS) ** 0.6).astype(int))
     rounded = {
         name: tuple(round(value, 5) for value in getattr(tilt, name))
@@ -140,7 +142,7 @@ def _curve(model: Model, guess: Floats, reach: float) -> Range:
     )
 
 
-def _floor_error(geometry: Geometry, field: Field, poses: list[Pose], matches: Matches) -> float:
+def _floor_error(geometry: Geometry, field: Markings, poses: list[Pose], matches: Matches) -> float:
     """Measured through the profile as stored, against the field as drawn."""
     bearings, ranges = geometry.locate_all(matches.pixel.real, matches.pixel.imag)
     assert ranges is not None

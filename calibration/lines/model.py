@@ -1,7 +1,7 @@
 """Where the field's lines would appear, for one guess at the mirror and the poses.
 
-A guess is a vector of departures from what is expected, each in units of its own spread. So its squared length is
-how unlikely it is, and what the photos leave open stays near what is expected.
+A guess is a vector of parameters, each given as its distance from the prior mean in standard deviations. So its squared
+length is the prior's cost, and a parameter that the photos do not determine stays near its expected value.
 """
 
 import math
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration.lines.field import Field, Points
+from calibration.lines.field import Markings, Points
 from onboard.images import Image
 from onboard.vision.geometry_settings import Forward, Tilt
 from onboard.vision.geometry_warp import Floats, Warp
@@ -48,7 +48,7 @@ class View(NamedTuple):
     pose: Pose
 
 
-class Model:
+class Projection:
     """A pointed mirror shows a whole circle of floor at its middle; a rounded one shows the spot below it."""
 
     def __init__(
@@ -56,7 +56,7 @@ class Model:
         mirror: Mirror,
         forward: Forward,
         height: float,
-        field: Field,
+        field: Markings,
         poses: Sequence[Pose],
         pointed: bool,
         pose_spread: tuple[float, float, float] = POSE_SPREAD,
@@ -69,7 +69,7 @@ class Model:
             (mirror.centre, 0.04 * radius),
             ((0, 0), 4.0 if pointed else 3.0),
             ((0, 0), 0.01),
-            # Keystone and skew can stand in for a shift of every pose. Holding either tight shifts the robot's centre.
+            # Keystone and skew can stand in for a shift of every pose. A tight prior on them shifts the robot's centre.
             ((0, 0), 120 / radius),
             ((0, 0), 0.06),
             ((0.8 * radius,), 0.3 * radius),
@@ -85,9 +85,9 @@ class Model:
         self.growth = slice(BUMPS.stop, BUMPS.stop + len(field.growth))
         self._slack = slice(self.growth.stop, self.growth.stop + len(field.slack))
 
-    def on(self, field: Field) -> "Model":
+    def on(self, field: Markings) -> "Projection":
         mirror, forward, poses, pose_spread = self._start
-        return Model(mirror, forward, self.height, field, poses, self.pointed, pose_spread)
+        return Projection(mirror, forward, self.height, field, poses, self.pointed, pose_spread)
 
     def values(self, guess: Floats) -> Floats:
         return np.asarray(self.expected + guess * self.spread)
@@ -110,7 +110,7 @@ class Model:
         return Tilt(axis, self.height, lean_deg=lean, stretch=stretch, keystone=keystone, skew=skew)
 
     def radii(self, guess: Floats, angles: Floats) -> Floats:
-        """One family holds cones, spheres and the conic sections. Bumps on it take up what is home-made."""
+        """One formula covers cones, spheres and conic sections. The bumps fit the flaws of a home-made mirror."""
         values = self.values(guess)
         flare, apex = values[FLARE], min(values[APEX], SIZE_ANGLE - 0.05)
         opened = np.maximum(np.append(angles, SIZE_ANGLE) - apex, 0)
@@ -120,7 +120,7 @@ class Model:
         return np.asarray(values[SIZE] * relative + np.minimum(relative, 1) * bumps)
 
     def floor(self, guess: Floats, view: np.ndarray | int, point: np.ndarray | slice, slide: float = 0.0) -> Points:
-        """Points of the field as the robot has them in some views, after sliding them along their lines."""
+        """Points of the field in the robot's frame, for some views, after sliding them along their lines."""
         field, poses, values = self.field, self.poses(guess), self.values(guess)
         moved = values[self._slack][field.line[point]] + 1j * slide
         places = field.places[point] + field.normals[point] * moved - (poses[:, 0] + 1j * poses[:, 1])[view]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from calibration.lines.field import Field
+from calibration.lines.field import Markings
 from calibration.lines.fit import LinesFit
 from calibration.lines.model import View
 from onboard.images import Image
@@ -21,10 +21,10 @@ def describe_lines(fit: LinesFit, views: Sequence[View]) -> str:
         for view, (x, y, heading), share in zip(views, fit.poses, fit.matched, strict=True)
     ]
     span = "Saw lines from {:.2f} to {:.2f} m.".format(*fit.seen_m)
-    return "\n".join([*lines, f"{span} The nearer half lie {fit.error_m:.3f} m from their places."])
+    return "\n".join([*lines, f"{span} For the nearer half of them, the mean error is {fit.error_m:.3f} m."])
 
 
-def draw_fit(fit: LinesFit, field: Field, views: Sequence[View]) -> Image:
+def draw_fit(fit: LinesFit, field: Markings, views: Sequence[View]) -> Image:
     """The photos in rows, with the field's lines where the new profile expects them."""
     geometry, pictures = Geometry(fit.profile), []
     for view, pose in zip(views, fit.poses, strict=True):

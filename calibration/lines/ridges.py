@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from calibration.lines.carpet import WORKING_RADIUS, Mask, Plane, in_photo, survey
+from calibration.lines.carpet import WORKING_RADIUS, Mask, Plane, find_carpet, in_photo
 from calibration.lines.field import Points
 from onboard.images import Image
 from onboard.vision.settings import Mirror
@@ -46,7 +46,7 @@ class Ridges(NamedTuple):
 
 
 def find_ridges(image: Image, mirror: Mirror) -> Ridges:
-    colour, shrink, _, ring, floor = survey(image, mirror)
+    colour, shrink, _, ring, floor = find_carpet(image, mirror)
     if not floor.any():
         return Ridges(np.empty(0, complex), np.empty(0, complex), np.empty(0, bool))
     brightest = colour.max(axis=2)

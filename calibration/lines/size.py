@@ -17,7 +17,7 @@ def resized(found: Alignment, ridges: Sequence[Ridges]) -> Alignment | None:
     """A clearly better fit with another length and width, if there is one. A file of lines is taken as measured.
 
     A smaller field fits almost as well as the right one, with every range wrong. Only the penalty areas and the centre
-    circle give it away.
+    circle show the difference.
     """
     size = found.model.field.dimensions
     if size is None:

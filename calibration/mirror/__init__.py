@@ -18,7 +18,11 @@ def find_mirror(image: Image, centre: tuple[float, float] | None = None, source:
     """Return the mirror that a photo shows. Give `centre` to find only the ring and struts round it."""
     height, width = image.shape[:2]
     if min(height, width) < _SMALLEST_SIDE or max(height, width) > 8 * min(height, width):
-        raise InputError(source, f"cannot show a mirror in {width}×{height} pixels", "Use the robot's own photo.")
+        raise InputError(
+            source,
+            f"is {width}×{height} pixels, which is too small or too narrow for a mirror",
+            "Use a photo from the robot's camera.",
+        )
     if centre is not None and not (0 <= centre[0] < width and 0 <= centre[1] < height):
         raise InputError(source, f"is {width}×{height}, so that centre lies outside it", "Give X,Y from the top left.")
     scale = _WORKING_SIDE / min(height, width)
@@ -27,8 +31,8 @@ def find_mirror(image: Image, centre: tuple[float, float] | None = None, source:
     edges = Edges(small)
     middle = edges.centre() if centre is None else (np.array(centre) + 0.5) * scale - 0.5
     if middle is None:
-        remedy = "Take a lit photo through the mirror, on the field, or give the centre with --centre X,Y."
-        raise InputError(source, "shows no mirror: it has no rings or spokes round one point", remedy)
+        remedy = "Take the photo with the robot's camera, on a well-lit field, or give the centre with --centre X,Y."
+        raise InputError(source, "shows no mirror", remedy)
     outer = rim_radius(small, edges, middle)
     inner = body_radius(small, middle, outer)
     x, y = ((middle + 0.5) / scale - 0.5).tolist()

@@ -1,4 +1,4 @@
-"""The point that a photo's edges agree on.
+"""Finding the mirror's centre from the edges in a photo.
 
 Whatever its shape, a mirror shows its rim, the robot and the lens as rings round one point, and every upright
 edge as a spoke toward that point. Rings and spokes both vote, so the rim need not be in the frame.
@@ -17,14 +17,14 @@ Array = NDArray[np.float64]
 
 _MOST_EDGES = 9000
 _LONG_SPOKE = 0.15  # Of the picture's height. One long line should not outvote several short ones.
-_LEAST_LEAD = 2.0  # Times the agreement at other points. Noise reaches 1.5, and real mirrors 3 or more.
+_LEAST_CONTRAST = 2.0  # Times the agreement at other points. Noise reaches 1.5, and real mirrors 3 or more.
 
 
 class Edges:
     def __init__(self, image: Image) -> None:
         self._image = image
         self._height, self._width = image.shape[:2]
-        # A root lifts the dark edges of the robot, and the gain makes the exposure irrelevant.
+        # The square root strengthens the robot's dark edges, and the division removes the effect of exposure.
         lifted = np.sqrt((image + 4.0) / (np.percentile(image, 98) + 4)).astype(np.float32)
         smooth = cv2.GaussianBlur(lifted, (0, 0), 1.3) * 255
         dx, dy = cv2.Sobel(smooth, cv2.CV_32F, 1, 0), cv2.Sobel(smooth, cv2.CV_32F, 0, 1)
@@ -45,9 +45,9 @@ class Edges:
         rough = np.array([[self._agreement(point, 3.0, 3) for point in row] for row in grid])
         peaks = np.flatnonzero(rough == maximum_filter(rough, 3))
         starts = grid.ravel()[peaks[np.argsort(-rough.ravel()[peaks])[:8]]]
-        score, best = max(map(self._climb, starts), key=lambda found: found[0] * self._plausibility(found[1]))
+        score, best = max(map(self._refine, starts), key=lambda found: found[0] * self._plausibility(found[1]))
         elsewhere = np.median([self._agreement(point, 1.5, 1) for point in grid[::6, ::6].ravel()])
-        return np.array([best.real, best.imag]) if score > _LEAST_LEAD * elsewhere else None
+        return np.array([best.real, best.imag]) if score > _LEAST_CONTRAST * elsewhere else None
 
     def _plausibility(self, point: complex) -> float:
         """Favour the middle of the frame, and the robot over the carpet inside the field's centre circle."""
@@ -55,7 +55,7 @@ class Edges:
         carpet = is_green(Hsv.of(cv2.getRectSubPix(self._image, (25, 25), (point.real, point.imag)))).mean()
         return float(np.exp(-0.5 * (off_middle / 0.25) ** 2) * (1 - 0.4 * carpet))
 
-    def _climb(self, point: complex) -> tuple[float, complex]:
+    def _refine(self, point: complex) -> tuple[float, complex]:
         for step in (2, 1, 0.5, 0.25):
             around = [point + step * complex(x, y) for x in range(-2, 3) for y in range(-2, 3)]
             score, point = max(((self._agreement(near, 1.5, 1), near) for near in around), key=lambda found: found[0])
@@ -69,7 +69,7 @@ class Edges:
 
     def _agreement(self, centre: complex, slack: float, every: int) -> float:
         offset, radius, facing = self.polar(centre, every)
-        # The field's centre circle is a fine ring too, round a point that is not the mirror's.
+        # The field's centre circle is a good ring too, round a point that is not the mirror's.
         on_ring = (np.abs(facing.imag) < 0.12 + slack / radius) & self._off_carpet[::every]
         bins = radius[on_ring] / slack
         whole, part = bins.astype(np.intp), bins % 1

@@ -42,7 +42,7 @@ def _share(marks: Marks, framed: Marks) -> Array:
 
 
 def _clear_rim(edges: Edges, centre: Array, value: Floats, framed: Marks, doubtful: Marks) -> tuple[float, bool]:
-    """Return the outermost good circle of edges, or 0, and whether nothing need be sought beyond it."""
+    """Return the outermost good circle of edges, or 0, and whether it is certainly the rim."""
     offset, radius, facing = edges.polar(complex(*centre))
     on_ring = np.abs(facing.imag) < 0.2
     sector = np.floor(np.angle(offset[on_ring]) * _SECTORS / (2 * np.pi)).astype(np.intp) % _SECTORS
@@ -51,7 +51,7 @@ def _clear_rim(edges: Edges, centre: Array, value: Floats, framed: Marks, doubtf
     complete = uniform_filter1d(_share(maximum_filter1d(seen, 7), framed), 3)
     exact = maximum_filter1d(_share(maximum_filter1d(seen, 3), framed), 9) > 0.75
     complete[doubtful] = 0
-    # The room's uprights stop at the true rim.
+    # The room's vertical edges stop at the true rim.
     spokes = np.bincount(radius[np.abs(facing.real) < 0.15].astype(np.intp), minlength=len(complete))
     density = uniform_filter1d(spokes * _SECTORS / np.maximum(framed.sum(axis=0), _SECTORS / 3), 20)
     complete[np.roll(density, -14) > np.maximum(0.8 * np.roll(density, 14), 12)] = 0

@@ -23,10 +23,10 @@ def body_radius(image: Image, centre: Array, outer: float) -> float:
     colours = Hsv.of(rays)
     alike = best_likeness(colours, floor, HUE_SPREAD["floor"]) > 0.4
     radius = _first_floor(alike)
-    if radius < 0.03 * reach and floor:  # A black robot shares the cast of a dull floor, so go by brightness.
+    if radius < 0.03 * reach and floor:  # A black robot has the tint of a dull floor, so use brightness.
         radius = _first_floor(alike & (colours.value > 0.6 * floor[0].value))
     if radius < 0.03 * reach and not any(map(is_green, floor)):
-        # Under a strong cast one of the common shades is the robot's own. Take the first that begins farther out.
+        # Under a strong tint, one of the common shades is the robot's own. Take the first that begins farther out.
         starts = (_first_floor(separation(colours, [shade]) < 2.5) for shade in floor)
         radius = min((start for start in starts if start > 0.1 * reach), default=radius)
     return min(radius, 0.6 * reach)
@@ -47,9 +47,9 @@ def find_struts(image: Image, centre: Array, inner: float, outer: float) -> tupl
     span = np.s_[:, int(inner + 0.04 * (outer - inner)) : int(0.95 * outer)]
     brightness = rays[span].max(axis=2).astype(np.float32)
     beside = grey_closing(brightness, (_WIDEST_STRUT_DEG * RAYS // 360, 1), mode="wrap")
-    telling = framed[span] & (beside > 0.25 * np.percentile(brightness, 90))
-    shaded = telling & (brightness < 0.72 * beside)
-    dark = shaded.sum(axis=1) / np.maximum(telling.sum(axis=1), 0.3 * telling.shape[1])
+    usable = framed[span] & (beside > 0.25 * np.percentile(brightness, 90))
+    shaded = usable & (brightness < 0.72 * beside)
+    dark = shaded.sum(axis=1) / np.maximum(usable.sum(axis=1), 0.3 * usable.shape[1])
     # A person's legs are dark spokes too, but they do not start at the robot.
     root = maximum_filter1d(shaded[:, : shaded.shape[1] // 5 + 1], 9, axis=0, mode="wrap")
     certain = (dark > 0.85) & (root.mean(axis=1) > 0.7)

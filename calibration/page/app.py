@@ -10,11 +10,11 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
 from calibration.page import actions, camera_actions, range_actions, start_actions
+from calibration.page.messages import for_page, refused_value
+from calibration.page.preview import Preview
+from calibration.page.session import EditSession
 from calibration.page.state import state_of
 from calibration.page.verdict import verdict_on_picture
-from calibration.page.viewer import Viewer
-from calibration.page.words import for_page, refused_value
-from calibration.page.workshop import Workshop
 from calibration.tape.sheet import MAX_TABLE_BYTES
 from onboard.support.errors import InputError
 from onboard.support.settings import convert
@@ -34,9 +34,9 @@ HEADERS = {
 }
 
 
-def make_app(shop: Workshop, token: str) -> Flask:
+def make_app(session: EditSession, token: str) -> Flask:
     app = Flask(__name__, static_url_path=f"/{token}")
-    viewer = Viewer(shop.profile)
+    preview = Preview(session.profile)
 
     @app.before_request
     def require_token() -> Response | None:
@@ -63,25 +63,25 @@ def make_app(shop: Workshop, token: str) -> Flask:
 
     @app.get(f"/{token}/state")
     def state() -> Response:
-        return _json(state_of(shop))
+        return _json(state_of(session))
 
     @app.get(f"/{token}/live")
     def live() -> Response:
-        nonlocal viewer
-        revision, profile, current = shop.revision, shop.profile, viewer
+        nonlocal preview
+        revision, profile, current = session.revision, session.profile, preview
         if current.profile is not profile:
-            viewer = current = Viewer(profile)
-        still = shop.feed.still(request.args.get("frame", type=int))
-        return _json(current.look(still, "above" in request.args) | {"revision": revision})
+            preview = current = Preview(profile)
+        snapshot = session.feed.snapshot(request.args.get("frame", type=int))
+        return _json(current.look(snapshot, "above" in request.args) | {"revision": revision})
 
     @app.get(f"/{token}/verdict")
     def verdict() -> Response:
-        return _json(verdict_on_picture(shop, request.args.get("frame", type=int))._asdict())
+        return _json(verdict_on_picture(session, request.args.get("frame", type=int))._asdict())
 
     @app.get(f"/{token}/photo.png")
     def photo() -> Response:
-        still = shop.feed.still(request.args.get("frame", type=int))
-        return Response(cv2.imencode(".png", still.frame.image)[1].tobytes(), mimetype="image/png")
+        snapshot = session.feed.snapshot(request.args.get("frame", type=int))
+        return Response(cv2.imencode(".png", snapshot.frame.image)[1].tobytes(), mimetype="image/png")
 
     @app.post(f"/{token}/do/<name>")
     def do(name: str) -> Response:
@@ -95,11 +95,11 @@ def make_app(shop: Workshop, token: str) -> Flask:
         except (ValueError, RecursionError) as error:
             raise InputError("The request", f"is not a JSON object ({error})", "Reload the page.") from None
         try:
-            action = convert(fields, ACTIONS[name], "That value")
+            action = convert(fields, ACTIONS[name], "Input")
         except InputError as error:
             return _json({"error": refused_value(error)}, 400)
-        with shop.lock:
-            return _json({"message": for_page(action.apply(shop)), "state": state_of(shop)})
+        with session.lock:
+            return _json({"message": for_page(action.apply(session)), "state": state_of(session)})
 
     return app
 

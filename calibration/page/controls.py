@@ -10,7 +10,9 @@ from onboard.support.errors import InputError
 
 
 def camera_stopped(fault: CameraFault) -> InputError:
-    return InputError("The camera", f"has stopped ({fault})", "Check its cable. It is being reopened.")
+    return InputError(
+        "The camera", f"has stopped ({fault})", "Check its cable. The page keeps trying to start it again."
+    )
 
 
 class Controls:
@@ -36,12 +38,12 @@ class Controls:
 
     def require_camera(self) -> LiveCamera:
         if self.camera is None:
-            raise InputError("A recording", "keeps the light and focus that it was taken with", "Use the live camera.")
+            raise InputError("A recording", "cannot change its exposure or focus", "Use the live camera.")
         return self.camera
 
     @contextmanager
-    def trying(self) -> Iterator[LiveCamera]:
-        """Lend the camera to a search, and afterwards put its controls back."""
+    def temporarily(self) -> Iterator[LiveCamera]:
+        """Let a search change the camera's controls, and restore them afterwards."""
         camera = self.require_camera()
         try:
             yield camera

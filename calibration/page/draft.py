@@ -1,4 +1,4 @@
-"""All that Undo takes back."""
+"""The work in progress. Undo and Redo move between drafts."""
 
 from typing import NamedTuple, TypeVar
 

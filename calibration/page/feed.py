@@ -19,7 +19,7 @@ from onboard.support.errors import InputError
 KEPT_FRAMES = 24
 
 
-class Still(NamedTuple):
+class Snapshot(NamedTuple):
     number: int
     name: str
     frame: Frame
@@ -34,22 +34,22 @@ class Feed(Protocol):
     """The names to choose from, or none for a moving picture."""
     camera: LiveCamera | None
 
-    def still(self, number: int | None) -> Still:
+    def snapshot(self, number: int | None) -> Snapshot:
         """The frame with this number, or with None the newest."""
 
     def close(self) -> None: ...
 
 
-class Photos:
+class PhotoFeed:
     camera: LiveCamera | None = None
 
     def __init__(self, paths: Sequence[Path]) -> None:
         self._paths = list_photos(paths)
         self.photos = [click.format_filename(path.name) for path in self._paths]
-        # One damaged photo must not bar the others.
+        # One damaged photo must not block the others.
         self._last = self._read(0) if len(self._paths) == 1 else None
 
-    def still(self, number: int | None) -> Still:
+    def snapshot(self, number: int | None) -> Snapshot:
         last = self._last
         if last is None or number not in (None, last.number):
             self._last = last = self._read(number or 0)
@@ -58,34 +58,34 @@ class Photos:
     def close(self) -> None:
         """No file stays open."""
 
-    def _read(self, number: int) -> Still:
+    def _read(self, number: int) -> Snapshot:
         if not 0 <= number < len(self._paths):
             raise InputError("That photo", "is not in the list", "Reload the page.")
-        return Still(number, self.photos[number], Frame(read_image(self._paths[number]), 0, 0, 0))
+        return Snapshot(number, self.photos[number], Frame(read_image(self._paths[number]), 0, 0, 0))
 
 
-class Stream:
+class LiveFeed:
     """A live camera, or a video played over and over."""
 
     def __init__(self, source: str, profile: Profile) -> None:
         self.photos: list[str] = []
-        # Opened on automatic: a stored light that the camera refuses must not bar the page that mends it.
+        # Start on automatic exposure. If the camera refuses the stored light, the user needs this page to fix it.
         self._source, self._profile = source, profile.with_here(light=None)
         self._camera = open_camera(source, self._profile)
         self.camera = self._camera if isinstance(self._camera, LiveCamera) else None
-        self._recent: OrderedDict[int, Still] = OrderedDict()
+        self._recent: OrderedDict[int, Snapshot] = OrderedDict()
         self._count = 0
         self._lock = threading.Lock()
 
-    def still(self, number: int | None) -> Still:
+    def snapshot(self, number: int | None) -> Snapshot:
         with self._lock:
             if number is None:
                 number = self._count = self._count + 1
-                self._recent[number] = Still(number, "The picture", self._read())
+                self._recent[number] = Snapshot(number, "The picture", self._read())
                 if len(self._recent) > KEPT_FRAMES:
                     self._recent.popitem(last=False)
             if number not in self._recent:
-                raise InputError("That picture", "is no longer kept", "Go back to the live picture and try again.")
+                raise InputError("That picture", "is too old", "Go back to the live picture and try again.")
             self._recent.move_to_end(number)
             return self._recent[number]
 
@@ -106,5 +106,5 @@ class Stream:
 def open_feed(source: str, profile: Profile) -> Feed:
     path = Path(source)
     if not live_device(source) and (path.is_dir() or path.suffix.lower() in IMAGE_SUFFIXES):
-        return Photos([path])
-    return Stream(source, profile)
+        return PhotoFeed([path])
+    return LiveFeed(source, profile)

@@ -10,7 +10,7 @@ import numpy as np
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
 from calibration.page.app import make_app
-from calibration.page.workshop import Workshop
+from calibration.page.session import EditSession
 from onboard.support.errors import InputError
 
 _EASY_TO_TYPE = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -21,7 +21,7 @@ class _Handler(WSGIRequestHandler):
     timeout = 20  # A phone that leaves the network must not hold a thread for ever.
 
 
-def listen(shop: Workshop, host: str, port: int) -> tuple[BaseWSGIServer, str]:
+def listen(session: EditSession, host: str, port: int) -> tuple[BaseWSGIServer, str]:
     """Return a server that is ready to run, and its address with a new token."""
     token = "".join(secrets.choice(_EASY_TO_TYPE) for _ in range(_TOKEN_LENGTH))
     logging.getLogger("werkzeug").setLevel(logging.CRITICAL)  # Its log would repeat the token ten times a second.
@@ -29,11 +29,11 @@ def listen(shop: Workshop, host: str, port: int) -> tuple[BaseWSGIServer, str]:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         with socket.create_server((host, port), family=family) as listener:
             address, port = listener.getsockname()[:2]
-            app = make_app(shop, token)
+            app = make_app(session, token)
             server = make_server(address, port, app, threaded=True, request_handler=_Handler, fd=listener.fileno())
     except (OSError, TypeError) as error:
         raise InputError(
-            f"{host}:{port}", f"cannot be listened on ({error})", "Try another --port or --host."
+            f"{host}:{port}", f"cannot be used for the page ({error})", "Try another --port or --host."
         ) from None
     if ipaddress.ip_address(address).is_unspecified:
         address = f"{socket.gethostname()}.local"

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from calibration.page.words import for_page
-from calibration.page.workshop import Workshop
+from calibration.page.messages import for_page
+from calibration.page.session import EditSession
 from onboard.images import Image
 from onboard.match.launch.readiness import readiness
 from onboard.support.errors import InputError
@@ -15,24 +15,24 @@ class Verdict(NamedTuple):
     problems: list[dict[str, object]]
 
 
-def verdict_on_profile(shop: Workshop) -> Verdict:
+def verdict_on_profile(session: EditSession) -> Verdict:
     """Quick, since it looks at no picture."""
-    return _verdict(shop, [])
+    return _verdict(session, [])
 
 
-def verdict_on_picture(shop: Workshop, frame: int | None = None) -> Verdict:
+def verdict_on_picture(session: EditSession, frame: int | None = None) -> Verdict:
     try:
-        still = shop.feed.still(frame)
-        shop.profile.check_picture(still.size, still.name, still.frame.crop)
+        snapshot = session.feed.snapshot(frame)
+        session.profile.check_picture(snapshot.size, snapshot.name, snapshot.frame.crop)
     except InputError as error:
-        revision, _, problems = verdict_on_profile(shop)
+        revision, _, problems = verdict_on_profile(session)
         return Verdict(revision, False, [_problem("camera", str(error), blocks=True), *problems])
-    return _verdict(shop, [still.frame.image])
+    return _verdict(session, [snapshot.frame.image])
 
 
-def _verdict(shop: Workshop, pictures: list[Image]) -> Verdict:
-    revision = shop.revision
-    ready = readiness(shop.profile, shop.path, pictures=pictures)
+def _verdict(session: EditSession, pictures: list[Image]) -> Verdict:
+    revision = session.revision
+    ready = readiness(session.profile, session.path, pictures=pictures)
     problems = [_problem(part, f"{found}. {remedy}", blocks) for part, found, remedy, blocks in ready.problems]
     return Verdict(revision, ready.may_drive, problems)
 

@@ -15,8 +15,8 @@ from onboard.vision.geometry_settings import ROBOT_HEIGHTS, Heights, MeasuredTo,
 JUDGING_STIFFNESS = 1000.0
 MAX_BAD_ROWS = 20
 REACH_M = (0.15, 50)
-BAD_SPREADS, BAD_SHARE = 5.0, 0.1
-"""A bad row lies this many of the others' spreads off their curve, and is wrong by this share of its distance."""
+BAD_RESIDUALS, BAD_SHARE = 5.0, 0.1
+"""A bad row misses the others' curve by this many typical residuals, and by this share of its distance."""
 MAX_ERROR_SHARE = 0.2
 
 
@@ -27,14 +27,15 @@ class BadRow(NamedTuple):
     def __str__(self) -> str:
         place, radius, distance = self.sample
         return (
-            f"Left out {place}: it has {distance:g} m at {radius:g} px, where the others give {self.expected_m:.2f} m."
+            f"Left out {place}: it has {distance:g} m at {radius:g} px, but the other rows predict "
+            f"{self.expected_m:.2f} m."
         )
 
 
 class TapeFit(NamedTuple):
     profile: Profile
     error_m: float
-    """The root mean square error of each row's distance, as foretold by a curve through all the other rows."""
+    """The root mean square error of each row's distance, as predicted by a curve through all the other rows."""
     bad_rows: list[BadRow]
     used: list[Sample]
 
@@ -45,16 +46,18 @@ def fit_tape(profile: Profile, samples: Sequence[Sample], source: object, measur
     _check_samples(ordered, source)
     bad_rows = _bad_rows(ordered)
     used = [row for row in ordered if row not in [bad.sample for bad in bad_rows]]
-    _check_slips(used, source)
+    _check_typos(used, source)
     _check_scale(profile, used, source)
 
     smoother = Smoother(used)
     errors = np.array([smoother.distance_at(row.radius, index) - row.distance for index, row in enumerate(used)])
     error = float(np.sqrt(np.mean(errors**2)))
     if error > MAX_ERROR_SHARE * max(row.distance for row in used):
-        worst = used[int(np.argmax(smoother.spreads))].place
+        worst = used[int(np.argmax(smoother.residuals))].place
         remedy = f"Check {worst} first. Radii are pixels from the mirror's centre, and grow with distance."
-        raise InputError(source, f"fits no rising curve: the leave-one-out error is {error:.2f} m", remedy)
+        raise InputError(
+            source, f"fits no rising curve. A typical row is {error:.2f} m from what the others predict", remedy
+        )
     radii, distances = smoother.curve()
     if (last := used[-1].radius + 0.5) > radii[-1] + 0.1:
         radii, distances = np.append(radii, last), np.append(distances, smoother.distance_at(last))
@@ -74,7 +77,7 @@ def fit_tape(profile: Profile, samples: Sequence[Sample], source: object, measur
 def describe_tape(fit: TapeFit) -> str:
     distances = [row.distance for row in fit.used]
     summary = f"Fitted {len(distances)} rows from {min(distances):g} to {max(distances):g} m."
-    return "\n".join([*map(str, fit.bad_rows), f"{summary} The leave-one-out error is {fit.error_m:.3f} m."])
+    return "\n".join([*map(str, fit.bad_rows), f"{summary} The typical error is {fit.error_m:.3f} m."])
 
 
 def _likely_heights(curve: Range) -> Heights:
@@ -89,7 +92,9 @@ def _varied(samples: Sequence[Sample]) -> bool:
 
 def _check_samples(samples: Sequence[Sample], source: object) -> None:
     if not _varied(samples):
-        raise InputError(source, f"has fewer than {MIN_SAMPLES} different radii and distances", "Measure about ten.")
+        raise InputError(
+            source, f"has fewer than {MIN_SAMPLES} different radii and distances", "Measure about ten places."
+        )
     distances = np.array([row.distance for row in samples])
     rises = np.sign(distances - distances[:, None])[np.triu_indices(len(samples), 1)]
     if rises.mean() < -0.3:
@@ -97,13 +102,13 @@ def _check_samples(samples: Sequence[Sample], source: object) -> None:
         raise InputError(source, "has distances that do not grow with the radius", remedy)
 
 
-def _check_slips(rows: list[Sample], source: object) -> None:
-    """Refuse a wrong row that the others are too few to outvote."""
+def _check_typos(rows: list[Sample], source: object) -> None:
+    """Refuse a wrong row when there are too few other rows to leave it out safely."""
     remedy = "Correct it or remove it, and measure more places."
-    if slip := _out_of_order(rows):
-        cause = f"{slip.place} has {slip.distance:g} m at {slip.radius:g} px, which is out of order with the others"
+    if typo := _out_of_order(rows):
+        cause = f"{typo.place} has {typo.distance:g} m at {typo.radius:g} px, which is out of order with the others"
         raise InputError(source, cause, f"Distances must grow with the radius. {remedy}")
-    # A slip at either end keeps the order, but leaves a tenfold leap that the radii do not have.
+    # A typo at either end keeps the order, but the distance jumps tenfold and the radius does not.
     for end, beside in ((rows[0], rows[1]), (rows[-1], rows[-2])):
         near, far = sorted((end, beside), key=lambda row: row.distance)
         if 0 < 10 * near.distance < far.distance and 4 * near.radius > far.radius:
@@ -127,32 +132,37 @@ def _out_of_order(rows: list[Sample]) -> Sample | None:
 def _check_scale(profile: Profile, samples: Sequence[Sample], source: object) -> None:
     farthest, widest = max(row.distance for row in samples), samples[-1].radius
     if not REACH_M[0] <= farthest <= REACH_M[1]:
-        raise InputError(source, f"ends at {farthest:g} m, which suits no soccer robot", "Check the unit.")
+        raise InputError(
+            source, f"ends at {farthest:g} m, which is too near or too far for a soccer robot", "Check the unit."
+        )
     if not 10 <= widest <= (1.5 * profile.mirror.outer_radius if profile.mirror else 19_000):
         remedy = "Measure radii in pixels from the mirror's centre, at the profile's resolution."
-        raise InputError(source, f"ends at a radius of {widest:g} px, which does not suit this mirror", remedy)
+        raise InputError(
+            source, f"ends at a radius of {widest:g} px, which is too small or too large for this mirror", remedy
+        )
 
 
 def _bad_rows(samples: list[Sample]) -> list[BadRow]:
-    """Set aside the rows that agree least, then take back each that the rest can account for."""
+    """Set aside the rows that agree least, then take back each one that fits the rest."""
     trusted = list(samples)
-    doubted: list[Sample] = []
-    while len(doubted) < min(len(samples) / 5, MAX_BAD_ROWS) and len(trusted) > MIN_SAMPLES + 1:
-        worst = int(np.argmax(Smoother(trusted, JUDGING_STIFFNESS).spreads))
+    suspects: list[Sample] = []
+    while len(suspects) < min(len(samples) / 5, MAX_BAD_ROWS) and len(trusted) > MIN_SAMPLES + 1:
+        worst = int(np.argmax(Smoother(trusted, JUDGING_STIFFNESS).residuals))
         if not _varied(trusted[:worst] + trusted[worst + 1 :]):
             break
-        doubted.append(trusted.pop(worst))
-    while doubted:
+        suspects.append(trusted.pop(worst))
+    while suspects:
         rest = Smoother(trusted)
-        usual = max(1.5 * float(np.median(rest.spreads)), 0.006 * float(np.median(rest.radii)))
-        judged = [BadRow(row, rest.distance_at(row.radius)) for row in doubted]
-        innocent = [
+        usual = max(1.5 * float(np.median(rest.residuals)), 0.006 * float(np.median(rest.radii)))
+        judged = [BadRow(row, rest.distance_at(row.radius)) for row in suspects]
+        plausible = [
             row
             for row, expected in judged
-            if rest.surprise(row) < BAD_SPREADS * usual or abs(expected - row.distance) < BAD_SHARE * max(expected, 0.2)
+            if rest.residual_px(row) < BAD_RESIDUALS * usual
+            or abs(expected - row.distance) < BAD_SHARE * max(expected, 0.2)
         ]
-        if not innocent:
+        if not plausible:
             return judged
-        trusted += innocent
-        doubted = [row for row in doubted if row not in innocent]
+        trusted += plausible
+        suspects = [row for row in suspects if row not in plausible]
     return []

@@ -1,4 +1,4 @@
-"""Radius as a smooth function of a ray's angle, which is nearly straight and has like errors all along it."""
+"""Radius as a smooth function of a ray's angle, because that is nearly linear and has even errors."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ STIFFNESSES = np.geomspace(0.01, 1e4, 13)
 
 class Smoother:
     def __init__(self, samples: Sequence[Sample], stiffness: float | None = None) -> None:
-        """Without a stiffness, take the one that best foretells rows that are left out."""
+        """Without a stiffness, take the one that best predicts rows that are left out."""
         self.radii, distances = np.array([sample[1:] for sample in samples]).T
         # Most mirrors show 45° about half way out, so the distance there stands in for the mirror's height.
         half_way = np.interp(0.55 * np.percentile(self.radii, 80), np.sort(self.radii), np.sort(distances))
@@ -28,7 +28,7 @@ class Smoother:
             STIFFNESSES, key=lambda each: float(np.linalg.norm(worth * self._left_out(each)[0]))
         )
         self._penalty = _roughness(stiffness)
-        self.spreads = self._left_out(stiffness)[1]
+        self.residuals = self._left_out(stiffness)[1]
 
     def curve(self, without: int | None = None) -> tuple[Floats, Floats]:
         """Radii and distances. The unknowns are the first radius and each rise, which cannot be negative."""
@@ -42,14 +42,14 @@ class Smoother:
         """Past either end, the curve goes straight on."""
         return max(0.0, float(make_interp_spline(*self.curve(without), k=1)(radius)))
 
-    def surprise(self, row: Sample) -> float:
+    def residual_px(self, row: Sample) -> float:
         """Pixels by which another row misses the curve, counting for less the farther it lies past the ends."""
         angle, (first, last) = np.arctan2(row.distance, self._height), self._knots[[0, -1]]
         beyond = max(first - angle, angle - last, 0) / (last - first)
         return float(abs(make_interp_spline(self._knots, self.curve()[0], k=1)(angle) - row.radius) / (1 + 4 * beyond))
 
     def _left_out(self, stiffness: float) -> tuple[Floats, Floats]:
-        """Each radius's miss when it is left out, and that miss scaled by how hard the row is to foretell."""
+        """Each radius's miss when it is left out, and that miss scaled by how hard the row is to predict."""
         rough = _roughness(stiffness)
         hat = self._basis @ np.linalg.solve(self._basis.T @ self._basis + rough.T @ rough, self._basis.T)
         free = np.maximum(1 - np.diag(hat), 1e-9)

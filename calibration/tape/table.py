@@ -94,7 +94,7 @@ def _samples(rows: dict[str, list[str]], radius: Column, distance: Column, unit:
         elif is_labelled_summary(row) or (not all(found) and is_summary(row)):
             notes.append(f"Skipped {place}, which is a summary or a comment.")
         elif any(_NO_VALUE.fullmatch(cell) for cell in pair):
-            notes.append(f"Skipped {place}, which lacks a value.")
+            notes.append(f"Skipped {place}, because a value is missing.")
         else:
             pixels, length = (_number(*cell, place, source) for cell in zip(pair, ("px", unit), strict=True))
             sample = Sample(place, pixels, length * METRES[unit])
@@ -124,7 +124,7 @@ def _columns(cells: Cells, rows: list[int]) -> tuple[int, list[Column]]:
     for index in reversed(range(start)):
         filled = [cell for at in numeric if (cell := cells[index][at].strip("-=: "))]
         if not headings and len(numeric) > 1 and any(map(quantity, filled)) and (len(filled) > 1 or start == index + 1):
-            start = index  # a first row with a slip in it
+            start = index  # a first row with a typo in it
         elif filled and all(_units(cell.lower()) and len(cell.split()) == 1 and "_" not in cell for cell in filled):
             headings.insert(0, cells[index])  # a row of units, perhaps under the names
             if len(headings) == 2:
@@ -147,7 +147,10 @@ def _numbered(columns: list[Column], chosen: tuple[int, int], source: object) ->
 
 def _recognised(columns: list[Column], unit: str | None, source: object, notes: list[str]) -> tuple[Column, Column]:
     if len(columns) > 2 and columns[0].heading and not columns[-1].heading:
-        remedy = "If commas mark both decimals and columns, save it with semicolons. Otherwise head every column."
+        remedy = (
+            "If your numbers have decimal commas, save the file with semicolons between the columns. "
+            "If not, give every column a heading."
+        )
         raise InputError(source, "has more numbers than headings in its rows", remedy)
     lengths = [column for column in columns if column.units - {"px"}]
     others = [column for column in columns if column not in lengths]
@@ -158,18 +161,22 @@ def _recognised(columns: list[Column], unit: str | None, source: object, notes: 
     if len(lengths) > 1:
         lengths = [column for column in lengths if _DISTANCE.search(column.words)]
     if len(columns) == 2 and not radii and not lengths:
-        lengths = [column for column, other in (columns, columns[::-1]) if _outruns(column, other, unit or "m", source)]
-        notes += [f"Took column {column} for the distance, as it grows ever faster." for column in lengths]
+        lengths = [
+            column for column, other in (columns, columns[::-1]) if _grows_faster(column, other, unit or "m", source)
+        ]
+        notes += [f"Took column {column} for the distance, because it grows faster and faster." for column in lengths]
     if len(columns) == 2 and len(radii) + len(lengths) == 1:
         rest = [column for column in columns if column not in radii + lengths]
         radii, lengths = radii or rest, lengths or rest
     if len(radii) != 1 or len(lengths) != 1:
         cause = f"does not say which of columns {', '.join(map(str, columns))} are the radius and the distance"
-        raise InputError(source, cause, "Head them radius_px and distance_cm, or number them with --columns 1 2.")
+        raise InputError(
+            source, cause, "Name the columns radius_px and distance_cm, or give their numbers with --columns 1 2."
+        )
     return radii[0], lengths[0]
 
 
-def _outruns(column: Column, other: Column, unit: str, source: object) -> bool:
+def _grows_faster(column: Column, other: Column, unit: str, source: object) -> bool:
     """In a mirror, each pixel farther out covers more floor."""
     cells = [pair for pair in zip(other.cells, column.cells, strict=True) if all(map(quantity, pair))]
     pairs = sorted((_number(x, "px", "a row", source), _number(y, unit, "a row", source)) for x, y in cells)
@@ -182,9 +189,9 @@ def _outruns(column: Column, other: Column, unit: str, source: object) -> bool:
 def _unit(distance: Column, given: str | None, source: object) -> str:
     stated = sorted(distance.units - {"px"})
     if len(stated) > 1:
-        raise InputError(source, f"gives distances in both {' and '.join(stated)}", "Use one unit throughout.")
+        raise InputError(source, f"gives distances in both {' and '.join(stated)}", "Use one unit in all rows.")
     if stated and given and given != stated[0]:
-        raise InputError(source, f"gives distances in {stated[0]}, not in {given}", "Leave out --unit, or mend it.")
+        raise InputError(source, f"gives distances in {stated[0]}, not in {given}", "Leave out --unit, or correct it.")
     if unit := stated[0] if stated else given:
         return unit
     remedy = "Give --unit m, cm or mm, or put the unit in the heading, as in distance_cm."
@@ -201,5 +208,5 @@ def _number(cell: str, unit: str, place: str, source: object) -> float:
     except ValueError:
         value = -1
     if not 0 <= value < 1e6 or (suffix and unit not in _units(suffix)):
-        raise InputError(source, f"{place} has {cell[:30]!r} where a number of {unit} belongs", "Mend that cell.")
+        raise InputError(source, f"{place} has {cell[:30]!r} where a number of {unit} should be", "Correct that cell.")
     return value

@@ -23,7 +23,10 @@ _EDGE_SHARE = 0.01
 
 class Blur(NamedTuple):
     width_px: float
-    """How wide edges are, in a mirror of at most 240 pixels' radius: 4 to 8 if sharp. Focusing makes this least."""
+    """How wide edges are, in a mirror of at most 240 pixels' radius: 4 to 8 if sharp.
+
+    The best focus gives the least.
+    """
 
     @property
     def blurred(self) -> bool:

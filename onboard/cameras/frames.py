@@ -31,7 +31,7 @@ class CameraFault(Exception):
 
 
 class CameraLost(CameraFault):
-    """The camera is away, and is being opened again."""
+    """The camera has failed, and is being opened again."""
 
 
 class EndOfFrames(Exception):

@@ -1,4 +1,4 @@
-"""A live camera on a thread of its own: the newest frame, a timeout and recovery, whatever the driver does."""
+"""A live camera on its own thread. It adds a timeout and recovery to any driver, and keeps only the newest frame."""
 
 import math
 import threading
@@ -31,7 +31,7 @@ def light_matches(wanted: Light, actual: Light | None) -> bool:
 
 
 def _refusal(name: str, wanted: Light, frame: Frame) -> InputError:
-    again = "Set and lock the light again in `calibrate serve`."
+    again = "Set and lock the exposure again in `calibrate serve`."
     if (gains := frame.limits.gain) and not gains[0] <= wanted.gain <= gains[1]:
         return InputError(name, f"takes a gain from {gains[0]:.4g} to {gains[1]:.4g}, and not {wanted.gain:g}", again)
     cause = f"was set to {wanted} but reads back {frame.light}"
@@ -42,10 +42,10 @@ class LiveCamera:
     def __init__(self, name: str, open_device: Callable[[Light | None], Device], light: Light | None) -> None:
         self._name, self._open_device, self._light = name, open_device, light
         self._focus: float | None = None
-        self._news = threading.Condition()
+        self._changed = threading.Condition()
         self._closing = threading.Event()
         self._newest: Frame | None = None
-        self._trouble: Exception | None = None
+        self._error: Exception | None = None
         self._thread = threading.Thread(target=self._keep_capturing, name="camera", daemon=True)
         self._thread.start()
         try:
@@ -55,23 +55,23 @@ class LiveCamera:
             raise
 
     def read(self, timeout: float = 2.0) -> Frame:
-        with self._news:
-            frame = self._news.wait_for(lambda: self._newest, timeout)
-            self._newest, trouble = None, self._trouble
+        with self._changed:
+            frame = self._changed.wait_for(lambda: self._newest, timeout)
+            self._newest, error = None, self._error
         if frame:
             return frame
-        if trouble:
-            raise CameraLost(str(trouble) or type(trouble).__name__)
+        if error:
+            raise CameraLost(str(error) or type(error).__name__)
         raise CameraFault(f"no new frame for {timeout * 1000:.0f} ms")
 
     def set_light(self, light: Light | None) -> None:
-        with self._news:
+        with self._changed:
             before, self._light, self._newest = self._light, light, None
         try:
             self._await_frame()
         except InputError:
-            with self._news:
-                self._light, self._trouble = before, None
+            with self._changed:
+                self._light, self._error = before, None
             raise
 
     def set_focus(self, position: float) -> float:
@@ -82,7 +82,7 @@ class LiveCamera:
         if self.limits.focus is None:
             raise InputError(self._name, "has no focus motor", "Turn its lens by hand until the mirror is sharp.")
         least, most = self.limits.focus
-        with self._news:
+        with self._changed:
             self._focus = wanted = min(max(position, least), most)
             self._newest = None
         reached = self._await_frame().focus
@@ -93,14 +93,14 @@ class LiveCamera:
         self._thread.join(CLOSE_SECONDS)  # Closing can hang in the kernel.
 
     def _await_frame(self) -> Frame:
-        with self._news:
-            self._news.wait_for(lambda: self._newest or self._trouble, OPEN_SECONDS)
+        with self._changed:
+            self._changed.wait_for(lambda: self._newest or self._error, OPEN_SECONDS)
             if self._newest:
                 return self._newest
-            if isinstance(self._trouble, InputError):
-                raise self._trouble
-            cause = f"gives no frames ({self._trouble!r})" if self._trouble else "gives no frames"
-            raise InputError(self._name, cause, "Switch off, and push both ends of its cable home.")
+            if isinstance(self._error, InputError):
+                raise self._error
+            cause = f"gives no frames ({self._error!r})" if self._error else "gives no frames"
+            raise InputError(self._name, cause, "Switch the robot off, and push both ends of the cable in firmly.")
 
     def _keep_capturing(self) -> None:
         while not self._closing.is_set():
@@ -109,9 +109,9 @@ class LiveCamera:
                 with closing(self._open_device(light)) as device:
                     self._capture(device, light)
             except Exception as error:  # Drivers raise all sorts, and each means the same: open it again.
-                with self._news:
-                    self._newest, self._trouble = None, error
-                    self._news.notify_all()
+                with self._changed:
+                    self._newest, self._error = None, error
+                    self._changed.notify_all()
                 self._closing.wait(REOPEN_PAUSE_SECONDS)
 
     def _capture(self, device: Device, light: Light | None) -> None:
@@ -135,7 +135,7 @@ class LiveCamera:
                 raise CameraFault("the camera repeats one frame")
             if light and unsettled > SETTLING_FRAMES:
                 raise _refusal(self._name, light, frame)
-            with self._news:
+            with self._changed:
                 if not (repeats or unsettled or moving) and (light, focus) == (self._light, self._focus):
-                    self._newest, self._trouble = frame, None
-                    self._news.notify_all()
+                    self._newest, self._error = frame, None
+                    self._changed.notify_all()

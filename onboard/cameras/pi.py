@@ -38,7 +38,7 @@ def _import_picamera2() -> Any:
         remedy = "Run `sudo apt install python3-picamera2`, and use a venv made with --system-site-packages."
         raise InputError(NAME, f"needs picamera2 ({error})", remedy) from None
     except ValueError as error:
-        remedy = "pip's numpy hides the system's: run `pip uninstall numpy opencv-python-headless`."
+        remedy = "The camera needs the system's numpy, not pip's. Run `pip uninstall numpy opencv-python-headless`."
         raise InputError(NAME, f"picamera2 does not load ({error})", remedy) from None
     return picamera2
 
@@ -50,9 +50,12 @@ class PiCamera:
             self._camera = self._library.Picamera2(number)
         except (RuntimeError, IndexError) as error:
             if "busy" in str(error.__cause__).lower():
-                remedy = "Stop that program; stop the service with `sudo systemctl stop omnipass@$USER`."
+                remedy = "Stop that program. If it is the omnipass service, run `sudo systemctl stop omnipass@$USER`."
                 raise InputError(NAME, "is in use by another program", remedy) from None
-            remedy = "Switch off, reseat its ribbon, and try `rpicam-hello --list-cameras`."
+            remedy = (
+                "Switch the robot off, and plug in the camera's flat cable again. "
+                "Then try `rpicam-hello --list-cameras`."
+            )
             raise InputError(NAME, f"was not found ({error})", remedy) from None
         try:
             self._to_bgr = self._configure(settings, light)
@@ -61,17 +64,17 @@ class PiCamera:
         except BaseException:
             self._camera.close()
             raise
-        self._patience = FIRST_FRAME_SECONDS
+        self._timeout = FIRST_FRAME_SECONDS
 
     def grab(self) -> Frame:
         # One request, so that pixels and metadata belong together. Without `wait`, a loose ribbon blocks for ever.
-        with self._camera.captured_request(wait=self._patience) as request:
+        with self._camera.captured_request(wait=self._timeout) as request:
             received = time.monotonic()
             metadata = request.get_metadata()
             with self._library.MappedArray(request, "main", write=False) as mapped:
                 # Both branches copy: the camera overwrites the buffer once it is released.
                 image = mapped.array.copy() if self._to_bgr is None else cv2.cvtColor(mapped.array, self._to_bgr)
-        self._patience = FRAME_SECONDS
+        self._timeout = FRAME_SECONDS
         taken = metadata["SensorTimestamp"] / 1e9
         light = None
         if "ExposureTime" in metadata:
@@ -109,10 +112,10 @@ class PiCamera:
                     main=main, sensor=sensor, controls=controls, buffer_count=4, queue=True
                 )
             )
-            given = self._camera.camera_configuration()["main"]  # `configure` changes either without a word.
+            given = self._camera.camera_configuration()["main"]  # `configure` may change size or format silently.
             if given["format"] in _TO_BGR and tuple(given["size"]) == size:
                 return _TO_BGR[given["format"]]
-        cause = f"cannot give {size[0]}x{size[1]} in colour, and offers {given['size'][0]}x{given['size'][1]}"
+        cause = f"cannot give {size[0]}x{size[1]} in colour. It offers {given['size'][0]}x{given['size'][1]}"
         raise InputError(NAME, cause, "Set `camera.resolution` to that, and calibrate again.")
 
     def _read_limits(self, fps: float) -> ControlLimits:
@@ -128,8 +131,8 @@ class PiCamera:
         if light is None:
             return self._supported({"ExposureTime": 0, "AnalogueGain": 0.0, "ColourGains": (0.0, 0.0)})
         if light.colour_gains is None or light.gain == 0:
-            cause = "would stay partly automatic: the venue's light needs `colour_gains` and a `gain` above zero"
-            raise InputError(NAME, cause, "Lock it again in `calibrate serve`.")
+            cause = "cannot be locked, because the venue's `light` needs `colour_gains` and a `gain` above zero"
+            raise InputError(NAME, cause, "Lock the exposure again in `calibrate serve`.")
         if "ExposureTime" not in self._camera.camera_controls:
             raise InputError(NAME, "has no exposure control", "Remove the venue's `light` from the profile.")
         return {"ExposureTime": light.exposure_us, "AnalogueGain": light.gain, "ColourGains": light.colour_gains}

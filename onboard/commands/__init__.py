@@ -2,4 +2,6 @@
 
 from onboard.support.cli import CommandFolder
 
-main = CommandFolder(__name__, help="Play a trained policy on the robot. Start with: onboard doctor")
+main = CommandFolder(
+    __name__, help="Check the robot, and play a policy or a strategy on it. Start with: onboard doctor"
+)

@@ -12,9 +12,13 @@ policy = click.option(
     "--policy",
     type=PATH,
     metavar="TEAM",
-    help="A file that `trainer fit` wrote, a built-in script, or your own FILE.py[:CLASS].",
+    help="Who plays: a policy file from `trainer fit`, a built-in script, or your own strategy as FILE.py[:CLASS].",
 )
-camera = click.option("--camera", metavar="pi|INDEX|VIDEO|FOLDER", help="Where frames come from.")
+camera = click.option(
+    "--camera",
+    metavar="pi|INDEX|VIDEO|FOLDER",
+    help="The Pi camera, a USB camera's number, a video or a folder of photos.",
+)
 port = click.option(
     "--port", metavar="auto|DEVICE|emulator|FILE.py:CLASS", help="The board's serial port, or your own Python driver."
 )
@@ -24,7 +28,10 @@ alone = click.option(
 referee = click.option(
     "--referee",
     metavar="pin:GPIO|usb|DEVICE|button|none",
-    help="The referee module's pin or serial port, or the board's button. With none, the robot plays at once.",
+    help=(
+        "What starts and stops the robot: the referee module's pin or serial port, or the board's button. "
+        "With none, the robot plays at once."
+    ),
 )
 _OF_RUN = (
     policy,
@@ -41,13 +48,18 @@ _OF_RUN = (
     referee,
     alone,
     click.option(
-        "--swap-ends", metavar="button|pin:GPIO|none", help="What changes the goal at half-time.  [default: button]"
+        "--swap-ends",
+        metavar="button|pin:GPIO|none",
+        help="How you tell the robot that the teams have changed ends.  [default: button]",
     ),
     click.option("--logs", type=PATH, help="The folder for logs.  [default: logs, beside the profile]"),
     click.option(
         "--wheels-up",
         is_flag=True,
-        help="A bench test: the wheels are off the floor, so they may turn for a recording, or away from the field.",
+        help=(
+            "The robot is on a stand, with its wheels off the floor. "
+            "It may then drive from a recording, and does not need to see a field."
+        ),
     ),
 )
 

@@ -12,17 +12,16 @@ from onboard.support.cli import PATH, json_option, print_json, say
 @click.argument("images", type=PATH, nargs=-1, required=True, metavar="IMAGE...")
 @_options.profile
 @_options.policy
-@click.option("--ticks", type=click.IntRange(1, 1_000_000), default=300, show_default=True)
-@click.option(
-    "--speed", type=click.IntRange(1, 1000), default=1, help="Deliver frames this many times faster than the camera."
-)
+@click.option("--ticks", type=click.IntRange(1, 1_000_000), default=300, show_default=True, help="How many to time.")
+@click.option("--speed", type=click.IntRange(1, 1000), default=1, help="Run this many times faster than the camera.")
 @json_option
 def command(
     images: tuple[Path, ...], profile_path: Path, policy: Path | None, ticks: int, speed: float, as_json: bool
 ) -> None:
-    """Time the whole tick on this machine, logging included. No motor turns.
+    """Measure how long the robot's work on one frame (a tick) takes on this machine. No motor turns.
 
-    An IMAGE may be a folder. Frames come at the camera's pace and go to an emulated board.
+    An IMAGE may be a folder. The photos arrive as fast as the camera's frames would, and the commands go to an
+    emulated board. The time includes writing the log.
 
     \b
     Example:
@@ -48,4 +47,4 @@ def command(
     advice = "Lower `camera.resolution` and calibrate again." if share > 1 else "Next: onboard run --help"
     if not (team.policy or team.built_in) and (timings.percentile("control", 99) or 0) > (most := 1000 * STEP_SECONDS):
         advice = f"Make `step` quicker: the robot stops whenever it takes over {most:.0f} ms."
-    say(f"99% of ticks take at most {share:.0%} of a frame's time at {profile.camera.fps:g} a second. {advice}")
+    say(f"99% of ticks take at most {share:.0%} of a frame's time, at {profile.camera.fps:g} frames a second. {advice}")

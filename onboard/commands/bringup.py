@@ -10,12 +10,12 @@ from onboard.support.shell import quoted
 
 
 @click.command()
-@click.option("--profile", "profile_path", type=PATH, help="The robot's profile, for its port and limits.")
+@click.option("--profile", "profile_path", type=PATH, help="The robot's profile. Only its port and limits are used.")
 @_options.port
 def command(profile_path: Path | None, port: str | None) -> None:
-    """Try forward, left, spin, kick and dribbler, slowly, one confirmed step at a time.
+    """Test the motors, the kicker and the dribbler. It moves slowly, and asks before each step.
 
-    It needs no camera, calibration or policy. The robot stands on the floor, so that you see where it goes.
+    It needs no camera, calibration or policy. Put the robot on the floor, so that you can see where it goes.
     Ctrl-C stops the motors.
 
     \b
@@ -39,12 +39,15 @@ def command(profile_path: Path | None, port: str | None) -> None:
         open_board(port, options.baud, options.referee, profile.radio) as board,
     ):
         await_board(board, port)
-        say("The board answers. Put the robot on the floor with half a metre free all round, and keep fingers clear.")
+        say(
+            "The board answers. Put the robot on the floor, with half a metre of free space around it. "
+            "Keep your fingers away."
+        )
         for step in steps(profile.limits):
             if step.command.kick and await_board(board, port).faults & Fault.KICKER:
                 say("\nkick: not tried, because the board reports a kicker fault. Check the kicker and its wires.")
                 results[step.name] = False
-            elif click.confirm(f"\n{step.name}: the robot will {step.promise}. Go?", err=True):
+            elif click.confirm(f"\n{step.name}: the robot will {step.expected}. Go?", err=True):
                 perform(step, board, port)
                 results[step.name] = click.confirm("Did it do that?", err=True)
                 if not results[step.name]:
@@ -52,4 +55,4 @@ def command(profile_path: Path | None, port: str | None) -> None:
     if wrong := [name for name, right in results.items() if not right]:
         raise click.ClickException(f"Fix {', '.join(wrong)}, and run this again.")
     serve = f"calibrate serve --profile {quoted(profile_path or 'robot.toml')}"
-    say(f"\nRight: {', '.join(results)}. Next: {serve}" if results else "\nNothing was tried.")
+    say(f"\nThese work: {', '.join(results)}. Next: {serve}" if results else "\nNothing was tried.")

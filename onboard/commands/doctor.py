@@ -15,19 +15,19 @@ from onboard.support.shell import quoted
 @_options.of_run
 @json_option
 def command(profile_path: Path | None, as_json: bool, **given: Any) -> None:
-    """Check install, profile, policy, camera, port, referee and radio, and say how to fix each. No motor turns.
+    """Check that the robot is ready to play, and say how to fix each problem. No motor turns.
 
-    It takes the options of `onboard run`. What is not given is taken from [run] in the profile.
-    The exit status is 1 if a check fails.
+    It checks the installation, profile, policy, camera, board, referee and radio. It has the same options as
+    `onboard run`, and reads any that you leave out from [run] in the profile. The exit status is 1 if a check fails.
 
     \b
     Example:
       onboard doctor --profile robot.toml
     """
-    from onboard.diagnostics.doctor import examine
+    from onboard.diagnostics.doctor import run_checks
 
     findings = []
-    for finding in examine(profile_path, given):
+    for finding in run_checks(profile_path, given):
         findings.append(finding)
         if as_json:
             print_json(finding._asdict())
@@ -39,10 +39,10 @@ def command(profile_path: Path | None, as_json: bool, **given: Any) -> None:
     if failed := [finding.check for finding in findings if finding.result == "fail"]:
         say(f"Fix {', '.join(dict.fromkeys(failed))}, and run this again.")
         raise SystemExit(1)
-    doubts = [
+    notes = [
         f" {words}: {', '.join(checks)}."
         for result, words in (("warn", "Read the warnings on"), ("skip", "Not checked"))
         if (checks := dict.fromkeys(finding.check for finding in findings if finding.result == result))
     ]
     then = f"onboard run --profile {quoted(profile_path)}" if profile_path else "onboard bringup --port auto"
-    say(f"No fault found.{''.join(doubts)} Next: {then}")
+    say(f"No fault found.{''.join(notes)} Next: {then}")

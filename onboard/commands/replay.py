@@ -18,19 +18,19 @@ _TICKS_PER_PROGRESS_LINE = 1800
     "policy_path",
     type=PATH,
     metavar="TEAM",
-    help="Ask what this policy, script or FILE.py would have done.",
+    help="Show what this policy, script or FILE.py would have done.",
 )
-@click.option("--video", type=PATH, help="Save an annotated video: NAME.mp4 or NAME.avi.")
+@click.option("--video", type=PATH, help="Save a video of what the robot saw and did: NAME.mp4 or NAME.avi.")
 @click.option("--replay", "page", type=PATH, help="Save a web page that shows what the robot believed: NAME.html.")
-@click.option("--mend", type=PATH, help="Save a copy with an index, of a log that a pulled battery cut off.")
+@click.option("--mend", type=PATH, help="Save a repaired copy of a log that was cut off, such as by a power cut.")
 @json_option
 def command(
     log: Path, policy_path: Path | None, video: Path | None, page: Path | None, mend: Path | None, as_json: bool
 ) -> None:
-    """Run a log through the robot's code again, and show faults and any command that differs.
+    """Show what happened in a log, and check that the robot's code gives the same commands again.
 
-    LOG is a file, or a folder whose newest log is meant. The exit status is 1 if a command differs.
-    A log holds no code, so name your own strategy again with --policy FILE.py.
+    LOG is a file or a folder. In a folder, the newest log is used. The exit status is 1 if a command differs.
+    A log holds no code. If your own strategy played, give its file with --policy FILE.py.
 
     \b
     Example:
@@ -44,7 +44,7 @@ def command(
     from onboard.logs.video import filmed
     from onboard.players.teams import open_team
     from onboard.support.files import refuse_to_overwrite
-    from onboard.viewer.logs import paged
+    from onboard.viewer.logs import with_page
     from onboard.viewer.page import check_page_path
 
     reader = LogReader(newest_log(log) if log.is_dir() else log)
@@ -55,12 +55,12 @@ def command(
         check_new_log(mend)
     team, recorded_by = open_team(policy_path) if policy_path else reader.team(), reader.header.version
     ticks = replay(reader.entries(), pilot := reader.pilot(team), compare=team is not None)
-    ticks = paged(ticks, pilot, reader.path.name, page) if page else ticks
+    ticks = with_page(ticks, pilot, reader.path.name, page) if page else ticks
     comparison = Comparison()
     for tick in filmed(ticks, reader, video) if video else ticks:
         comparison.add(tick)
         if video and comparison.ticks % _TICKS_PER_PROGRESS_LINE == 0:
-            say(f"Filmed {comparison.seconds / 60:.0f} min of the log.")
+            say(f"The video has {comparison.seconds / 60:.0f} min of the log so far.")
     if not comparison.ticks:
         raise InputError(reader.path, "holds no tick that can be read", "Give an earlier log.")
     if mend:
@@ -79,11 +79,17 @@ def command(
         cause = f"was played by the strategy {reader.header.strategy or reader.header.script}, and a log holds no code"
         raise InputError(reader.path, cause, "To compare its commands, name that file again with --policy FILE.py.")
     if log.is_dir() and not comparison.played:
-        say("The robot never played in this log, the newest. If it has restarted since the match, give an earlier one.")
+        say(
+            "The robot never played in this log, which is the newest. "
+            "If it has restarted since the match, give an earlier log."
+        )
     if reader.damaged_chunks:
         say(f"Skipped {reader.damaged_chunks} damaged parts of the log, each about a second long.")
     if not reader.finished:
-        say("The log was cut off, so its last second may be missing. --mend saves a copy with an index.")
+        say(
+            "The log was cut off, so its last second may be missing. "
+            "To open it in other programs, save a repaired copy with --mend FILE."
+        )
     if written := [path for path in (video, page, mend) if path]:
         then = "watch it beside docs/guide/troubleshooting.md" if video or page else "open it in Foxglove"
         say(f"Wrote {' and '.join(map(str, written))}. Next: {then}.")

@@ -15,9 +15,9 @@ from onboard.support.shell import quoted
 @_options.of_run
 @json_option
 def command(profile_path: Path, as_json: bool, **given: Any) -> None:
-    """Play a policy, a built-in script or your own strategy: see, decide and drive, until stopped.
+    """Play on the robot, with a policy, a built-in script or your own strategy. Ctrl-C stops it.
 
-    Any option but --wheels-up may stand under [run] in the profile instead. A video or folder plays once.
+    You can also put the options under [run] in the profile, except --wheels-up. A video or folder plays once.
 
     \b
     Example:
@@ -39,10 +39,12 @@ def command(profile_path: Path, as_json: bool, **given: Any) -> None:
     reasons = "".join(f", {name} {count}×" for name, count in stops.items())
     say(f"Motors off. Played {played} of {timings.frames} frames{reasons}.")
     if log.lost_ticks:
-        say(f"{log.lost_ticks} ticks did not reach the log: the card is slow, full or read-only.")
+        say(f"{log.lost_ticks} ticks did not reach the log, because the SD card is slow, full or read-only.")
     if log.path:
         say(f"Wrote the log {log.path.name}. Next: onboard replay {quoted(log.path)}")
     if Stop.STRATEGY_ERROR in stops or stood[Stop.STRATEGY_SLOW] > played:
-        raise click.ClickException("The strategy stopped the robot. Its line is shown above, and is in the log.")
+        raise click.ClickException(
+            "The strategy stopped the robot. The line that failed is shown above, and is in the log."
+        )
     if Stop.ERROR in stops:
         raise click.ClickException("An error stopped the robot during this run. It is shown above, and is in the log.")

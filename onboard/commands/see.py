@@ -15,10 +15,14 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("images", type=PATH, nargs=-1, required=True, metavar="IMAGE...")
 @click.option("--profile", "path", type=PATH, required=True, help="The robot's profile.")
-@click.option("--overlay", type=PATH, help="Save what was seen beside the colour mask: a file, or a folder for many.")
+@click.option(
+    "--overlay",
+    type=PATH,
+    help="Save a picture of what was seen, beside the colour mask. For several photos, give a folder.",
+)
 @json_option
 def command(images: tuple[Path, ...], path: Path, overlay: Path | None, as_json: bool) -> None:
-    """Print the ball, goals, marker and other robots in photos.
+    """Show where the robot sees the ball, the goals, the marker and other robots in photos.
 
     An IMAGE may be a folder. Bearings are degrees anticlockwise from ahead.
 
@@ -57,9 +61,9 @@ def command(images: tuple[Path, ...], path: Path, overlay: Path | None, as_json:
     if overlay:
         say(f"Wrote {overlay}.")
     if profile.forward is None:
-        say("Until forward is calibrated, bearings count from the top of the picture.")
+        say("The forward direction is not calibrated yet, so bearings count from the top of the picture.")
     if profile.current_range is None:
-        say("Until range is calibrated, other robots are not looked for.")
+        say("The range is not calibrated yet, so the robot does not look for other robots.")
     say(f"Next: {profile.next_command(path, 'onboard doctor --profile FILE')}")
 
 

@@ -18,55 +18,55 @@ _CATCH_UP_TICKS = 10
 """Reports pile up while a person reads, and a board that has just started is still charging its kicker."""
 
 
-class Step(NamedTuple):
+class MotorTest(NamedTuple):
     name: str
     command: Command
-    promise: str
+    expected: str
     remedy: str
 
 
-def steps(limits: Limits) -> list[Step]:
+def steps(limits: Limits) -> list[MotorTest]:
     """Each lasts a second, so that its speed is also its distance. What the limits forbid is left out."""
     slow = command_within(limits, Motion(forward=200, turn=1571, kick=round(limits.kicker_speed * 500)))
     speed, turn = slow.forward, slow.turn
     every_step = [
-        Step(
+        MotorTest(
             "forward",
             Command(forward=speed),
             f"drive {speed / 10:.0f} cm ahead, kicker first",
-            "If it turned or veered, a wheel runs backward or has the wrong angle in the sketch. "
-            "If it went too far or not far enough, correct the top speed there.",
+            "If it did not drive straight, a wheel runs backward or has the wrong angle in the sketch. "
+            "If it went too far or not far enough, correct TOP_SPEED_MM_S in the sketch.",
         ),
-        Step(
+        MotorTest(
             "left",
             Command(left=speed),
-            f"slide {speed / 10:.0f} cm to its left without turning (skip this on two wheels)",
+            f"slide {speed / 10:.0f} cm to its left without turning (skip this if it has two wheels)",
             "Check each wheel's angle in the sketch: angles run anticlockwise from ahead, seen from above.",
         ),
-        Step(
+        MotorTest(
             "spin",
             Command(turn=turn),
             f"turn {math.degrees(turn / 1000):.0f}° on the spot, anticlockwise seen from above",
             "If it turned clockwise, left and right are swapped in the sketch. "
-            "If by the wrong amount, correct the wheels' distance from the centre.",
+            "If it turned too much or too little, correct the wheels' distance from the centre.",
         ),
-        Step(
+        MotorTest(
             "kick",
             Command(kick=slow.kick),
             f"kick once at {slow.kick}% power",
-            "Check the kicker's supply, and its pin and pulse length in the sketch.",
+            "Check the kicker's power supply. In the sketch, check KICKER_PIN and FULL_KICK_US.",
         ),
-        Step(
+        MotorTest(
             "dribbler",
             Command(dribbler=True),
-            "run its dribbler for a second, pulling a ball in (skip this without one)",
+            "run its dribbler for a second, so that it pulls a ball in (skip this if it has none)",
             "Check its pin in the sketch. If it pushes the ball away, swap its motor's wires.",
         ),
     ]
     return [step for step in every_step if step.command != STOP]
 
 
-def perform(step: Step, board: Board, port: str) -> None:
+def perform(step: MotorTest, board: Board, port: str) -> None:
     for _ in range(_CATCH_UP_TICKS):
         board.poll(time.monotonic())
         time.sleep(_TICK_SECONDS)

@@ -100,13 +100,17 @@ def _check_readiness(profile: Profile, path: Path, launch: Launch, pictures: lis
     if ready.sign is Sign.LEVEL:
         yield Finding("field", "ok", "the calibration fits the field's walls")
     elif ready.sign is Sign.ON_FIELD:
-        yield Finding("field", "ok", "the goals are the right distance apart; too few walls show to check more")
+        yield Finding(
+            "field",
+            "ok",
+            "the goals are the right distance apart, but the robot sees too few walls to check the mirror's tilt",
+        )
     elif ready.sign is Sign.NO_FIELD:
-        remedy = "Put it on the field. If it is there, the light has changed: teach the colours again."
+        remedy = "Put it on the field. If it is already there, the light has changed, so teach the colours again."
         yield Finding("field", "warn", "the robot sees no carpet and no goal, so it would not play here", remedy)
     elif pictures and "profile" not in failed:
         remedy = "Put the robot near the centre spot of an empty field, and run this again."
-        yield Finding("field", "skip", "too little of the field shows to check the calibration against it", remedy)
+        yield Finding("field", "skip", "the robot sees too little of the field to check the calibration", remedy)
 
 
 def _finding(problem: Problem) -> Finding:
@@ -131,7 +135,11 @@ def _check_policy(profile: Profile, launch: Launch) -> Iterator[Finding]:
     team = open_team(str(launch.options.policy))
     if (policy := team.policy) is None:
         situations, slowest = try_strategy(team, profile, launch.options.role or 0)
-        yield Finding("policy", "ok", f"{team.name} answers {situations} situations in at most {slowest * 1000:.1f} ms")
+        yield Finding(
+            "policy",
+            "ok",
+            f"{team.name} was tried in {situations} situations, and took at most {slowest * 1000:.1f} ms",
+        )
         return
     rates = {"goals": policy.score.get("goal_rate"), "wins": policy.score.get("win_rate")}
     score = "".join(f", {rate:.0%} {name} in the simulator" for name, rate in rates.items() if rate is not None)
@@ -165,7 +173,9 @@ def _check_camera(profile: Profile, launch: Launch, pictures: list[Image]) -> It
                 pictures.append(frame.image)
                 frames.append((frame.taken, frame.received - frame.taken))
         except CameraFault as fault:
-            raise InputError(source, f"stopped: {fault}", "Switch off, and push both ends of its cable home.") from None
+            raise InputError(
+                source, f"stopped: {fault}", "Switch the robot off, and push both ends of the cable in firmly."
+            ) from None
     if not frames:
         raise InputError(source, "holds no frames", "Give another video.")
     if not live_device(source):
@@ -175,11 +185,21 @@ def _check_camera(profile: Profile, launch: Launch, pictures: list[Image]) -> It
     age = statistics.median(age for _, age in frames)
     found = f"{width}×{height} at {1 / period:.0f} frames a second, {age * 1000:.0f} ms old on arrival"
     if period > 0.9 * FRAME_PATIENCE or age > 0.8 * OLDEST_FRAME:
-        yield Finding("camera", "fail", found, "The robot would keep stopping. Shorten exposure or lower resolution.")
+        yield Finding(
+            "camera",
+            "fail",
+            found,
+            "The camera is too slow, so the robot would often stop. Use a shorter exposure or a lower resolution.",
+        )
     else:
         yield Finding("camera", "ok", found)
     if profile.here.light is None:
-        yield Finding("camera", "warn", "exposure is automatic, so colours drift", "Lock it in `calibrate serve`.")
+        yield Finding(
+            "camera",
+            "warn",
+            "the exposure is automatic, so colours change as the robot moves",
+            "Lock it in `calibrate serve`.",
+        )
 
 
 def _check_port(profile: Profile, launch: Launch) -> Iterator[Finding]:
@@ -191,14 +211,14 @@ def _check_port(profile: Profile, launch: Launch) -> Iterator[Finding]:
         "port", "ok", f"{'the emulator' if is_emulator(port) else 'the board'} answers{battery}{_senses(status)}"
     )
     if status.faults:
-        remedy = "Charge the battery, or look at that part and its wires."
+        remedy = "Charge the battery, or check that part and its wires."
         yield Finding("port", "fail", f"the board reports: {fault_names(status.faults)}", remedy)
 
 
 def _senses(status: Status) -> str:
     senses = {
         ", with a gyro": status.turn_rate,
-        ", with its velocity": status.velocity,
+        ", with a speed sensor": status.velocity,
         f", and sees an infrared ball of strength {status.ir_strength:.0f}": status.ir_bearing,
     }
     return "".join(words for words, reading in senses.items() if reading is not None)
@@ -209,11 +229,13 @@ def _check_referee(profile: Profile, launch: Launch) -> Iterator[Finding]:
     with closing(open_referee(str(options.referee))) as referee, closing(open_ends(options.swap_ends, "yellow")):
         call = referee.poll(Status(), time.monotonic())
     if launch.asks_for_end:
-        yield Finding("ends", "ok", "after each start, the robot waits for its goal button", QUESTION)
+        yield Finding("ends", "ok", "after each start, the robot waits until you press its goal button", QUESTION)
     if call is Call.FREE_PLAY:
-        yield Finding("referee", "warn", "none, so the robot plays at once", "A match needs the referee module.")
+        yield Finding(
+            "referee", "warn", "there is no referee, so the robot plays at once", "A match needs the referee module."
+        )
     elif isinstance(referee, SerialReferee):
-        yield Finding("referee", "warn", f"{options.referee} is open, but the module has not been heard", UNHEARD)
+        yield Finding("referee", "warn", f"{options.referee} is open, but the module has sent nothing yet", UNHEARD)
     else:
         yield Finding("referee", "ok", f"{options.referee} is open, and the robot would now {call.name.lower()}")
 
@@ -226,5 +248,5 @@ def _check_logs(profile: Profile, launch: Launch) -> Iterator[Finding]:
     except OSError as error:
         raise InputError(folder, f"cannot be written ({error.strerror})", "Set `logs` under [run].") from None
     free = shutil.disk_usage(nearest).free
-    remedy = "A match may not fit. Free some space." if free < _ONE_MATCH_BYTES else ""
+    remedy = "The log of one match may not fit. Delete some files." if free < _ONE_MATCH_BYTES else ""
     yield Finding("logs", "warn" if remedy else "ok", f"{free / 1e6:,.0f} MB free for {folder}", remedy)

@@ -8,7 +8,7 @@ from onboard.diagnostics.findings import Finding
 from onboard.diagnostics.install import check_install
 
 
-def examine(profile_path: Path | None, given: dict[str, Any]) -> Iterator[Finding]:
+def run_checks(profile_path: Path | None, given: dict[str, Any]) -> Iterator[Finding]:
     install = list(check_install())
     yield from install
     if all(finding.result != "fail" for finding in install):

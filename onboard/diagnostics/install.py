@@ -9,7 +9,7 @@ from onboard.diagnostics.findings import Finding
 
 _FROM_APT = {"numpy": "python3-numpy", "cv2": "python3-opencv", "PIL": "python3-pil", "serial": "python3-serial"}
 _FROM_PIP = ("cobs", "mcap", "msgpack", "msgspec", "zstandard")
-_PIP_SHADOWS_APT = "On a Pi, pip's numpy breaks the system's libraries: `pip uninstall numpy opencv-python-headless`."
+_WRONG_NUMPY = "On a Pi, pip's numpy breaks the system's libraries. Run `pip uninstall numpy opencv-python-headless`."
 
 
 def check_install() -> Iterator[Finding]:
@@ -24,13 +24,13 @@ def check_install() -> Iterator[Finding]:
     yield from faults or [Finding("install", "ok", ", ".join(versions))]
     names = {distribution.name or "" for distribution in metadata.distributions()}
     if len(copies := sorted(name for name in names if name.lower().startswith("opencv"))) > 1:
-        remedy = "Uninstall all of pip's, and install one again if the system has none."
+        remedy = "Remove them all with `pip uninstall`. If cv2 is then missing, install opencv-python-headless again."
         yield Finding("install", "warn", f"several packages provide cv2: {', '.join(copies)}", remedy)
 
 
 def _remedy(name: str, error: Exception) -> str:
     if not isinstance(error, ModuleNotFoundError):
-        return _PIP_SHADOWS_APT
+        return _WRONG_NUMPY
     if name in _FROM_APT:
         return f"On a Pi, run `sudo apt install {_FROM_APT[name]}`. Elsewhere, `pip install '.[workstation]'`."
     return "Install omnipass again, with its dependencies."

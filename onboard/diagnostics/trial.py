@@ -1,4 +1,4 @@
-"""Trying a strategy before it drives, on situations in which each thing that can be missing is missing."""
+"""Trying a strategy before it drives, with every combination of things seen and not seen."""
 
 import itertools
 import time

@@ -29,7 +29,11 @@ def _reserve_output(context: click.Context, option: click.Parameter, as_json: bo
 
 
 json_option = click.option(
-    "--json", "as_json", is_flag=True, callback=_reserve_output, help="Print one JSON object a line on standard output."
+    "--json",
+    "as_json",
+    is_flag=True,
+    callback=_reserve_output,
+    help="Print the result as JSON, one object on each line.",
 )
 
 _FROM_WORKSTATION = "Install it with: pip install '.[workstation]' (on a Pi, see docs/guide/install.md)."
@@ -59,7 +63,7 @@ class CommandFolder(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
-        # Our matrices are small, and BLAS threads that wait for a busy core made a fit three times slower.
+        # Our matrices are small, and BLAS threads that wait for a busy core make a fit three times slower.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         if sys.platform == "win32" and isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")  # Into a file, Windows writes a code page that lacks most letters.

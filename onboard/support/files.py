@@ -73,7 +73,7 @@ def _scratch_beside(path: Path) -> Iterator[Path]:
     scratch = target.parent / f".{uuid.uuid4().hex[:12]}{target.suffix}"
     try:
         if target.exists() and not target.is_file():
-            raise InputError(path, "is not a regular file", "Give the name of a file to write.")
+            raise InputError(path, "is a folder or a device, not a regular file", "Give the name of a file to write.")
         # Renaming over a file needs no permission to write it, and would forget who may read it.
         mode = target.stat().st_mode & 0o666 if target.exists() else 0o666
         if not mode & 0o222:

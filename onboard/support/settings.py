@@ -35,7 +35,10 @@ def parse_toml(text: str, source: object) -> dict[str, Any]:
         # tomllib takes time and memory by the square of a dotted key's length.
         table = None if _has_endless_key(text) else tomllib.loads(text)
     except ValueError as error:
-        remedy = "Mend that line: decimals take a point, text takes quotes, and a Windows path takes 'single quotes'."
+        remedy = (
+            "Correct that line. In TOML, decimals take a point, text needs quotes, and a Windows path needs 'single "
+            "quotes'."
+        )
         raise InputError(source, f"is not valid TOML: {error}", remedy) from None
     except RecursionError:
         table = None
@@ -86,7 +89,7 @@ def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
 def unknown_setting(source: object, where: str, typed: str, known: Collection[str]) -> InputError:
     nearest = difflib.get_close_matches(typed[:60].lower(), known, n=1, cutoff=0.5)
     stray = "" if where else " Check that it is the right file."
-    remedy = f"Did you mean `{where}{nearest[0]}`?" if nearest else f"Known here: {', '.join(known)}.{stray}"
+    remedy = f"Did you mean `{where}{nearest[0]}`?" if nearest else f"The settings here are: {', '.join(known)}.{stray}"
     return InputError(source, f"unknown setting `{where}{typed[:60]}`", remedy)
 
 

@@ -18,21 +18,21 @@ class FieldView {
     return { x: click.offsetX * scale - this.halfX, y: this.halfY - click.offsetY * scale };
   }
 
-  draw(truth, mind, chosen) {
+  draw(truth, belief, chosen) {
     const { canvas, pen, recording } = this;
     const width = Math.round(canvas.clientWidth * devicePixelRatio);
     const scale = width / (2 * this.halfX);
     [canvas.width, canvas.height] = [width, Math.round(2 * this.halfY * scale)];
     pen.setTransform(scale, 0, 0, -scale, width / 2, canvas.height / 2);
     this.pixel = Math.max(devicePixelRatio, width / 600) / scale;
-    const adrift = !truth.ball && "end" in mind && !mind.pose;
-    if (!adrift) this.drawField();
+    const lost = !truth.ball && "end" in belief && !belief.pose;
+    if (!lost) this.drawField();
     for (const [number, robot] of Object.entries(truth.robots ?? {})) {
       this.drawRobot(robot, recording.robots[number], Number(number) === chosen);
     }
     if (truth.ball) this.disc(truth.ball, Math.max(recording.ballRadius, 4 * this.pixel), ORANGE);
-    if (mind.pose) this.drawBelief(mind, mind.pose, chosen, Boolean(truth.ball));
-    else if (adrift) this.drawBelief(mind, { x: 0, y: 0, heading: 0 }, chosen, false);
+    if (belief.pose) this.drawBelief(belief, belief.pose, chosen, Boolean(truth.ball));
+    else if (lost) this.drawBelief(belief, { x: 0, y: 0, heading: 0 }, chosen, false);
   }
 
   drawField() {
@@ -72,20 +72,20 @@ class FieldView {
     pen.restore();
   }
 
-  drawBelief(mind, pose, chosen, besideTruth) {
+  drawBelief(belief, pose, chosen, besideTruth) {
     const { radius, ballRadius, robots } = this.recording;
     const { team } = robots[chosen];
     if (!besideTruth) this.drawRobot(pose, robots[chosen], false);
     this.ring(pose, radius, WHITE);
     this.line(ahead(pose, 0.6 * radius), ahead(pose, 1.2 * radius), WHITE);
-    if (mind.mate) this.ring(mind.mate, 1.15 * radius, TEAM_COLOURS[team]);
-    for (const opponent of listOf(mind.opponents)) this.ring(opponent, 1.15 * radius, TEAM_COLOURS[1 - team]);
-    if (mind.ball) {
-      if (!besideTruth) this.disc(mind.ball, Math.max(ballRadius, 4 * this.pixel), ORANGE);
-      this.ring(mind.ball, ballRadius + 4 * this.pixel, WHITE);
-      this.arrow(mind.ball, mind.ball.vx ?? 0, mind.ball.vy ?? 0, ORANGE);
+    if (belief.mate) this.ring(belief.mate, 1.15 * radius, TEAM_COLOURS[team]);
+    for (const opponent of listOf(belief.opponents)) this.ring(opponent, 1.15 * radius, TEAM_COLOURS[1 - team]);
+    if (belief.ball) {
+      if (!besideTruth) this.disc(belief.ball, Math.max(ballRadius, 4 * this.pixel), ORANGE);
+      this.ring(belief.ball, ballRadius + 4 * this.pixel, WHITE);
+      this.arrow(belief.ball, belief.ball.vx ?? 0, belief.ball.vy ?? 0, ORANGE);
     }
-    const { forward, left } = mind.drive;
+    const { forward, left } = belief.drive;
     const [cos, sin] = [Math.cos(pose.heading), Math.sin(pose.heading)];
     this.arrow(pose, forward * cos - left * sin, forward * sin + left * cos, WHITE, radius);
   }

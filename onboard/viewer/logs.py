@@ -1,4 +1,4 @@
-"""A robot's log as a replay page. There is no truth in it, only what the robot believed and did."""
+"""A robot's log as a replay page. It has no true positions, only what the robot believed and did."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -16,7 +16,7 @@ _PLAYING_GAP_S, _STOPPED_GAP_S = 0.025, 1.0
 """The least time from one row to the next. A camera at 30 frames a second has every tick kept."""
 
 
-def paged(ticks: Iterable[Replayed], pilot: Pilot, title: str, path: Path) -> Iterator[Replayed]:
+def with_page(ticks: Iterable[Replayed], pilot: Pilot, title: str, path: Path) -> Iterator[Replayed]:
     """Pass on the `ticks` that `pilot` is replaying, and write the page after the last."""
     setup, policy, player = pilot.controller.setup, pilot.team.policy, pilot.controller.player
     recording = Recording(title, pilot.field, setup)
@@ -27,12 +27,12 @@ def paged(ticks: Iterable[Replayed], pilot: Pilot, title: str, path: Path) -> It
         tick, seconds = replayed.entry.tick, max(replayed.seconds, kept_at)
         command, detail = tick.command, tick.detail.strip().rpartition("\n")[2]
         stopped = f"Stopped: {tick.stop.replace('_', ' ')}. {detail}".strip()
-        news = (
+        event = (
             (stopped if tick.stop else "Playing") if tick.stop != stop else "Kick" * (command.kick > 0 and not kicking)
         )
-        if news:
-            recording.add_event(seconds, clock_words(seconds), news)
-        if news or seconds - kept_at >= (_STOPPED_GAP_S if tick.stop else _PLAYING_GAP_S):
+        if event:
+            recording.add_event(seconds, clock_words(seconds), event)
+        if event or seconds - kept_at >= (_STOPPED_GAP_S if tick.stop else _PLAYING_GAP_S):
             row = belief_row(replayed.view, 1 if tick.attack == "yellow" else -1) if replayed.view else {}
             row |= drive_row(
                 command.forward, command.left, command.turn, command.kick, command.auto_kick, command.dribbler

@@ -11,19 +11,19 @@ function element(tag, className, ...children) {
   return made;
 }
 
-function beliefRows(mind, truth, chosen) {
-  if (!("end" in mind)) return [];
+function beliefRows(belief, truth, chosen) {
+  if (!("end" in belief)) return [];
   const own = truth.robots?.[chosen];
-  const place = (thing) => `${signed(mind.end * thing.x)}, ${signed(mind.end * thing.y)}`;
-  const heading = (pose) => `${degrees(pose.heading + (mind.end < 0 ? Math.PI : 0))}°`;
+  const place = (thing) => `${signed(belief.end * thing.x)}, ${signed(belief.end * thing.y)}`;
+  const heading = (pose) => `${degrees(pose.heading + (belief.end < 0 ? Math.PI : 0))}°`;
   const row = (name, believed, real, missing) => [
     name,
-    !believed ? missing : mind.pose ? place(believed) : `${Math.hypot(believed.x, believed.y).toFixed(2)} m away`,
+    !believed ? missing : belief.pose ? place(believed) : `${Math.hypot(believed.x, believed.y).toFixed(2)} m away`,
     real ? place(real) : "",
-    believed && real && mind.pose ? `${Math.round(100 * distance(believed, real))} cm` : "",
+    believed && real && belief.pose ? `${Math.round(100 * distance(believed, real))} cm` : "",
   ];
   // Beliefs have no names, so each true opponent takes the nearest one that is left.
-  const believed = listOf(mind.opponents);
+  const believed = listOf(belief.opponents);
   const real = [chosen ^ 2, chosen ^ 3].map((number) => truth.robots?.[number]).filter(Boolean);
   const gap = (thing) => Math.min(...believed.map((other) => distance(thing, other)));
   const opponents = real.sort((one, other) => gap(one) - gap(other) || 0).map((thing) => {
@@ -31,12 +31,12 @@ function beliefRows(mind, truth, chosen) {
     return row("Opponent", believed.shift(), thing, "unseen");
   });
   return [
-    row("Itself", mind.pose, own, "lost"),
-    ["Heading", mind.pose ? heading(mind.pose) : "lost", own ? heading(own) : "",
-      mind.pose && own ? `${Math.abs(degrees(mind.pose.heading - own.heading))}°` : ""],
-    row("Ball", mind.ball, truth.ball, "lost"),
-    ["Ball seen", mind.held ? "held" : mind.ball ? `${mind.ball.age.toFixed(1)} s ago` : "no", "", ""],
-    row("Teammate", mind.mate, truth.robots?.[chosen ^ 1], "gone"),
+    row("Itself", belief.pose, own, "lost"),
+    ["Heading", belief.pose ? heading(belief.pose) : "lost", own ? heading(own) : "",
+      belief.pose && own ? `${Math.abs(degrees(belief.pose.heading - own.heading))}°` : ""],
+    row("Ball", belief.ball, truth.ball, "lost"),
+    ["Ball seen", belief.held ? "held" : belief.ball ? `${belief.ball.age.toFixed(1)} s ago` : "no", "", ""],
+    row("Teammate", belief.mate, truth.robots?.[chosen ^ 1], "gone"),
     ...opponents,
     ...believed.map((thing) => row("Opponent", thing)),
   ];
@@ -55,12 +55,12 @@ function choiceParts({ chosen, runnerUp, amount, votes }) {
   ];
 }
 
-function showMind(mind, truth, chosen) {
-  const rows = beliefRows(mind, truth, chosen).map(([name, believed, ...rest]) =>
+function showRobot(belief, truth, chosen) {
+  const rows = beliefRows(belief, truth, chosen).map(([name, believed, ...rest]) =>
     element("tr", "", element("th", "", name), element("td", "", believed), ...rest.map((text) => element("td", "truth", text))));
   byId("beliefs").replaceChildren(...rows);
-  byId("action").textContent = mind.action ?? listOf(mind.choices).map((choice) => choice.chosen).join(", ");
-  byId("drive").textContent = mind.drive ? driveWords(mind.drive) : "";
-  byId("why").hidden = !mind.choices;
-  byId("choices").replaceChildren(...listOf(mind.choices).flatMap(choiceParts));
+  byId("action").textContent = belief.action ?? listOf(belief.choices).map((choice) => choice.chosen).join(", ");
+  byId("drive").textContent = belief.drive ? driveWords(belief.drive) : "";
+  byId("why").hidden = !belief.choices;
+  byId("choices").replaceChildren(...listOf(belief.choices).flatMap(choiceParts));
 }

@@ -17,9 +17,9 @@ const listed = () => events.filter((event) => event.goal || !byId("goals-only").
 const stepBefore = (event) => stepAt(event.time - (hasTruth ? LEAD_UP_SECONDS : 0));
 
 function show() {
-  const [now, mind] = [truth.at(time), robots[chosen].track.at(time)];
-  view.draw(now, mind, chosen);
-  showMind(mind, truth.at(mind.time), chosen);
+  const [now, belief] = [truth.at(time), robots[chosen].track.at(time)];
+  view.draw(now, belief, chosen);
+  showRobot(belief, truth.at(belief.time), chosen);
   byId("scrub").value = stepAt(time);
   byId("score").textContent = hasTruth ? `${now.goals[0]} : ${now.goals[1]}` : "";
   byId("clock").textContent = minutes(hasTruth ? now.clock : time);
@@ -64,8 +64,8 @@ function fillPage() {
   document.body.classList.toggle("no-truth", !hasTruth);
   [byId("home").textContent, byId("away").textContent] = hasTruth ? teams : [recording.title, ""];
   byId("legend").textContent = recording.legend;
-  byId("key").textContent = `${hasTruth ? "Dashed rings are its beliefs." : "A log holds no truth, so all that is drawn is belief."}
-    The white arrow is its command. Places are x, y in metres, with +x toward the goal that it attacks.`;
+  byId("key").textContent = `${hasTruth ? "Dashed rings show where the robot believes things are." : "A log does not have the true positions, so this shows only what the robot believed."}
+    The white arrow is its command. Positions are x, y in metres, with +x toward the goal that it attacks.`;
   byId("scrub").max = steps.length - 1;
   robots.forEach((robot, number) => {
     const button = byId("robots").appendChild(element("button", `team-${robot.team}`, robot.name));

@@ -29,7 +29,7 @@ class Reasons(NamedTuple):
     runner_up: str
     lead: float
     votes: list[Vote]
-    """The largest, first to last."""
+    """The largest votes, in order of size."""
 
 
 class Explainer:
@@ -61,8 +61,8 @@ class Explainer:
             else:
                 words = [_value_words(FEATURES[n], round(float(values[n]), 1), holding) for n in largest]
             lead = float(total[first + best] - total[first + second])
-            tipping = list(map(Vote, words, amounts[largest].tolist()))
-            reasons.append(Reasons(option_words(choice, best), option_words(choice, second), lead, tipping))
+            top_votes = list(map(Vote, words, amounts[largest].tolist()))
+            reasons.append(Reasons(option_words(choice, best), option_words(choice, second), lead, top_votes))
         return reasons
 
     def _table_words(self, table: int, row: int, values: Floats, holding: bool) -> str:

@@ -15,7 +15,7 @@ from playwright.sync_api import expect, sync_playwright
 from calibration.lines.field import load_field
 from calibration.page.feed import open_feed
 from calibration.page.server import listen
-from calibration.page.workshop import Workshop
+from calibration.page.session import EditSession
 from onboard.images import read_image
 from onboard.profile import Profile, save_profile
 from tests.calibration.renders import Rig, Shot, render_all
@@ -58,12 +58,12 @@ def hosting(path, profile, source):
     if profile != Profile():
         save_profile(path, profile)
     with closing(open_feed(str(source), profile)) as feed:
-        shop = Workshop(path, profile, feed, load_field("junior"))
-        shop.controls.set_light(profile.here.light)
-        server, address = listen(shop, "127.0.0.1", 0)
+        session = EditSession(path, profile, feed, load_field("junior"))
+        session.controls.set_light(profile.here.light)
+        server, address = listen(session, "127.0.0.1", 0)
         threading.Thread(target=server.serve_forever, args=(0.02,)).start()
         try:
-            yield shop, address
+            yield session, address
         finally:
             server.shutdown()
 

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from calibration.lines.field import load_field
 from calibration.page.app import make_app
-from calibration.page.feed import Photos
-from calibration.page.workshop import Workshop
+from calibration.page.feed import PhotoFeed
+from calibration.page.session import EditSession
 from onboard.cameras import sources
 from onboard.cameras.settings import CameraSettings
 from onboard.images import write_image
@@ -31,16 +31,16 @@ def renders(tmp_path_factory):
 
 
 @pytest.fixture
-def shop(tmp_path):
+def session(tmp_path):
     path = Path(shutil.copy(STORED, tmp_path / "robot.toml"))
     for name, shape in (("a.png", (480, 640, 3)), ("b.png", (240, 320, 3))):
         write_image(tmp_path / name, np.zeros(shape, np.uint8))
-    return Workshop(path, load_profile(path), Photos([tmp_path]), load_field("junior"))
+    return EditSession(path, load_profile(path), PhotoFeed([tmp_path]), load_field("junior"))
 
 
 @pytest.fixture
-def client(shop):
-    return make_app(shop, "secret").test_client()
+def client(session):
+    return make_app(session, "secret").test_client()
 
 
 @pytest.fixture

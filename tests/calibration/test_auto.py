@@ -106,7 +106,7 @@ def scribbled(picture):
     [
         (changed(LEFT, balls=()), None, "shows no orange ball"),
         (AHEAD, None, "has the ball at the same place"),
-        (changed(LEFT, balls=((170, 0.3),)), None, "does not tell left from right"),
+        (changed(LEFT, balls=((170, 0.3),)), None, "does not show which side is left"),
         (changed(LEFT, balls=((95, 0.35), (30, 0.36))), None, "two things that could be the ball"),
         (LEFT, lambda picture: cv2.GaussianBlur(picture, (0, 0), 4), "is blurred"),
         (LEFT, lambda picture: picture[:400], "is 640×400"),
@@ -123,7 +123,7 @@ def test_a_bad_photo_is_named_with_the_cause_and_no_profile_is_written(renders, 
 
 
 def test_swapped_photos_do_not_turn_a_calibrated_robot_round(renders, profile):
-    with pytest.raises(InputError, match="left and right the other way round"):
+    with pytest.raises(InputError, match="left and right swapped"):
         calibrate_auto(profile, JUNIOR, named(photos(renders, RIG, [LEFT, AHEAD])))
 
 
@@ -139,7 +139,7 @@ def test_a_field_with_no_lines_still_gets_its_colours_under_a_real_name(renders,
     path, (photo,) = tmp_path / "robot.toml", render_all(renders, RIG, [LEFT])
     save_profile(path, replace(profile, field="midsize"))
     assert "needs 1 to 60 letters" in run(path, photo, "--colours-only", "--venue", "  ").output
-    assert "geometry was not checked" in run(path, photo, "--colours-only", "--venue", "finals").output
+    assert "ranges were not checked" in run(path, photo, "--colours-only", "--venue", "finals").output
     assert list(load_profile(path).venues) == ["default", "finals"]
 
 
@@ -174,5 +174,5 @@ def test_a_mirror_knocked_by_two_degrees_loses_its_range_at_a_new_venue(renders,
 
 def test_a_venue_whose_lines_cannot_be_fitted_says_so_and_keeps_the_range(renders, profile):
     fit = calibrate_venue(profile, JUNIOR, named([scribbled(*photos(renders, RIG, [LEFT]))]))
-    assert "The geometry was not checked. photo 1: poor fit" in describe_venue(fit)
+    assert "The stored ranges were not checked. photo 1: gives a poor fit" in describe_venue(fit)
     assert fit.profile.range == profile.range

@@ -46,20 +46,20 @@ def test_the_ball_ends_up_bright_and_not_clipped(use_camera, calibrated, photo, 
 def test_a_refused_first_photo_leaves_the_camera_as_it_was(use_camera, calibrated, photos, tmp_path):
     use_camera(Hall(read_image(photos / "5 field.png"), sharp_at=5))
     profile = calibrated.with_here(light=AUTOMATIC)
-    with hosting(tmp_path / "robot.toml", profile, "pi") as (shop, _):
-        answer = make_app(shop, "secret").test_client().post("/secret/do/TakePhoto", json={"index": 0})
-        frame = shop.feed.still(None).frame
+    with hosting(tmp_path / "robot.toml", profile, "pi") as (session, _):
+        answer = make_app(session, "secret").test_client().post("/secret/do/TakePhoto", json={"index": 0})
+        frame = session.feed.snapshot(None).frame
     assert "no orange ball" in answer.json["error"]
-    assert (shop.profile, frame.light, frame.focus) == (profile, AUTOMATIC, 10)
+    assert (session.profile, frame.light, frame.focus) == (profile, AUTOMATIC, 10)
 
 
 @pytest.mark.parametrize(("sharp_at", "stays"), [(10, True), (5, False)])
 def test_a_range_and_its_marks_stay_only_with_their_focus(use_camera, calibrated, photo, tmp_path, sharp_at, stays):
     use_camera(Hall(photo, sharp_at))
-    with hosting(tmp_path / "robot.toml", calibrated, "pi") as (shop, _):
-        client = make_app(shop, "secret").test_client()
-        shop.change(marks=(((300, 100), 0.3),))
+    with hosting(tmp_path / "robot.toml", calibrated, "pi") as (session, _):
+        client = make_app(session, "secret").test_client()
+        session.change(marks=(((300, 100), 0.3),))
         state = client.post("/secret/do/FindFocus", json={}).json["state"]
         assert (state["verdict"]["may_drive"], bool(state["marks"])) == (stays, stays)
         client.post("/secret/do/Undo", json={})
-        assert (shop.profile, shop.feed.still(None).frame.focus) == (calibrated, 10)
+        assert (session.profile, session.feed.snapshot(None).frame.focus) == (calibrated, 10)

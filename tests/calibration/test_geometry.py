@@ -77,5 +77,5 @@ def test_the_left_ball_sets_the_handedness_and_a_new_ahead_keeps_it(left, flippe
 
 
 def test_a_ball_still_ahead_cannot_tell_left():
-    with pytest.raises(InputError, match="does not tell left from right"):
+    with pytest.raises(InputError, match="does not show which side is left"):
         with_left(with_ahead(LEVEL, (430, 240), "photo"), (430, 250), "photo")

@@ -45,7 +45,7 @@ def test_from_no_profile_to_one_that_see_uses(chromium, photos, tmp_path):
 def test_on_a_phone_with_a_live_camera(chromium, use_camera, photos, tmp_path):
     use_camera(Hall(read_image(photos / "1 game.png"), sharp_at=3))
     with (
-        hosting(tmp_path / "robot.toml", Profile(), "pi") as (shop, address),
+        hosting(tmp_path / "robot.toml", Profile(), "pi") as (session, address),
         browsing(chromium, address, **PHONE) as page,
     ):
         go_to(page, "Camera")
@@ -55,19 +55,19 @@ def test_on_a_phone_with_a_live_camera(chromium, use_camera, photos, tmp_path):
         press(page, "Lock as it is now", "locked")
         page.get_by_role("slider", name="Exposure").fill("4000")
         hear(page, "locked")
-        assert shop.feed.still(None).frame.light.exposure_us == 4000
+        assert session.feed.snapshot(None).frame.light.exposure_us == 4000
         press(page, "Undo", "Undone")
-        assert shop.feed.still(None).frame.light == shop.profile.here.light == AUTOMATIC
+        assert session.feed.snapshot(None).frame.light == session.profile.here.light == AUTOMATIC
 
         go_to(page, "Mirror")
         press(page, "Find the mirror", "Found")
-        (x, y), outer = shop.profile.mirror.centre, shop.profile.mirror.outer_radius
+        (x, y), outer = session.profile.mirror.centre, session.profile.mirror.outer_radius
         page.mouse.move(*on_screen(page, (x - outer, y)))
         page.mouse.down()
         page.mouse.move(*on_screen(page, (x - outer + 30, y)), steps=3)
         page.mouse.up()
         hear(page, "Moved the ring")
-        assert shop.profile.mirror.outer_radius == pytest.approx(outer - 30, abs=2)
+        assert session.profile.mirror.outer_radius == pytest.approx(outer - 30, abs=2)
 
         go_to(page, "Colours")
         things = things_in(photos / "1 game.png")
@@ -76,7 +76,7 @@ def test_on_a_phone_with_a_live_camera(chromium, use_camera, photos, tmp_path):
         hear(page, "Learned ball")
         expect(page.locator("#readings .ball")).to_contain_text("°")
         press(page, "Save", "Saved")
-        first = load_profile(shop.path)
+        first = load_profile(session.path)
         assert first.camera.sensor_crop == (0, 0, 3280, 2464)
 
         go_to(page, "Range")
@@ -94,8 +94,8 @@ def test_on_a_phone_with_a_live_camera(chromium, use_camera, photos, tmp_path):
         page.get_by_label("New venue's name").fill("<img src=x> Hall")
         press(page, "Add venue", "now <img src=x> Hall")
         press(page, "Save", "robot.previous.toml")
-        assert load_profile(shop.path).venues == {"default": first.here, "<img src=x> Hall": first.here}
-        assert load_profile(previous_path(shop.path)) == first
+        assert load_profile(session.path).venues == {"default": first.here, "<img src=x> Hall": first.here}
+        assert load_profile(previous_path(session.path)) == first
         for step in ("Start", "Camera", "Mirror", "Colours", "Forward", "Range", "Check"):
             go_to(page, step)
             assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -32,11 +32,11 @@ def opened(chromium, photos, tmp_path, calibrated):
     @contextmanager
     def open_page(step, profile=calibrated, source=photos, **options):
         with (
-            hosting(tmp_path / "robot.toml", profile, source) as (shop, address),
+            hosting(tmp_path / "robot.toml", profile, source) as (session, address),
             browsing(chromium, address, **options) as page,
         ):
             go_to(page, step)
-            yield shop, page
+            yield session, page
 
     return open_page
 
@@ -65,7 +65,7 @@ def test_a_robot_with_a_radio_is_not_asked_for_a_marker(opened, calibrated):
 def test_forward_is_not_ticked_until_left_is_shown(opened, calibrated, photos):
     for photo in photos.iterdir():
         write_image(photo, read_image(photo)[:, ::-1].copy())
-    with opened("Mirror", Profile()) as (shop, page):
+    with opened("Mirror", Profile()) as (session, page):
         press(page, "Find the mirror", "Found")
         go_to(page, "Colours")
         click_picture(page, things_in(photos / "1 game.png")["ball"], "Learned ball")
@@ -76,17 +76,17 @@ def test_forward_is_not_ticked_until_left_is_shown(opened, calibrated, photos):
         choose_photo(page, 2)
         press(page, "The ball is on the left", "flipped")
         expect(page.locator("nav .done")).to_have_text(["Camera", "Mirror", "Forward"])
-        assert shop.profile.forward.flipped
+        assert session.profile.forward.flipped
 
 
 def test_undo_chooses_the_colour_again_and_a_drag_pans_without_teaching(opened, calibrated, photos):
     ball = things_in(photos / "1 game.png")["ball"]
-    with opened("Colours", calibrated.with_here(colours=None)) as (shop, page):
+    with opened("Colours", calibrated.with_here(colours=None)) as (session, page):
         click_picture(page, ball, "Learned ball")
         press(page, "Undo", "Undone")
         click_picture(page, ball, "Learned ball")
 
-        revision, view = shop.revision, page.locator("#window")
+        revision, view = session.revision, page.locator("#window")
         page.locator("#zoom").click()
         left = view.evaluate("view => view.scrollLeft")
         x, y = on_screen(page, (320, 240))
@@ -96,17 +96,17 @@ def test_undo_chooses_the_colour_again_and_a_drag_pans_without_teaching(opened, 
         page.mouse.up()
         assert view.evaluate("view => view.scrollLeft") == pytest.approx(left + 60, abs=1)
         press(page, "Save", "Saved")
-        assert shop.revision == revision + 1
+        assert session.revision == revision + 1
 
 
 def test_a_typed_value_is_saved_or_put_back(opened, calibrated):
-    with opened("Range") as (shop, page):
+    with opened("Range") as (session, page):
         page.get_by_text("Heights above the floor").click()
         height = page.get_by_label("Mirror, m")
         height.fill("0.17")
         page.keyboard.press("Control+s")
         hear(page, "Saved")
-        assert load_profile(shop.path).heights.mirror == 0.17
+        assert load_profile(session.path).heights.mirror == 0.17
         for typed, words in (("16", "height must be at most 3 m"), ("", "must be a number")):
             height.fill(typed)
             page.keyboard.press("Control+s")
@@ -122,7 +122,7 @@ def test_a_typed_value_is_saved_or_put_back(opened, calibrated):
 
 
 def test_a_double_click_acts_once(opened, calibrated):
-    with opened("Camera", calibrated.at_venue("A").at_venue("B")) as (shop, page):
+    with opened("Camera", calibrated.at_venue("A").at_venue("B")) as (session, page):
         page.get_by_role("button", name="Delete venue").dblclick(delay=100)
         hear(page, "Deleted B")
         go_to(page, "Range")
@@ -135,18 +135,18 @@ def test_a_double_click_acts_once(opened, calibrated):
         page.get_by_label("Remove Mark 1").dblclick(delay=100)
         hear(page, "Removed")
         press(page, "Save", "Saved")
-        assert (len(shop.profile.venues), len(shop.draft.views), len(shop.draft.marks)) == (2, 1, 2)
+        assert (len(session.profile.venues), len(session.draft.views), len(session.draft.marks)) == (2, 1, 2)
 
 
 def test_on_a_phone_a_swipe_scrolls_and_a_tap_closes_the_message(opened, calibrated):
-    with opened("Mirror", **PHONE) as (shop, page):
+    with opened("Mirror", **PHONE) as (session, page):
         swipe(page, on_screen(page, calibrated.mirror.centre), (0, -90))
         page.wait_for_function("() => scrollY > 30")
         page.get_by_role("button", name="Move the ring by finger").tap()
-        assert shop.profile == calibrated
+        assert session.profile == calibrated
         swipe(page, on_screen(page, calibrated.mirror.centre), (20, 0))
-        expect(page.locator("#message")).to_contain_text("forward and range must be done again")
-        assert shop.profile.mirror.centre[0] > calibrated.mirror.centre[0] + 20
+        expect(page.locator("#message")).to_contain_text("do the Forward and Range steps again")
+        assert session.profile.mirror.centre[0] > calibrated.mirror.centre[0] + 20
 
         page.evaluate(
             "document.querySelector('main').addEventListener('click', () => { throw 'The tap went through.' })"
@@ -157,7 +157,7 @@ def test_on_a_phone_a_swipe_scrolls_and_a_tap_closes_the_message(opened, calibra
 
 
 def test_a_mark_or_photo_that_a_refusal_names_is_highlighted_and_can_be_corrected(opened, calibrated):
-    with opened("Range", **PHONE) as (shop, page):
+    with opened("Range", **PHONE) as (session, page):
         for number, x in ((3, "0"), (4, "6")):
             choose_photo(page, number)
             page.locator("#pose [name=x]").fill(x)
@@ -168,7 +168,7 @@ def test_a_mark_or_photo_that_a_refusal_names_is_highlighted_and_can_be_correcte
         page.get_by_label("5 field.png, x").fill("0.6")
         page.keyboard.press("Enter")
         hear(page, "Changed the pose")
-        assert shop.draft.views[1].pose.x == 0.6
+        assert session.draft.views[1].pose.x == 0.6
 
         page.get_by_label("Tape").check()
         for metres, typed in ((0.2, 20), (0.3, 30), (0.4, 40), (0.5, 50), (0.6, 6)):
@@ -214,7 +214,7 @@ def test_slow_answers_lose_no_edit_and_repeat_no_action(opened, calibrated, phot
 
     use_camera(Hall(read_image(photos / "1 game.png")))
     held, slow = [], [True]
-    with opened("Colours", calibrated.with_here(colours=None), "pi") as (shop, page):
+    with opened("Colours", calibrated.with_here(colours=None), "pi") as (session, page):
         page.route("**/do/*", lambda route: held.append(route) if slow else route.continue_())
         things = things_in(photos / "1 game.png")
         for name in ("ball", "yellow"):
@@ -230,26 +230,26 @@ def test_slow_answers_lose_no_edit_and_repeat_no_action(opened, calibrated, phot
         page.keyboard.press("Control+s")
         release()
         hear(page, "Saved")
-        saved = load_profile(shop.path)
+        saved = load_profile(session.path)
         assert saved.heights == replace(saved.heights, mirror=0.2, ball=0.03, marker=0.1)
-        assert len(shop.past) == 4
+        assert len(session.past) == 4
 
 
 def test_a_new_venue_leaves_the_old_one_as_it_was_saved(opened, calibrated, photos, use_camera):
     use_camera(Hall(read_image(photos / "1 game.png")))
-    with opened("Camera", calibrated.with_here(light=AUTOMATIC), "pi") as (shop, page):
+    with opened("Camera", calibrated.with_here(light=AUTOMATIC), "pi") as (session, page):
         gain = page.get_by_role("slider", name="Gain")
         gain.press("Home")
         hear(page, "locked")
         page.get_by_label("New venue's name").fill("Hall")
-        press(page, "Add venue", "default is as it was saved")
+        press(page, "Add venue", "default stays as it was saved")
         press(page, "Save", "Saved")
-        venues = load_profile(shop.path).venues
+        venues = load_profile(session.path).venues
         assert (venues["default"].light, venues["Hall"].light.gain) == (AUTOMATIC, 1.15)
 
 
 def test_unsaved_work_is_offered_on_the_page(opened, calibrated, tmp_path):
     save_profile(tmp_path / "robot.unsaved.toml", calibrated)
-    with opened("Check", Profile(), **PHONE) as (shop, page):
-        press(page, "Bring it back", "The work is back")
-        assert shop.profile == calibrated
+    with opened("Check", Profile(), **PHONE) as (session, page):
+        press(page, "Bring it back", "Your work is back")
+        assert session.profile == calibrated

@@ -39,16 +39,16 @@ def test_a_new_robot_may_drive_after_at_most_eight_taps(chromium, use_camera, pi
     hall = Hall(pictures[0], sharp_at=13.2, brightness=3)
     use_camera(hall)
     with (
-        hosting(tmp_path / "robot.toml", Profile(), "pi") as (shop, address),
+        hosting(tmp_path / "robot.toml", Profile(), "pi") as (session, address),
         browsing(chromium, address, **PHONE) as page,
     ):
         page.evaluate("window.taps = 0; addEventListener('touchstart', () => taps++)")
-        assert clipped_share(shop.feed.still(None).frame.image, pictures[0]) > 0.1
+        assert clipped_share(session.feed.snapshot(None).frame.image, pictures[0]) > 0.1
         for number in (1, 2, 3):
             expect(page.locator("#take")).to_contain_text(f"photo {number}")
             hall.photo = pictures[number - 1]
             tap(page, f"Take photo {number}")
-        expect(page.locator("#report")).to_contain_text("expect the ball")
+        expect(page.locator("#report")).to_contain_text("should be right to within")
         hall.photo = pictures[3]
         tap(page, "Teach the marker")
         expect(page.locator("#readings .ball")).to_contain_text("+35°")
@@ -57,10 +57,10 @@ def test_a_new_robot_may_drive_after_at_most_eight_taps(chromium, use_camera, pi
         tap(page, "Save")
         expect(page.locator("#message")).to_contain_text("The robot may drive")
         assert page.evaluate("taps") <= 8
-        image = shop.feed.still(None).frame.image
+        image = session.feed.snapshot(None).frame.image
 
-    saved = load_profile(shop.path)
-    assert readiness(saved, shop.path).may_drive
+    saved = load_profile(session.path)
+    assert readiness(saved, session.path).may_drive
     assert 1 / saved.camera.focus_m == pytest.approx(13.2, abs=0.7)
     assert clipped_share(image, pictures[3]) == 0
     ball = Eye(saved).see(image).ball
@@ -71,20 +71,20 @@ def test_at_a_new_venue_one_tap_redoes_light_and_colours(chromium, use_camera, c
     profile = calibrated.with_here(light=AUTOMATIC)
     use_camera(Hall(pictures[0], brightness=0.3))
     with (
-        hosting(tmp_path / "robot.toml", profile, "pi") as (shop, address),
+        hosting(tmp_path / "robot.toml", profile, "pi") as (session, address),
         browsing(chromium, address, **PHONE) as page,
     ):
         tap(page, "Set up this venue")
         expect(page.locator("#report")).to_contain_text("The stored ranges agree")
         expect(page.locator("#readings .ball")).to_contain_text("0.40 m")
-    assert (shop.profile.venues["default"], shop.profile.range) == (profile.here, profile.range)
-    assert shop.profile.venue == "Venue 2"
-    assert shop.profile.here.light.gain * shop.profile.here.light.exposure_us > 2 * 16_000
-    assert shop.profile.here.colours.ball != profile.here.colours.ball
+    assert (session.profile.venues["default"], session.profile.range) == (profile.here, profile.range)
+    assert session.profile.venue == "Venue 2"
+    assert session.profile.here.light.gain * session.profile.here.light.exposure_us > 2 * 16_000
+    assert session.profile.here.colours.ball != profile.here.colours.ball
 
 
 def test_a_photo_that_is_refused_is_highlighted_and_can_be_replaced(chromium, photos, tmp_path):
-    with hosting(tmp_path / "robot.toml", Profile(), photos) as (shop, address), browsing(chromium, address) as page:
+    with hosting(tmp_path / "robot.toml", Profile(), photos) as (session, address), browsing(chromium, address) as page:
         for number, photo in ((1, "2 ahead.png"), (2, "5 field.png")):
             page.locator("#photo").select_option(label=photo)
             page.wait_for_timeout(DOUBLE_TAP_MS)
@@ -96,4 +96,4 @@ def test_a_photo_that_is_refused_is_highlighted_and_can_be_replaced(chromium, ph
         page.locator("#photo").select_option(label="3 left.png")
         page.get_by_label("Replace 5 field.png").click()
         expect(page.locator("#shots b")).to_have_text(["2 ahead.png", "3 left.png"])
-        assert shop.profile.mirror is None
+        assert session.profile.mirror is None

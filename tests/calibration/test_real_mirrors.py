@@ -5,9 +5,9 @@ import math
 import numpy as np
 import pytest
 
-from calibration.auto.geometry import place_photos
+from calibration.auto.candidates import find_candidates
+from calibration.auto.geometry import locate_photos
 from calibration.auto.photos import common_mirror
-from calibration.auto.things import find_things
 from calibration.lines.field import load_field
 from calibration.mirror import find_mirror
 from onboard.images import read_image
@@ -39,8 +39,8 @@ def test_the_robots_body_is_found_under_a_purple_cast():
 def test_unknown_poses_are_found_on_a_mid_size_field(lab):
     photos = named(read_image(lab / name) for name in LAB_POSES)
     profile = Profile(mirror=common_mirror(photos), forward=Forward(0), heights=ROBOT_HEIGHTS["midsize"])
-    things = [find_things(photo.image, profile.mirror) for photo in photos]
-    _, model, guess = place_photos(profile, load_field(lab / "field.toml"), photos, things).alignment
+    things = [find_candidates(photo.image, profile.mirror) for photo in photos]
+    _, model, guess = locate_photos(profile, load_field(lab / "field.toml"), photos, things).alignment
     # With no goals, a pose and its opposite look the same.
     for (x, y, heading), true in zip(model.poses(guess), LAB_POSES.values(), strict=True):
         assert math.dist(np.abs([x, y]), true[:2]) < 0.08

@@ -40,11 +40,11 @@ def test_remove_takes_a_thing_out_of_the_mask_and_teaching_again_keeps_it_out(tm
         assert answer.status_code == 200, answer.json
 
     def taken_for(x, y):
-        return CLASSES[Eye(shop.profile).classify(read_image(photo))[y, x]]
+        return CLASSES[Eye(session.profile).classify(read_image(photo))[y, x]]
 
     photo = need_real_data() / "frames" / "omicron" / "frame8.jpg"
-    with hosting(tmp_path / "robot.toml", Profile(), photo) as (shop, _):
-        client = make_app(shop, "secret").test_client()
+    with hosting(tmp_path / "robot.toml", Profile(), photo) as (session, _):
+        client = make_app(session, "secret").test_client()
         do("FindMirror")
         for mode, pixel in (("teach", (596, 349)), ("remove", (626, 567)), ("teach", (596, 349))):
             do("ClickColour", name="ball", mode=mode, pixel=pixel)

@@ -21,9 +21,9 @@ from click.testing import CliRunner
 
 from calibration.commands import main
 from calibration.page.app import ACTIONS, MAX_REQUEST_BYTES, make_app
-from calibration.page.feed import KEPT_FRAMES, Photos, open_feed
+from calibration.page.feed import KEPT_FRAMES, PhotoFeed, open_feed
+from calibration.page.messages import for_page
 from calibration.page.server import qr_code
-from calibration.page.words import for_page
 from onboard.profile import load_profile
 from tests.calibration.browser import serving
 
@@ -60,11 +60,11 @@ def test_every_request_needs_the_token(client, path):
     ],
     ids=lambda value: repr(value[:20]),
 )
-def test_a_bad_request_gets_a_message_and_changes_nothing(client, shop, action, body):
+def test_a_bad_request_gets_a_message_and_changes_nothing(client, session, action, body):
     answer = client.post(f"/secret/do/{action}", data=body)
     assert 400 <= answer.status_code < 500
     assert answer.json["error"]
-    assert shop.profile == shop.saved
+    assert session.profile == session.saved
 
 
 @pytest.mark.parametrize(
@@ -125,7 +125,7 @@ GOOD_FIELDS = {
 ODD_VALUES = [None, True, -1, 0, 1e-300, 1e308, -1e308, 10**30, "", "\0", "é" * 70, [], {}, [1e308, 1e308], [[0]]]
 
 
-def test_seeded_random_requests_never_fail_the_server_or_spoil_the_profile(client, shop):
+def test_seeded_random_requests_never_fail_the_server_or_spoil_the_profile(client, session):
     def spoiled(value):
         if isinstance(value, dict) and value:
             key = chance.choice(list(value))
@@ -143,7 +143,7 @@ def test_seeded_random_requests_never_fail_the_server_or_spoil_the_profile(clien
     assert 40 < accepted < 200
     assert client.get("/secret/live?above").status_code == 200
     assert client.post("/secret/do/Save", json={}).status_code == 200
-    assert load_profile(shop.path) == shop.profile
+    assert load_profile(session.path) == session.profile
 
 
 def test_the_scripts_and_the_server_name_the_same_actions():
@@ -152,7 +152,7 @@ def test_the_scripts_and_the_server_name_the_same_actions():
     assert [name for name in ACTIONS if f'"{name}"' not in scripts] == []
 
 
-def test_a_picture_of_another_size_is_shown_with_its_problem_until_starting_again(client, shop):
+def test_a_picture_of_another_size_is_shown_with_its_problem_until_starting_again(client, session):
     assert "calibrated at 640×480" in client.get("/secret/live?frame=1").json["problem"]
     client.post("/secret/do/StartAgain", json={})
     assert "problem" not in client.get("/secret/live?frame=1").json
@@ -160,43 +160,43 @@ def test_a_picture_of_another_size_is_shown_with_its_problem_until_starting_agai
         assert client.post(f"/secret/do/{action}", json={}).json["state"]["unsaved"] == unsaved
 
 
-def test_the_page_opens_for_a_field_with_no_lines(tmp_path, shop):
-    shop.path.write_text("[field]\nlength = 6\nwidth = 4\ngoal_width = 1\ngoal_depth = 0.2")
-    with serving(tmp_path / "a.png", "--profile", shop.path) as address, urlopen(f"{address}state") as answer:
+def test_the_page_opens_for_a_field_with_no_lines(tmp_path, session):
+    session.path.write_text("[field]\nlength = 6\nwidth = 4\ngoal_width = 1\ngoal_depth = 0.2")
+    with serving(tmp_path / "a.png", "--profile", session.path) as address, urlopen(f"{address}state") as answer:
         assert json.load(answer)["field"] == []
 
 
-def test_a_profile_that_could_not_be_saved_is_refused_before_the_page_opens(shop, tmp_path):
-    shop.path.chmod(0o444)
+def test_a_profile_that_could_not_be_saved_is_refused_before_the_page_opens(session, tmp_path):
+    session.path.chmod(0o444)
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        words = ["serve", tmp_path, "--profile", shop.path, "--port", taken.getsockname()[1]]
+        words = ["serve", tmp_path, "--profile", session.path, "--port", taken.getsockname()[1]]
         assert "robot.toml: is read-only" in CliRunner().invoke(main, list(map(str, words))).output
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Other systems hold every name in Unicode.")
-def test_a_photo_named_in_latin_1_is_shown(shop, tmp_path):
-    shop.feed = Photos([(tmp_path / "a.png").rename(tmp_path / os.fsdecode(b"caf\xe9.png"))])
-    assert make_app(shop, "secret").test_client().get("/secret/state").json["photos"][0].startswith("caf")
+def test_a_photo_named_in_latin_1_is_shown(session, tmp_path):
+    session.feed = PhotoFeed([(tmp_path / "a.png").rename(tmp_path / os.fsdecode(b"caf\xe9.png"))])
+    assert make_app(session, "secret").test_client().get("/secret/state").json["photos"][0].startswith("caf")
 
 
-def test_a_port_in_use_is_named(shop, tmp_path):
+def test_a_port_in_use_is_named(session, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        words = ["serve", tmp_path, "--profile", shop.path, "--port", taken.getsockname()[1]]
+        words = ["serve", tmp_path, "--profile", session.path, "--port", taken.getsockname()[1]]
         result = CliRunner().invoke(main, list(map(str, words)))
     assert result.exit_code == 1
     assert "another --port" in result.output
 
 
-def test_a_video_plays_over_and_over_and_a_frozen_frame_is_kept(shop, tmp_path):
+def test_a_video_plays_over_and_over_and_a_frozen_frame_is_kept(session, tmp_path):
     video = cv2.VideoWriter(str(tmp_path / "match.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 500, (64, 48))
     for level in (0, 200):
         video.write(np.full((48, 64, 3), level, np.uint8))
     video.release()
-    with closing(open_feed(str(tmp_path / "match.avi"), shop.profile)) as feed:
-        frozen = feed.still(None)
+    with closing(open_feed(str(tmp_path / "match.avi"), session.profile)) as feed:
+        frozen = feed.snapshot(None)
         for turn in range(1, 2 * KEPT_FRAMES):
-            assert (feed.still(None).frame.image.mean() > 100) == turn % 2
-            assert feed.still(frozen.number) is frozen
+            assert (feed.snapshot(None).frame.image.mean() > 100) == turn % 2
+            assert feed.snapshot(frozen.number) is frozen
 
 
 def test_the_qr_code_holds_the_address():

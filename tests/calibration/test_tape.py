@@ -93,7 +93,7 @@ def test_with_no_headings_the_distance_is_what_grows_ever_faster(row):
         (table("px,m", lambda r, d: f"{r},{d}".replace(".", ",")), None, "more numbers than headings"),
         (table("px,m", lambda r, d: f"{r},{d * 1000}"), None, "Check the unit"),
         (table("px,m", lambda r, d: f"{300 - r},{d}"), None, "do not grow"),
-        (table("px,m", lambda r, d: f"{r * 2},{d}"), None, "does not suit this mirror"),
+        (table("px,m", lambda r, d: f"{r * 2},{d}"), None, "too large for this mirror"),
         (CLEAN.decode().encode("utf-16"), None, "UTF-16"),
         (workbook()[:500], None, "not an .xlsx"),
         (b"1,2\n" * 6000, "m", "over 5000 rows"),

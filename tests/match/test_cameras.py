@@ -154,7 +154,7 @@ def test_a_light_is_read_back_and_one_that_does_not_hold_is_refused(opened):
         assert camera.read().light.exposure_us == 7999
         camera.set_light(None)
         wait_until(lambda: camera.read().light.gain == 4.0)
-    with pytest.raises(InputError, match="partly automatic"):
+    with pytest.raises(InputError, match="cannot be locked"):
         open_camera("pi", Profile().with_here(light=Light(8000, 2.0)))
 
 

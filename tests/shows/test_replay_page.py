@@ -11,7 +11,7 @@ from onboard.logs.reader import LogReader
 from onboard.logs.replay import replay
 from onboard.logs.writer import MatchLog
 from onboard.players.teams import Team, open_team
-from onboard.viewer.logs import paged
+from onboard.viewer.logs import with_page
 from tests.calibration.browser import PHONE, launching
 from tests.match.drawn import draw
 from tests.match.rig import Rig, make_profile
@@ -162,7 +162,7 @@ def test_on_a_phone_it_fits_and_names_stay_text(chromium, match):
 def test_a_log_gives_the_same_page_without_the_truth(chromium, tmp_path):
     reader, path = LogReader(LOG), tmp_path / "log.html"
     pilot = reader.pilot(reader.team())
-    ticks = list(paged(replay(reader.entries(), pilot), pilot, LOG.name, path))
+    ticks = list(with_page(replay(reader.entries(), pilot), pilot, LOG.name, path))
     first = next(tick for tick in ticks if not tick.entry.tick.stop)
     with viewing(chromium, path) as page:
         expect(page.locator("h1")).to_have_text(LOG.name)
@@ -182,7 +182,7 @@ def test_a_match_policys_log_shows_its_reasons_and_a_lost_robot(chromium, tmp_pa
         rig.run(30)
     reader = LogReader(log.path)
     pilot = reader.pilot()
-    list(paged(replay(reader.entries(), pilot), pilot, "log", path))
+    list(with_page(replay(reader.entries(), pilot), pilot, "log", path))
     with viewing(chromium, path) as page:
         page.locator("#events li", has_text="Playing").last.click()
         for _ in range(8):

@@ -47,9 +47,9 @@ function makeSlider([title, min, max, step, read, write]) {
 function showFocus() {
   const { blur_px: width, blurred } = now.live;
   const { limits } = now.state;
-  const byHand = limits && !limits.focus ? " Turn the lens by hand until this number is least." : "";
+  const byHand = limits && !limits.focus ? " Turn the lens by hand to make this number as small as you can." : "";
   const words = `${blurred ? "Blurred" : "Sharp"}: a point is ${width?.toFixed(1)} pixels wide.${byHand}`;
-  byId("focus-state").textContent = width === undefined ? "The picture has no edges to judge the focus by." : words;
+  byId("focus-state").textContent = width === undefined ? "The focus cannot be measured, because the picture shows no clear edges." : words;
   show(byId("find-focus"), limits?.focus);
 }
 
@@ -57,9 +57,9 @@ function showLight() {
   const { limits, locked } = now.state;
   const light = currentLight();
   const glare = now.live.glare > 0.1 ? ` ${Math.round(100 * now.live.glare)}% of the picture is too bright.` : "";
-  let words = locked ? "Locked." : "Automatic: colours will drift.";
+  let words = locked ? "Locked." : "Automatic, so colours will change as the robot moves.";
   if (!light) words = "This camera does not report its exposure.";
-  if (!limits) words = "A recording keeps the light that it was taken in.";
+  if (!limits) words = "This is a recording, so its exposure cannot change.";
   byId("light-state").textContent = `${now.live.size.join(" × ")}. ${words}${glare}`;
   show(byId("light-controls"), limits && light);
   if (!limits || !light) return;

@@ -31,7 +31,7 @@ export function pointIn(drawing, event) {
 addEventListener("input", ({ target }) => target.classList.add("typing"), true);
 for (const kind of ["change", "focusout"]) addEventListener(kind, ({ target }) => target.classList?.remove("typing"), true);
 
-/** Set a form's fields, but spare one that holds typing which is not finished. */
+/** Set a form's fields, except one in which the user is still typing. */
 export function fill(form, values) {
   for (const [name, value] of Object.entries(values)) {
     const field = form.elements[name];
@@ -39,7 +39,7 @@ export function fill(form, values) {
   }
 }
 
-/** An empty field gives NaN, which the robot refuses in words. */
+/** An empty field gives NaN, which the server refuses with a clear message. */
 export const numbers = (form) => Object.fromEntries([...new FormData(form)].map(([name, text]) => [name, parseFloat(text)]));
 
 /** Rebuild an element's children only if `key` has changed, so that a press or typing on one of them is not lost. */

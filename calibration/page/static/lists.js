@@ -5,7 +5,7 @@ import { act, now, press } from "./robot.js";
 
 function blamed(name) {
   const words = (text) => ` ${text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ")} `;
-  return words(now.blame).includes(words(name));
+  return words(now.lastError).includes(words(name));
 }
 
 /**

@@ -1,8 +1,8 @@
 // Moving between the steps, and the header.
 
 import { all, byId, html, rebuild, show } from "./dom.js";
-import { changes, hurry, now, press, watch } from "./robot.js";
-import { travel } from "./steps.js";
+import { changes, refreshNow, now, press, watch } from "./robot.js";
+import { undoOrRedo } from "./steps.js";
 import "./camera.js";
 import "./range.js";
 import "./start.js";
@@ -21,15 +21,15 @@ function openStep() {
   const next = links[index + 1];
   show(byId("next"), next);
   if (next) Object.assign(byId("next"), { href: next.hash, textContent: index ? `Next: ${next.textContent} →` : "Or go step by step →" });
-  hurry();
+  refreshNow();
 }
 
 function offer(file) {
-  const settle = (bringBack) => press("SettleOffer", { file, bring_back: bringBack });
+  const answer = (bringBack) => press("AnswerOffer", { file, bring_back: bringBack });
   return html("div", { class: "offer" },
     html("span", {}, `Some earlier work was not saved. It is in ${file}.`),
-    html("button", { class: "main", onclick: () => settle(true) }, "Bring it back"),
-    html("button", { onclick: () => confirm("Delete this work? Undo cannot bring it back.") && settle(false) }, "Delete it"));
+    html("button", { class: "main", onclick: () => answer(true) }, "Bring it back"),
+    html("button", { onclick: () => confirm("Delete this work? Undo cannot bring it back.") && answer(false) }, "Delete it"));
 }
 
 changes.addEventListener("state", () => {
@@ -44,7 +44,7 @@ changes.addEventListener("state", () => {
 function run(action) {
   // Leaving a field sends what was typed in it. Not every browser does that when a button is pressed.
   if (document.activeElement.matches("input")) document.activeElement.blur();
-  return ["Undo", "Redo"].includes(action) ? travel(action) : press(action);
+  return ["Undo", "Redo"].includes(action) ? undoOrRedo(action) : press(action);
 }
 
 for (const button of all("[data-do]")) button.onclick = () => run(button.dataset.do);

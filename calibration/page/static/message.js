@@ -5,15 +5,15 @@ import { byId, show } from "./dom.js";
 const message = byId("message");
 let fading;
 
-export function tell(text, kind = "good") {
+export function showMessage(text, kind = "good") {
   message.textContent = text;
   message.className = kind;
   show(message, true);
   clearTimeout(fading);
-  if (kind === "good" && !text.includes("\n")) fading = setTimeout(hush, 2500 + 70 * text.length);
+  if (kind === "good" && !text.includes("\n")) fading = setTimeout(hideMessage, 2500 + 70 * text.length);
 }
 
-export const hush = () => show(message, false);
+export const hideMessage = () => show(message, false);
 export const refusalOnShow = () => (!message.hidden && message.className === "bad" ? message.textContent : null);
 
-message.onclick = hush;
+message.onclick = hideMessage;

@@ -1,7 +1,7 @@
 // The picture with its ring and sightings, the mask, the view from above and the readings.
 
 import { byId, circle, html, label, line, show, svg } from "./dom.js";
-import { changes, fromAbove, hurry, now, showPicture } from "./robot.js";
+import { changes, fromAbove, refreshNow, now, showPicture } from "./robot.js";
 
 const TARGETS = { ball: "Ball", yellow: "Yellow", blue: "Blue", marker: "Marker" };
 const overlay = byId("overlay");
@@ -128,7 +128,7 @@ changes.addEventListener("state", () => {
 function hold(frame) {
   now.held = frame;
   byId("freeze").setAttribute("aria-pressed", frame !== null);
-  hurry();
+  refreshNow();
 }
 
 export function choosePhoto(number) {
@@ -146,5 +146,5 @@ byId("zoom").onclick = () => {
   byId("canvas").style.width = `${100 * zoom}%`;
   view.classList.toggle("zoomed", zoom > 1);
   view.scrollTo((view.scrollWidth - view.clientWidth) / 2, (view.scrollHeight - view.clientHeight) / 2);
-  hurry();
+  refreshNow();
 };

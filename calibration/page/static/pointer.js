@@ -12,7 +12,7 @@ const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
 byFinger.onclick = () => byFinger.setAttribute("aria-pressed", document.body.classList.toggle("moving-ring"));
 
-/** The part of the ring that a press here would take hold of. A finger scrolls, unless the ring was asked for. */
+/** The part of the ring that a press here would take hold of. A finger scrolls, unless "Move the ring by finger" is on. */
 function partAt(event) {
   const mirror = now.step === "mirror" && now.state?.profile.mirror;
   if (!mirror || (event.pointerType !== "mouse" && !document.body.classList.contains("moving-ring"))) return null;

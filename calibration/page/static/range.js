@@ -2,7 +2,7 @@
 
 import { all, byId, circle, fill, line, numbers, pointIn, show, svg } from "./dom.js";
 import { showList } from "./lists.js";
-import { tell } from "./message.js";
+import { showMessage } from "./message.js";
 import { onPictureTap } from "./pointer.js";
 import { act, actOnPicture, changes, now, press } from "./robot.js";
 
@@ -96,7 +96,7 @@ byId("table").onchange = ({ target }) => {
     const data = reader.result.split("base64,")[1] ?? "";
     act("FitTable", { name: file.name, data, unit: tape.elements.unit.value || null, measured_to: tape.elements.to.value });
   };
-  if (file?.size > MAX_TABLE_BYTES) tell(`${file.name} is over the limit of 2 MB. Check that it is the right file.`, "bad");
+  if (file?.size > MAX_TABLE_BYTES) showMessage(`${file.name} is over the limit of 2 MB. Check that it is the right file.`, "bad");
   else if (file) reader.readAsDataURL(file);
   target.value = "";
 };

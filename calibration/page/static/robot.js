@@ -1,23 +1,23 @@
 // What the page knows of the robot, and how it asks for more.
 
 import { byId, show } from "./dom.js";
-import { refusalOnShow, tell } from "./message.js";
+import { refusalOnShow, showMessage } from "./message.js";
 
 const PAUSE_MS = 80;
 const PHOTO_PAUSE_MS = 500;
-const PATIENCE_MS = 15_000;
+const TIMEOUT_MS = 15_000;
 const LOST = "The robot does not answer. If `calibrate serve` was restarted, open its new address.";
 const BLURRED = "The picture is blurred. Set the focus in the Camera step.";
 
 /**
  * `live` is the picture on show, or null. `held` is the number of the photo or frozen frame, or null for the live picture.
- * `blame` is the text of the last refusal, and names the marks or photos at fault.
+ * `lastError` is the text of the last refusal, and names the marks or photos at fault.
  */
-export const now = { state: null, live: null, held: null, step: "start", blame: "" };
+export const now = { state: null, live: null, held: null, step: "start", lastError: "" };
 export const changes = new EventTarget();
 const announce = (kind) => changes.dispatchEvent(new Event(kind));
 
-export async function ask(path, options = { signal: AbortSignal.timeout(PATIENCE_MS) }) {
+export async function ask(path, options = { signal: AbortSignal.timeout(TIMEOUT_MS) }) {
   const response = await fetch(path, options).catch(() => null);
   const body = await response?.json().catch(() => null);
   if (!body || !response.ok) throw new Error(body?.error ?? LOST);
@@ -45,7 +45,7 @@ export function act(name, fields = {}) {
     waiting.delete(request);
     document.body.classList.toggle("busy", busy());
     if (now.state) announce("state");
-    hurry();
+    refreshNow();
   });
   return queue;
 }
@@ -53,18 +53,18 @@ export function act(name, fields = {}) {
 async function send({ name, fields }) {
   // "Saved" must not hide that the value typed just before it was refused.
   const refusal = name === "Save" && refusalOnShow()?.split("\nSaved ")[0];
-  const slow = setTimeout(() => tell("Working… A fit can take a minute on a small Pi.", "working"), 700);
+  const slow = setTimeout(() => showMessage("Working… A fit can take a minute on a small Pi.", "working"), 700);
   try {
     const body = JSON.stringify(typeof fields === "function" ? fields() : fields);
     const { state, message } = await ask(`do/${name}`, { method: "POST", body });
     take(state);
-    now.blame = message.match(/^Left out .*/gm)?.join(" ") ?? "";
-    if (refusal) tell(`${refusal}\n${message}`, "bad");
-    else tell(message);
+    now.lastError = message.match(/^Left out .*/gm)?.join(" ") ?? "";
+    if (refusal) showMessage(`${refusal}\n${message}`, "bad");
+    else showMessage(message);
     return message;
   } catch (error) {
-    now.blame = error.message;
-    tell(error.message, "bad");
+    now.lastError = error.message;
+    showMessage(error.message, "bad");
     return false;
   } finally {
     clearTimeout(slow);
@@ -81,7 +81,7 @@ export const mayLook = () => now.held !== null || !(document.hidden || framesInU
 
 /** An action on the frame that is on show. */
 export async function actOnPicture(name, fields = {}, how = press) {
-  if (!now.live) return tell("There is no picture yet.", "bad");
+  if (!now.live) return showMessage("There is no picture yet.", "bad");
   const { frame } = now.live;
   framesInUse += 1;
   const worked = await how(name, () => ({ frame, ...(typeof fields === "function" ? fields() : fields) }));
@@ -92,9 +92,9 @@ export async function actOnPicture(name, fields = {}, how = press) {
 export const fromAbove = () => now.step === "check" || (now.step === "range" && !now.state?.missing.includes("range"));
 
 let wake = () => {};
-let hurried = false;
-export function hurry() {
-  hurried = true;
+let refreshWanted = false;
+export function refreshNow() {
+  refreshWanted = true;
   wake();
 }
 
@@ -114,19 +114,19 @@ async function look() {
   const live = await ask(`live?${query}`);
   if (live.revision > now.state.revision && !busy()) await refresh();
   if (held === now.held) showPicture(live);
-  return live.problem ?? now.state.rescue_problem ?? (live.blurred && !busy() ? BLURRED : null);
+  return live.problem ?? now.state.autosave_problem ?? (live.blurred && !busy() ? BLURRED : null);
 }
 
 /** One request at a time, so that a slow network lowers the frame rate and never builds a backlog. */
 export async function watch() {
   for (;;) {
-    hurried = false;
+    refreshWanted = false;
     if (mayLook()) {
       const problem = await look().catch((error) => showPicture(null) ?? error.message);
       byId("problem").textContent = problem ?? "";
       show(byId("problem"), problem);
     }
     const pause = !now.live || now.held !== null ? PHOTO_PAUSE_MS : PAUSE_MS;
-    if (!hurried) await new Promise((resolve) => setTimeout((wake = resolve), pause));
+    if (!refreshWanted) await new Promise((resolve) => setTimeout((wake = resolve), pause));
   }
 }

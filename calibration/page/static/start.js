@@ -2,7 +2,7 @@
 
 import { all, byId, fill, html, show } from "./dom.js";
 import { showList } from "./lists.js";
-import { hush } from "./message.js";
+import { hideMessage } from "./message.js";
 import { choosePhoto } from "./picture.js";
 import { changes, now, press } from "./robot.js";
 
@@ -20,7 +20,7 @@ const calibration = () => JSON.stringify([now.state.venue, now.state.profile.ran
 async function report(action, fields) {
   const words = await press(action, fields);
   if (!words) return;
-  hush();
+  hideMessage();
   const lines = words.split("\n");
   byId("report").replaceChildren(html("b", {}, lines.pop()), lines.join("\n"));
   [reportedOn, again] = [calibration(), false];

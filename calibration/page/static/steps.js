@@ -1,7 +1,7 @@
 // The controls of the Mirror, Colours and Forward steps.
 
 import { all, byId, fill, html, numbers } from "./dom.js";
-import { tell } from "./message.js";
+import { showMessage } from "./message.js";
 import { onPictureTap } from "./pointer.js";
 import { act, actOnPicture, changes, now, press } from "./robot.js";
 
@@ -29,7 +29,7 @@ onPictureTap("colours", async (pixel) => {
 });
 
 /** Undo or Redo. If that takes back a colour, the next tap teaches that colour. */
-export async function travel(action) {
+export async function undoOrRedo(action) {
   const shades = () => TARGETS.map((name) => `${now.state.here.colours?.[name] ?? ""}`);
   let before;
   await act(action, () => (before = shades()) && {});
@@ -38,7 +38,7 @@ export async function travel(action) {
 }
 
 byId("forget").onclick = () => {
-  if (brush.target.value === "floor") tell("The floor is learned again whenever a colour is taught.");
+  if (brush.target.value === "floor") showMessage("The floor is learned again whenever a colour is taught.");
   else press("ForgetColour", { name: brush.target.value });
 };
 byId("alone").onchange = (event) => act("SetAlone", { alone: event.target.checked });

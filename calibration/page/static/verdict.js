@@ -1,7 +1,7 @@
 // Whether the robot may drive, what is missing, and the tick of each step.
 
 import { all, byId, html, rebuild } from "./dom.js";
-import { tell } from "./message.js";
+import { showMessage } from "./message.js";
 import { ask, busy, changes, mayLook, now, press } from "./robot.js";
 import { brush } from "./steps.js";
 
@@ -18,7 +18,7 @@ function latestVerdict() {
 
 function problems() {
   const unlocked = now.state.limits && now.live?.light && !now.state.locked;
-  const drift = { part: "camera", words: "The light is not locked, so colours will drift.", blocks: false, undone: true };
+  const drift = { part: "camera", words: "The exposure is not locked, so colours will change as the robot moves.", blocks: false, undone: true };
   return [...(unlocked ? [drift] : []), ...latestVerdict().problems];
 }
 
@@ -29,7 +29,7 @@ function summary(step) {
     mirror: () => `centre ${mirror.centre.join(", ")}`,
     colours: () => ["ball", "yellow", "blue", "marker"].filter((name) => here.colours[name].length).join(", "),
     forward: () => `${forward.angle_deg}° from the top${forward.flipped ? ", flipped" : ""}`,
-    range: () => (range.error_m === null ? "set" : `fits to ${(100 * range.error_m).toFixed(1)} cm`),
+    range: () => (range.error_m === null ? "set" : `typical error ${(100 * range.error_m).toFixed(1)} cm`),
   }[step]();
 }
 
@@ -38,7 +38,7 @@ function teachMarker() {
   brush.mode.value = "teach";
   location.hash = "colours";
   scrollTo(0, 0);
-  tell("Put the teammate near the robot, and tap its marker in the picture.");
+  showMessage("Put the teammate near the robot, and tap its marker in the picture.");
 }
 
 function verdict(found, mayDrive, needsMarker) {
@@ -70,7 +70,7 @@ function draw() {
 
 let asked = { about: null, when: 0, waiting: false };
 
-async function judgePicture() {
+async function checkPicture() {
   const about = `${now.state.revision} ${now.held}`;
   const stale = about !== asked.about || (now.held === null && performance.now() - asked.when > PAUSE_MS);
   if (!stale || asked.waiting || busy() || !mayLook()) return;
@@ -84,5 +84,5 @@ async function judgePicture() {
 changes.addEventListener("state", draw);
 changes.addEventListener("live", () => {
   draw();
-  judgePicture();
+  checkPicture();
 });

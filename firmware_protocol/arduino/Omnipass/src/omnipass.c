@@ -1,4 +1,4 @@
-/* The offsets are those of docs/reference/protocol.md. firmware_protocol/rules.py is this file's Python twin. */
+/* The offsets are those of docs/reference/protocol.md. firmware_protocol/rules.py does the same in Python. */
 #include "omnipass.h"
 
 #include <string.h>
@@ -63,7 +63,7 @@ static bool accept_command(omnipass_board *board, const uint8_t *payload, uint32
 }
 
 static void run_kicker(omnipass_board *board, bool ball_held, uint32_t now) {
-  /* Both flags latch, so that the clock's wrap cannot bring an old kick back. */
+  /* Both flags keep their value, so an old kick cannot come back when the clock wraps round. */
   const uint32_t since_kick = now - board->kicked_at;
   if (since_kick >= board->pulse) board->outputs.solenoid = false;
   if (since_kick >= OMNIPASS_RECHARGE_US) board->charged = true;

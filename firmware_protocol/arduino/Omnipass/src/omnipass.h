@@ -31,7 +31,7 @@ typedef struct {
   int16_t forward, left; /* mm/s */
   int16_t turn;          /* mrad/s, anticlockwise */
   bool dribbler;
-  uint8_t auto_kick; /* the percent power that is armed, for a lamp; the library does the firing */
+  uint8_t auto_kick; /* the automatic kick's power in percent, to show on an LED; the library fires it */
   bool solenoid;     /* true while a kick's pulse lasts */
   uint8_t kick;      /* the percent power of a kick that starts in this update, else 0 */
 } omnipass_outputs;
@@ -70,7 +70,7 @@ void omnipass_init(omnipass_board *board, uint32_t full_pulse_us, uint32_t now);
 /* Takes one byte from the host. Returns true if it completes a command that the board accepts. */
 bool omnipass_receive(omnipass_board *board, uint8_t byte, uint32_t now);
 
-/* Call on every pass of the loop and put the result on the pins: the timeout and the kick's pulse end only here. */
+/* Call on every pass of the loop and put the result on the pins. Only this applies the timeout and ends a kick. */
 omnipass_outputs omnipass_update(omnipass_board *board, bool ball_held, uint32_t now);
 
 bool omnipass_report_due(const omnipass_board *board, uint32_t now);

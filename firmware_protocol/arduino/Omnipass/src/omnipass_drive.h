@@ -18,7 +18,7 @@ typedef struct {
 omnipass_wheel omnipass_wheel_at(float ahead_mm, float left_mm, float push_degrees);
 
 /* Writes each wheel's share, from -1 to 1, of its `top_speed` in mm/s. If one cannot keep up, all slow down together,
- * so that the robot keeps its course. */
+ * so that the robot keeps its direction. */
 void omnipass_mix(const omnipass_outputs *outputs, const omnipass_wheel *wheels, uint8_t count, float top_speed,
                   float *shares);
 

@@ -1,5 +1,6 @@
-// A whole motor board for omnipass. Describe your robot in the first part. Your board's pins are in board.h.
-// Never call delay() or print to Serial: the loop ends the kick's pulse, and the port carries the protocol.
+// Complete firmware for omnipass. Describe your robot in the first part. Your board's pins are in board.h.
+// Never call delay(): the kicker stays on until the loop runs again.
+// Never print to Serial: the Pi uses that port, and your text would damage its messages.
 #include <omnipass.h>
 #include <omnipass_drive.h>
 
@@ -26,21 +27,21 @@ const Motor MOTORS[] = {
     {PWM_PINS[3], DIRECTION_PINS[3], 43, -61, 35},    // front right
 #endif
 };
-const float TOP_SPEED_MM_S = 1500;  // of a wheel's rim at full duty
+const float TOP_SPEED_MM_S = 1500;  // the speed of a wheel's rim at full power
 
-const uint32_t FULL_KICK_US = 10000;
-const uint8_t DRIBBLER_DUTY = 200;
+const uint32_t FULL_KICK_US = 10000;  // how long the kicker is on for a kick at full power
+const uint8_t DRIBBLER_DUTY = 200;    // the dribbler's power, from 0 to 255
 
-// Sensors and buttons are active when pulled to ground, so one that is not fitted reports nothing.
+// A sensor or button is active when it pulls its pin to ground. So you can leave out any that you do not have.
 const struct LineSensor {
   uint8_t pin;
   float ahead, left;  // its direction from the robot's centre, of length 1
 } LINE_SENSORS[] = {{LINE_PINS[0], 1, 0}, {LINE_PINS[1], -0.5, 0.866}, {LINE_PINS[2], -0.5, -0.866}};
 
-const uint32_t FULL_BATTERY_MV = 16800;  // the most that your battery ever has; 0 if you fit no divider
-const uint16_t LOW_BATTERY_MV = 9900;    // three lithium cells
+const uint32_t FULL_BATTERY_MV = 16800;  // your battery's voltage when it is full; 0 if you do not measure it
+const uint16_t LOW_BATTERY_MV = 9900;    // below this, the battery is low; 9900 suits three lithium cells
 
-// If you have a gyro, encoders or a ring of infrared sensors, put their newest readings here, without waiting.
+// If you have a gyro, encoders or a ring of infrared sensors, put their newest readings here. Do not wait for them.
 omnipass_senses senseMore() {
   omnipass_senses senses = {};
   // senses.has_turn_rate = true, senses.turn_rate = gyroMilliradiansPerSecond;
@@ -62,7 +63,8 @@ const uint32_t DIVIDER_KOHM = DIVIDER_TOP_KOHM + DIVIDER_BOTTOM_KOHM;
 static_assert(FULL_BATTERY_MV * DIVIDER_BOTTOM_KOHM / DIVIDER_KOHM <= PIN_MV,
               "This battery would destroy the pin. Fit a larger top resistor, and set DIVIDER_TOP_KOHM in board.h.");
 
-// Open loop. With encoders, make share * TOP_SPEED_MM_S the target of your speed controller instead.
+// This does not measure the wheel's speed.
+// If you have encoders, make share * TOP_SPEED_MM_S the target of your speed controller.
 void driveMotor(const Motor &motor, float share) {
   digitalWrite(motor.directionPin, share > 0);
   analogWrite(motor.pwmPin, (int)(fabs(share) * 255 + 0.5));
@@ -100,7 +102,7 @@ omnipass_status sense() {
   }
   if (status.on_line) status.line = (int16_t)(atan2(left, ahead) * 1000);
 
-  // Averaged over a second, so that the dip of a kick is not a flat battery.
+  // A kick makes the voltage drop for a moment. The average over a second does not mistake that for a low battery.
   batteryMv += (readBatteryMv() - batteryMv) * 0.01;
   status.battery = (uint16_t)batteryMv;
   if (FULL_BATTERY_MV && status.battery < LOW_BATTERY_MV) status.faults |= OMNIPASS_FAULT_LOW_BATTERY;
@@ -145,7 +147,7 @@ void setup() {
 
 void loop() {
   feedWatchdog();
-  // One byte a pass would fall behind; all that ever comes would let a flood hold the timeout up.
+  // Read several bytes, to keep up with the Pi. But set a limit, so that a flood of bytes cannot delay the timeout.
   for (uint8_t i = 0; i < OMNIPASS_MAX_ENCODED && Serial.available(); i++) {
     omnipass_receive(&board, Serial.read(), micros());
   }

@@ -1,4 +1,4 @@
-// All that differs from board to board: pins, voltage, analogue input, watchdog and serial port.
+// Everything that differs from board to board: pins, voltage, analogue input, watchdog and serial port.
 // The Arduino IDE's choice of board picks the right parts. For another board, add a branch to each part.
 #pragma once
 #include <Arduino.h>
@@ -9,7 +9,7 @@
 
 // ---- Pins ----
 // Motors: front left, back left, back right, front right. Line sensors: ahead, back left, back right.
-// The kicker's pin must be one that stays low while the board starts, so not an Arduino's 13, which blinks.
+// The kicker's pin must stay low while the board starts. Do not use an Arduino's pin 13, because it blinks then.
 
 #if defined(__AVR__) || defined(ARDUINO_ARCH_RENESAS) || defined(__IMXRT1062__)  // Uno, Leonardo, Uno R4, Teensy 4
 const uint8_t PWM_PINS[] = {5, 6, 9, 10}, DIRECTION_PINS[] = {4, 7, 8, 12}, DRIBBLER_PIN = 3, KICKER_PIN = 2;
@@ -122,7 +122,7 @@ inline void feedWatchdog() { watchdogFed = true; }
 #include <USB/PluggableUSBSerial.h>
 #endif
 
-// Returns how many bytes it sent. Waiting for room would hold up the timeout and the end of a kick.
+// Returns how many bytes it sent. Waiting for room would delay the timeout and the end of a kick.
 inline uint8_t sendWithoutWaiting(uint8_t *bytes, uint8_t count) {
 #if defined(PICO_MBED)  // Here and on an Uno R4 WiFi, availableForWrite() is always 0.
   uint32_t sent = 0;

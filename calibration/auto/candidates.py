@@ -1,4 +1,4 @@
-"""The orange ball and the yellow and blue goals in a photo, found by what the rules say of them."""
+"""The orange ball and the yellow and blue goals in a photo, found by their usual colours and shapes."""
 
 import math
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.ndimage import find_objects, maximum_filter1d
 
 from calibration.forward import Pixel
-from calibration.lines.carpet import Mask, Survey, survey
+from calibration.lines.carpet import CarpetMap, Mask, find_carpet
 from calibration.lines.field import Points
 from onboard.images import Image
 from onboard.vision.geometry_warp import Floats
@@ -26,20 +26,20 @@ YELLOWEST_BALL = 45
 """The top of a brightly lit ball turns yellow, but a thing that is mostly yellow is a piece of the goal."""
 SURELY_NOT_YELLOW = 34
 LEVELS = ((0.2, 0.3), (0.35, 0.35), (0.55, 0.4), (0.8, 0.4), (1.2, 0.4), (0.3, 0.6))
-"""Where a thing may part from its surroundings: a chroma, as a share of the carpet's brightness, and a saturation."""
-FLEETING = 0.7
+"""Thresholds that may separate a thing from its surroundings: chroma (over the carpet's brightness), and saturation."""
+ONE_LEVEL_FACTOR = 0.7
 """What is found at one level only is often part of something larger, and keeps this share of its score."""
 LEAST_SCORE = {"ball": 0.1, "yellow": 0.03, "blue": 0.03}
 MOST_PATCHES = 40
 RAYS = 180
 
 
-class Thing(NamedTuple):
+class Candidate(NamedTuple):
     score: float
     pixel: Pixel
-    """Deep inside it: the place to click."""
+    """A pixel well inside it, where a person would click."""
     direction: float
-    """Of its middle from the mirror's centre, in radians from the picture's x toward its y."""
+    """From the mirror's centre to its middle, in radians from the picture's x toward its y."""
     width: float
     """The angle that it spans."""
     size: float
@@ -49,7 +49,7 @@ class Thing(NamedTuple):
         return math.dist(self.pixel, pixel) < 0.7 * self.size + 2
 
 
-Things = dict[str, list[Thing]]
+Candidates = dict[str, list[Candidate]]
 """For the ball and each goal, whatever could be it, likeliest first."""
 
 
@@ -61,8 +61,8 @@ class _Patch(NamedTuple):
     strength: float
 
 
-def find_things(image: Image, mirror: Mirror) -> Things:
-    photo = survey(image, mirror)
+def find_candidates(image: Image, mirror: Mirror) -> Candidates:
+    photo = find_carpet(image, mirror)
     if np.count_nonzero(photo.carpet) < 100:
         return {name: [] for name in HUES}
     colours = Hsv.of(cv2.GaussianBlur(photo.colour, (0, 0), 0.7))
@@ -71,17 +71,19 @@ def find_things(image: Image, mirror: Mirror) -> Things:
     alike = (hue_gap(colours, usual) < 18) | ((hue_gap(colours, usual) < 30) & (colours.hue < 170))
     photo = photo._replace(carpet=photo.carpet & alike & (colours.value < 1.8 * usual.value))
     edge = _carpet_edge(photo)
-    found: Things = {}
+    found: Candidates = {}
     for name in HUES:
-        rate = partial(_as_ball, photo, mirror) if name == "ball" else partial(_as_goal, photo)
-        things = [_thing(photo, mirror, patch, rate(patch, edge)) for patch in _patches(photo, colours, name)]
+        rate = partial(_ball_score, photo, mirror) if name == "ball" else partial(_goal_score, photo)
+        candidates = [_candidate(photo, mirror, patch, rate(patch, edge)) for patch in _patches(photo, colours, name)]
         found[name] = [
-            thing for thing in _distinct(things, 2 if name == "ball" else 1) if thing.score > LEAST_SCORE[name]
+            candidate
+            for candidate in _distinct(candidates, 2 if name == "ball" else 1)
+            if candidate.score > LEAST_SCORE[name]
         ]
     return found
 
 
-def _carpet_edge(photo: Survey) -> Floats:
+def _carpet_edge(photo: CarpetMap) -> Floats:
     """For each ray, the radius at which the carpet ends. Green things farther out do not move it."""
     offsets = photo.offsets[photo.ring]
     rings = (np.abs(offsets) * photo.shrink / 2).astype(int)
@@ -94,11 +96,11 @@ def _ray(offsets: Points) -> NDArray[np.intp]:
     return np.asarray(np.floor(np.angle(offsets) * RAYS / math.tau).astype(int) % RAYS)
 
 
-def _patches(photo: Survey, colours: Hsv, name: str) -> Iterator[_Patch]:
+def _patches(photo: CarpetMap, colours: Hsv, name: str) -> Iterator[_Patch]:
     hue, reach = HUES[name]
     off_hue = (colours.hue - hue + 180) % 360 - 180
     possible = photo.ring & ~photo.carpet & (np.abs(off_hue) < reach)
-    # The second mask parts a ball from a yellow goal that it touches.
+    # The second mask separates a ball from a yellow goal that it touches.
     masks = [possible, possible & (hue + off_hue < SURELY_NOT_YELLOW)] if name == "ball" else [possible]
     vividness = colours.chroma / np.median(colours.value[photo.carpet])
     for mask, (chroma, saturation) in product(masks, LEVELS):
@@ -119,8 +121,8 @@ def _parts(mask: Mask) -> Iterator[tuple[tuple[slice, slice], Mask]]:
         yield (rows, columns), parts[rows, columns] == part + 1
 
 
-def _as_ball(photo: Survey, mirror: Mirror, patch: _Patch, edge: Floats) -> float:
-    """A ball is a filled oval with carpet round it. A cone draws it long, but no mirror draws it much wider."""
+def _ball_score(photo: CarpetMap, mirror: Mirror, patch: _Patch, edge: Floats) -> float:
+    """A ball is a filled oval with carpet round it. A cone stretches it outward, but no mirror makes it much wider."""
     outline = max(cv2.findContours(patch.inside.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)
     whole = np.zeros(patch.inside.shape, np.uint8)
     cv2.fillConvexPoly(whole, cv2.convexHull(outline), (1,))
@@ -143,7 +145,7 @@ def _as_ball(photo: Survey, mirror: Mirror, patch: _Patch, edge: Floats) -> floa
     return float(patch.strength * oval**3 * on_carpet * size * alone * off_the_robot)
 
 
-def _as_goal(photo: Survey, patch: _Patch, edge: Floats) -> float:
+def _goal_score(photo: CarpetMap, patch: _Patch, edge: Floats) -> float:
     """A goal is wide, and stands where the carpet ends."""
     offsets = photo.offsets[patch.window][patch.inside]
     foot = np.full(RAYS, np.inf)
@@ -152,7 +154,7 @@ def _as_goal(photo: Survey, patch: _Patch, edge: Floats) -> float:
     return float(patch.strength * min(1, standing.sum() * 360 / RAYS / 30) * standing.sum() / np.isfinite(foot).sum())
 
 
-def _thing(photo: Survey, mirror: Mirror, patch: _Patch, score: float) -> Thing:
+def _candidate(photo: CarpetMap, mirror: Mirror, patch: _Patch, score: float) -> Candidate:
     offsets = photo.offsets[patch.window]
     depth = cv2.distanceTransform(np.pad(patch.inside & patch.vivid, 1).astype(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
     middle, deep = offsets[patch.inside].mean(), offsets[depth > 0.8 * depth.max()]
@@ -161,14 +163,14 @@ def _thing(photo: Survey, mirror: Mirror, patch: _Patch, score: float) -> Thing:
     direction = np.angle(middle) + (turns.min() + turns.max()) / 2
     width = float(np.ptp(turns))
     size = float(max(width * abs(middle), np.ptp(np.abs(offsets[patch.inside]))))
-    return Thing(score, (round(float(click.real), 1), round(float(click.imag), 1)), float(direction), width, size)
+    return Candidate(score, (round(float(click.real), 1), round(float(click.imag), 1)), float(direction), width, size)
 
 
-def _distinct(things: list[Thing], passes: int) -> list[Thing]:
+def _distinct(candidates: list[Candidate], passes: int) -> list[Candidate]:
     """One thing is found at several levels of vividness. Keep the best of each. `passes` were made at each level."""
-    kept: list[Thing] = []
-    for thing in sorted((thing for thing in things if thing.score > 0.02), reverse=True):
-        if not any(other.covers(thing.pixel) or thing.covers(other.pixel) for other in kept):
-            repeats = sum(thing.covers(other.pixel) and other.score > thing.score / 2 for other in things)
-            kept.append(thing if repeats > passes else thing._replace(score=FLEETING * thing.score))
+    kept: list[Candidate] = []
+    for candidate in sorted((candidate for candidate in candidates if candidate.score > 0.02), reverse=True):
+        if not any(other.covers(candidate.pixel) or candidate.covers(other.pixel) for other in kept):
+            repeats = sum(candidate.covers(other.pixel) and other.score > candidate.score / 2 for other in candidates)
+            kept.append(candidate if repeats > passes else candidate._replace(score=ONE_LEVEL_FACTOR * candidate.score))
     return sorted(kept, reverse=True)

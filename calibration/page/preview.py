@@ -11,8 +11,8 @@ from typing import Any
 import cv2
 import numpy as np
 
-from calibration.page.feed import Still
-from calibration.page.words import for_page
+from calibration.page.feed import Snapshot
+from calibration.page.messages import for_page
 from onboard.cameras.blur import Blur, measure_blur
 from onboard.images import Image
 from onboard.profile import Profile
@@ -28,7 +28,7 @@ BLUR_SECONDS = 0.5
 REACHES_M = (0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0)
 
 
-class Viewer:
+class Preview:
     """Sees frames as a robot with this one profile would."""
 
     def __init__(self, profile: Profile) -> None:
@@ -44,16 +44,16 @@ class Viewer:
         self._reach = min(REACHES_M, key=lambda choice: abs(choice - reach))
         self._maps = self._maps_from_above()
 
-    def look(self, still: Still, above: bool) -> dict[str, Any]:
-        image = still.frame.image
-        shown = {"frame": still.number, "size": still.size, "light": still.frame.light, "reach_m": self._reach}
+    def look(self, snapshot: Snapshot, above: bool) -> dict[str, Any]:
+        image = snapshot.frame.image
+        shown = {"frame": snapshot.number, "size": snapshot.size, "light": snapshot.frame.light, "reach_m": self._reach}
         shown |= {"picture": _data_url(_shrunk(image, cv2.INTER_AREA), "jpeg")}
         shown |= {"glare": float((image[::4, ::4].max(axis=2) > 250).mean())}
         try:
-            self.profile.check_picture(still.size, still.name, still.frame.crop)
+            self.profile.check_picture(snapshot.size, snapshot.name, snapshot.frame.crop)
         except InputError as error:
             return shown | {"problem": for_page(str(error))}
-        if blur := self._blur_of(still):
+        if blur := self._blur_of(snapshot):
             shown |= {"blur_px": blur.width_px, "blurred": blur.blurred}
         if self._geometry and self.profile.forward:
             shown["directions"] = self._directions(self._geometry)
@@ -71,12 +71,12 @@ class Viewer:
             shown["robots"] = [_sighting(robot) for robot in scene.robots]
         return shown
 
-    def _blur_of(self, still: Still) -> Blur | None:
+    def _blur_of(self, snapshot: Snapshot) -> Blur | None:
         """A live picture is measured only now and then, since that takes longer than seeing it."""
         name, when, blur = self._blur
-        if still.name != name or time.monotonic() - when > BLUR_SECONDS:
-            blur = measure_blur(still.frame.image, self.profile.mirror)
-            self._blur = still.name, time.monotonic(), blur
+        if snapshot.name != name or time.monotonic() - when > BLUR_SECONDS:
+            blur = measure_blur(snapshot.frame.image, self.profile.mirror)
+            self._blur = snapshot.name, time.monotonic(), blur
         return blur
 
     def _directions(self, geometry: Geometry) -> dict[str, list[float]]:

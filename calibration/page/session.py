@@ -9,11 +9,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from calibration.lines.field import Field, chosen_field_if_marked
+from calibration.lines.field import Markings, chosen_field_if_marked
+from calibration.page.autosave import Autosave
 from calibration.page.controls import Controls
 from calibration.page.draft import Draft
 from calibration.page.feed import Feed
-from calibration.page.rescue import Rescue
 from onboard.profile import Profile, load_profile, previous_path, save_profile
 from onboard.profile_merge import with_changes
 from onboard.support.errors import InputError
@@ -21,18 +21,18 @@ from onboard.support.errors import InputError
 UNDO_STEPS = 100
 
 
-class Workshop:
-    def __init__(self, path: Path, profile: Profile, feed: Feed, field: Field | None) -> None:
+class EditSession:
+    def __init__(self, path: Path, profile: Profile, feed: Feed, field: Markings | None) -> None:
         """The `field` is None if nobody has said where its lines are."""
         self.path, self.saved, self.feed, self.field = path, profile, feed, field
         self.draft = Draft(profile)
         self.past: deque[Draft] = deque(maxlen=UNDO_STEPS)
         self.future: list[Draft] = []
         self.controls = Controls(feed.camera, profile.camera)
-        self.offers = Rescue.left_beside(path)
+        self.offers = Autosave.found_beside(path)
         """The work that earlier runs left unsaved."""
-        self.rescue: Rescue | None = None
-        self.rescue_problem: str | None = None
+        self.autosave: Autosave | None = None
+        self.autosave_problem: str | None = None
         self.revision = 0
         self.lock = threading.Lock()
 
@@ -40,14 +40,14 @@ class Workshop:
     def profile(self) -> Profile:
         return self.draft.profile
 
-    def newest_field(self) -> Field | None:
+    def newest_field(self) -> Markings | None:
         """A refusal asks for a [field] table in the file, so look there before each fit."""
         if self.path.exists() and (stated := load_profile(self.path).field) != self.saved.field:
             self.field = chosen_field_if_marked(None, stated)
-            self._take_over(self.saved, replace(self.saved, field=stated))
+            self._merge_file_edits(self.saved, replace(self.saved, field=stated))
         return self.field
 
-    def require_field(self) -> Field:
+    def require_field(self) -> Markings:
         if (field := self.newest_field()) is None:
             remedy = "Use a tape in the Range step, or start the page again with a file of lines as its --field."
             raise InputError("The profile's field", "does not say where its lines are", remedy)
@@ -70,62 +70,64 @@ class Workshop:
             self.future.pop()
 
     def save(self) -> str:
-        """Write the keys that changed here, and take over what was edited in the file meanwhile."""
+        """Write the keys that changed here, and merge in what was edited in the file meanwhile."""
         self.newest_field()
         before = load_profile(self.path) if self.path.exists() else None
-        self._take_over(self.profile, save_profile(self.path, self.profile, since=self.saved))
-        kept = f" The one before is {previous_path(self.path).name}." if before not in (None, self.saved) else ""
+        self._merge_file_edits(self.profile, save_profile(self.path, self.profile, since=self.saved))
+        kept = f" The old file is kept as {previous_path(self.path).name}." if before not in (None, self.saved) else ""
         return f"Saved {self.path.name}.{kept}"
 
-    def settle_offer(self, name: str, bring_back: bool) -> None:
+    def answer_offer(self, name: str, bring_back: bool) -> None:
         offer = next((offer for offer in self.offers if offer.file.name == name), None)
         if offer is None:
-            raise InputError("That work", "is no longer on offer", "Reload the page.")
+            raise InputError("That work", "was already brought back or deleted", "Reload the page.")
         if bring_back:
-            self.change(**offer.laid_over(self.draft)._asdict())
-        if not (bring_back and self.rescue_problem):
+            self.change(**offer.applied_to(self.draft)._asdict())
+        if not (bring_back and self.autosave_problem):
             offer.delete()
         self.offers.remove(offer)
         self.revision += 1
 
-    def _take_over(self, old: Profile, saved: Profile) -> None:
-        """The file's edits, from `old` to `saved`, join every step, or Undo and another Save would take them back."""
+    def _merge_file_edits(self, old: Profile, saved: Profile) -> None:
+        """Apply the file's edits, from `old` to `saved`, to every draft. Otherwise Undo and Save would revert them."""
         self.saved = saved
         self.past = deque(_rebased(self.past, old, saved), UNDO_STEPS)
         self.future = _rebased(self.future, old, saved)
-        self._show(self.draft._replace(profile=with_changes(self.profile, old, saved)), whatever_the_light=True)
+        self._show(self.draft._replace(profile=with_changes(self.profile, old, saved)), allow_automatic=True)
 
-    def _show(self, draft: Draft, whatever_the_light: bool = False) -> Draft:
+    def _show(self, draft: Draft, allow_automatic: bool = False) -> Draft:
         """Make `draft` the current one, and return the one that was."""
         light = draft.profile.here.light
         if light != self.profile.here.light:
             try:
                 self.controls.set_light(light)
             except InputError:
-                if draft.profile.venue == self.profile.venue and not whatever_the_light:
+                if draft.profile.venue == self.profile.venue and not allow_automatic:
                     raise
                 self.controls.set_light(None)  # A stored light may not suit this camera, and can be set again.
         self.controls.set_focus(draft.profile.camera)
         before, self.draft = self.draft, draft
-        self._keep_a_copy()
+        self._autosave()
         self.revision += 1
         return before
 
-    def _keep_a_copy(self) -> None:
-        self.rescue_problem = None
+    def _autosave(self) -> None:
+        self.autosave_problem = None
         try:
             if self.profile != self.saved or self.draft.has_measurements:
-                self.rescue = self.rescue or Rescue.new(self.path)
-                self.rescue.write(self.saved, self.draft)
-            elif self.rescue:
-                self.rescue.delete()
-                self.rescue = None
+                self.autosave = self.autosave or Autosave.new(self.path)
+                self.autosave.write(self.saved, self.draft)
+            elif self.autosave:
+                self.autosave.delete()
+                self.autosave = None
         except InputError as error:
-            self.rescue_problem = f"If the robot loses power, your unsaved work is lost. {error.source} {error.cause}."
+            self.autosave_problem = (
+                f"If the robot loses power, you lose your unsaved work. {error.source} {error.cause}."
+            )
 
 
 def _rebased(drafts: Iterable[Draft], old: Profile, new: Profile) -> list[Draft]:
-    """The drafts with the changes from `old` to `new`, but for any that those changes cannot go with."""
+    """The drafts with the changes from `old` to `new`, except any that conflict with them."""
     rebased = []
     for draft in drafts:
         with suppress(InputError):

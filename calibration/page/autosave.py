@@ -1,4 +1,4 @@
-"""A copy on disk of the work that is not saved yet, so that it outlives a crash or a flat battery.
+"""A copy on disk of the work that is not saved yet, so that it survives a crash or a flat battery.
 
 NAME.unsaved.toml is a whole profile. The folder NAME.unsaved holds the profile that the work began from, and the marks
 and photos that wait for a fit. A later copy takes the next free name, NAME.unsaved-2.toml, and so on.
@@ -34,19 +34,19 @@ class Measurements(msgspec.Struct):
     awaits_fit: bool
 
 
-class Rescue:
+class Autosave:
     def __init__(self, file: Path) -> None:
         self.file, self._folder = file, file.with_suffix("")
         self._before: Profile | None = None
 
     @classmethod
-    def new(cls, path: Path) -> "Rescue":
+    def new(cls, path: Path) -> "Autosave":
         endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
         files = (path.with_name(f"{path.stem}.unsaved{ending}.toml") for ending in endings)
         return cls(next(file for file in files if not file.exists() and not file.with_suffix("").exists()))
 
     @classmethod
-    def left_beside(cls, path: Path) -> list["Rescue"]:
+    def found_beside(cls, path: Path) -> list["Autosave"]:
         """Newest first."""
         names = (f"{glob.escape(path.stem)}.unsaved{ending}.toml" for ending in ("", "-[0-9]", "-[0-9]*[0-9]"))
         files = [file for name in names for file in path.parent.glob(name) if file.is_file()]
@@ -62,8 +62,8 @@ class Rescue:
         write_bytes(self._folder / MEASUREMENTS, msgspec.json.encode(kept))
         _write_profile(self.file, draft.profile)
 
-    def laid_over(self, draft: Draft) -> Draft:
-        """Return `draft` with the rescued changes. What was changed in other ways since then stays."""
+    def applied_to(self, draft: Draft) -> Draft:
+        """Return `draft` with the autosaved changes. Other changes that were made since then stay."""
         before = load_profile(self._folder / BEFORE) if self._folder.exists() else draft.profile
         draft = draft._replace(profile=with_changes(draft.profile, before, load_profile(self.file)))
         if not (file := self._folder / MEASUREMENTS).exists():

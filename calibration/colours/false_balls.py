@@ -1,4 +1,4 @@
-"""Things in the teaching photo that the robot would take for the ball."""
+"""Things in the teaching photo that the robot would mistake for the ball."""
 
 import math
 
@@ -16,11 +16,11 @@ from onboard.vision.labels import CLEAR_BALL, FLOOR, Labeller
 from onboard.vision.lattice import Lattice
 from onboard.vision.settings import Colours, Mirror
 
-_MOST_RIVALS = 4
-_SECOND_BALL = 0.6  # A rival that scores this well is a ball too, and says nothing against the colours.
+_MOST_FALSE_BALLS = 4
+_SECOND_BALL = 0.6  # A thing with this score is a second real ball, so the colours are not at fault.
 
 
-def lamps(image: Image, mirror: Mirror, colours: Colours, rest: Region) -> tuple[tuple[float, float, float], ...]:
+def find_leds(image: Image, mirror: Mirror, colours: Colours, rest: Region) -> tuple[tuple[float, float, float], ...]:
     """Return circles round the small ball-coloured things at the edge of the robot's body."""
     lit = widened(rest & (Labeller(colours)(image) >= CLEAR_BALL), 2)
     spots = []
@@ -31,10 +31,10 @@ def lamps(image: Image, mirror: Mirror, colours: Colours, rest: Region) -> tuple
     return tuple(spots[:16])
 
 
-def without_rivals(image: Image, mirror: Mirror, colours: Colours, ball: Region) -> Colours:
+def without_false_balls(image: Image, mirror: Mirror, colours: Colours, ball: Region) -> Colours:
     """Return colours with which nothing beats the clicked `ball`, or refuse. Parts of the robot become blind spots."""
     geometry, clicked = Geometry(Profile(mirror=mirror)), widened(ball, 3)
-    for _ in range(_MOST_RIVALS):
+    for _ in range(_MOST_FALSE_BALLS):
         lattice = Lattice(mirror, colours, size_of(image))
         seen = BallFinder(lattice, geometry, colours.ball_size).find(lattice.glance(image))
         if seen is None or clicked[int(seen.y), int(seen.x)]:
@@ -47,8 +47,9 @@ def without_rivals(image: Image, mirror: Mirror, colours: Colours, ball: Region)
     assert seen
     raise InputError(
         "The click for the ball",
-        f"is not on the best ball in the photo: the robot would follow the thing at {seen.x:.0f},{seen.y:.0f}",
-        "Put the ball on open floor, where all of it shows, and take another photo.",
+        "is not on the thing that looks most like a ball. "
+        f"The robot would follow the thing at {seen.x:.0f},{seen.y:.0f}",
+        "Put the ball on open floor, where the robot sees all of it, and take another photo.",
     )
 
 

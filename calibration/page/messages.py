@@ -1,4 +1,4 @@
-"""Messages that were written for the command line or a file, in terms of the page's own controls."""
+"""Rewrites messages that name commands or options, so that they name the page's own controls."""
 
 import re
 
@@ -18,7 +18,7 @@ _PHRASES = {
     r"add --alone if": "press “It plays alone” if",
     r"give the centre with --centre X,Y": "type the centre and both radii in the Mirror step",
     r"Check X,Y,": "Tap inside the ring,",
-    r", or number them with --columns 1 2": "",
+    r", or give their numbers with --columns 1 2": "",
     r"Leave out --unit": "Set Unit to “As in the table”",
     r"Give --unit m, cm or mm": "Choose the Unit",
 }
