@@ -71,7 +71,7 @@ def with_colours(
         try:
             colours = learn_colours(photos[index].image, profile.mirror, clicks, colours)
         except InputError as error:
-            cause = f"has colours that could not be learned ({error.source} {error.cause})"
+            cause = f"has colours that could not be learned ({error.problem})"
             raise InputError(photos[index].name, cause, "Check the light, or click the colours yourself.") from None
     for photo, things in zip(photos, best, strict=True):
         scene = Eye(profile.with_here(colours=colours)).see(photo.image)

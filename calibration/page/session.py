@@ -121,9 +121,7 @@ class EditSession:
                 self.autosave.delete()
                 self.autosave = None
         except InputError as error:
-            self.autosave_problem = (
-                f"If the robot loses power, you lose your unsaved work. {error.source} {error.cause}."
-            )
+            self.autosave_problem = f"If the robot loses power, you lose your unsaved work. {error.problem}."
 
 
 def _rebased(drafts: Iterable[Draft], old: Profile, new: Profile) -> list[Draft]:

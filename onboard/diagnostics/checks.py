@@ -85,8 +85,9 @@ def _check_start(launch: Launch) -> Iterator[Finding]:
 
 
 def _check_readiness(profile: Profile, path: Path, launch: Launch, pictures: list[Image]) -> Iterator[Finding]:
+    on_a_stand = launch.wheels_up and live_device(str(launch.options.camera)) is not None
     try:
-        ready = readiness(profile, path, launch, pictures=pictures)
+        ready = readiness(profile, path, launch, pictures=pictures, check_field=not on_a_stand)
     except InputError as error:
         yield _failure("profile", error)
         return
@@ -97,14 +98,14 @@ def _check_readiness(profile: Profile, path: Path, launch: Launch, pictures: lis
     if "policy" not in failed:
         yield from _run("policy", _check_policy, profile, launch)
     yield from findings
-    if ready.sign is Sign.LEVEL:
+    if on_a_stand:
+        remedy = "Before a match, put it on the field and run this again without --wheels-up."
+        yield Finding("field", "skip", "the robot is on a stand", remedy)
+    elif ready.sign is Sign.LEVEL:
         yield Finding("field", "ok", "the calibration fits the field's walls")
     elif ready.sign is Sign.ON_FIELD:
-        yield Finding(
-            "field",
-            "ok",
-            "the goals are the right distance apart, but the robot sees too few walls to check the mirror's tilt",
-        )
+        found = "the goals are the right distance apart, but the robot sees too few walls to check the mirror's tilt"
+        yield Finding("field", "ok", found)
     elif ready.sign is Sign.NO_FIELD:
         remedy = "Put it on the field. If it is already there, the light has changed, so teach the colours again."
         yield Finding("field", "warn", "the robot sees no carpet and no goal, so it would not play here", remedy)
@@ -119,7 +120,7 @@ def _finding(problem: Problem) -> Finding:
 
 
 def _failure(check: str, error: InputError) -> Finding:
-    return Finding(check, "fail", f"{error.source}: {error.cause}", error.remedy)
+    return Finding(check, "fail", error.problem, error.remedy)
 
 
 def _check_profile(profile: Profile, path: Path) -> Iterator[Finding]:

@@ -12,6 +12,11 @@ class InputError(Exception):
         super().__init__(source, cause, remedy)
         self.source, self.cause, self.remedy = source, cause, remedy
 
-    def __str__(self) -> str:
+    @property
+    def problem(self) -> str:
+        """What is wrong, without what to do about it."""
         in_words = isinstance(self.source, str) and self.source.startswith(("The ", "That ", "This ", "A ", "Photo "))
-        return f"{self.source}{'' if in_words else ':'} {self.cause.rstrip('.')}. {self.remedy}"
+        return f"{self.source}{'' if in_words else ':'} {self.cause.rstrip('.')}"
+
+    def __str__(self) -> str:
+        return f"{self.problem}. {self.remedy}"
