@@ -9,7 +9,6 @@ import tempfile
 from pathlib import Path
 
 import click
-from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from onboard.players.teams import open_team
@@ -50,14 +49,9 @@ def photograph(page_path: Path, picture: Path) -> None:
         page = browser.new_page(viewport={"width": 1300, "height": 765}, color_scheme="dark")
         page.goto(page_path.resolve().as_uri())
         page.locator("#events button", has_text=f"Goal for {POLICY}").first.click()
-        page.locator("#field").hover()
+        page.mouse.move(0, 0)
+        page.evaluate("scrollTo(0, 0)")
         page.screenshot(path=picture)
-
-
-def shrink(picture: Path) -> None:
-    with Image.open(picture) as image:
-        small = image.convert("RGB").quantize(256, dither=Image.Dither.NONE)
-    small.save(picture, optimize=True)
 
 
 @click.command(help=__doc__)
@@ -79,10 +73,8 @@ def main(match_policy: Path, junior: Path, midsize: Path, seed: int, episodes: i
         trainer("show", midsize, "--out", "table.png", "--rules", 0)
         trainer("eval", junior, "--plot", "stress.png", "--episodes", episodes)
         out.mkdir(parents=True, exist_ok=True)
-        for picture in Path().glob("*.png"):
-            shrink(picture)
+        for picture in (*Path().glob("*.png"), "match.gif"):
             shutil.copy(picture, out)
-        shutil.copy("match.gif", out)
     click.echo(f"Wrote five pictures in {out}.")
 
 

@@ -3,6 +3,11 @@
 import re
 from pathlib import Path
 
+from calibration.commands import main as calibrate
+from onboard.commands import main as onboard
+from onboard.profile import load_profile
+from trainer.commands import main as trainer
+
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 SOURCE_FOLDERS = "benchmarks", "calibration", "examples", "firmware_protocol", "onboard", "trainer"
@@ -44,3 +49,25 @@ def test_every_page_that_the_source_names_exists():
     ]
     assert found
     assert [f"{source.name}: {link}" for source, link in found if not exists(link, ROOT)] == []
+
+
+def test_the_index_names_every_page():
+    index = ROOT / "docs" / "README.md"
+    named = {(index.parent / link.partition("#")[0]).resolve() for link in links(index)}
+    assert [page.name for page in (ROOT / "docs").glob("*/*.md") if page.resolve() not in named] == []
+
+
+def test_every_command_in_the_first_week_exists_with_its_options():
+    groups = {"trainer": trainer, "onboard": onboard, "calibrate": calibrate}
+    page = (ROOT / "docs/guide/first-week.md").read_text(encoding="utf-8")
+    lines = re.findall(r"^(trainer|onboard|calibrate) (\w+) (.*)", page, flags=re.M)
+    assert {"measure", "identify", "fit", "run"} <= {name for _, name, _ in lines}
+    for group, name, words in lines:
+        groups[group].get_command(None, name).make_context(name, words.split())
+
+
+def test_the_first_weeks_profile_opens(tmp_path):
+    page = (ROOT / "docs/guide/first-week.md").read_text(encoding="utf-8")
+    first, added = re.findall(r"```toml\n(.*?)```", page, flags=re.S)
+    (tmp_path / "robot.toml").write_text(first.replace("[run]\n", f"[run]\n{added}"), encoding="utf-8")
+    assert load_profile(tmp_path / "robot.toml").run.policy == "team.msgpack"

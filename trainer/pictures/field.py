@@ -15,6 +15,7 @@ Colour = tuple[int, int, int]
 TEAM_COLOURS: tuple[Colour, ...] = ((220, 110, 235), (235, 220, 120))
 _GREEN, WHITE, DARK, _GREY = (62, 128, 48), (245, 245, 245), (32, 30, 28), (90, 90, 90)
 _YELLOW, _BLUE, _ORANGE = (40, 215, 240), (220, 110, 30), (20, 120, 255)
+_DARK_GREEN = 42, 88, 32
 _SUBPIXEL_BITS = 4
 _LINE_HEIGHT = 20
 
@@ -93,6 +94,10 @@ class FieldView:
                 arc_y = field.area_width / 2 - corner * (1 - np.cos(turn))
                 half = [(end * x, arc_y[0]), *zip(end * arc_x, arc_y, strict=True)]
                 outlines.append([*half, *((px, -py) for px, py in reversed(half))])
+        if field.centre_circle:
+            turn = np.linspace(0, 2 * math.pi, 60)
+            circle = self._points((field.centre_circle / 2 * np.column_stack([np.cos(turn), np.sin(turn)])).tolist())
+            cv2.polylines(image, [circle], True, _DARK_GREEN, 1, cv2.LINE_AA, _SUBPIXEL_BITS)
         thickness = max(1, round(field.line_width * self._scale / 2))
         lines = [self._points(outline) for outline in outlines]
         cv2.polylines(image, lines, True, WHITE, thickness, cv2.LINE_AA, _SUBPIXEL_BITS)

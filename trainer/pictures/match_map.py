@@ -32,7 +32,7 @@ _ROBOTS = {
 
 def draw_match_policy(path: Path, decisions: Decisions, field: Field) -> None:
     robots = _usual_robots(decisions)
-    figure = Figure(figsize=(max(4.4 * (len(robots) + 1), 9), 8.6), layout="constrained")
+    figure = Figure(figsize=(max(4.4 * (len(robots) + 1), 9), 9.6), layout="constrained")
     figure.suptitle("The policy plays against itself, and attacks to the right. The ball was seldom in a white cell.")
     *columns, (aims, kicks) = figure.subplots(2, len(robots) + 1, squeeze=False).T
     for (usual, stands), (robot, own) in zip(columns, robots.items(), strict=True):
