@@ -13,6 +13,7 @@ from typing import Any, Protocol
 from onboard.brain.belief.state import Belief
 from onboard.brain.setup import Setup
 from onboard.brain.signals import NO_ACTION, NO_STATE, Decision, Senses
+from onboard.players.agent import with_belief
 from onboard.players.view import Drive, View, motion_of, opponents_of, view_of
 from onboard.support.errors import InputError
 from onboard.support.files import read_bytes
@@ -137,5 +138,5 @@ class StrategyPlayer:
 
     def decide(self, belief: Belief, senses: Senses, elapsed_ms: int) -> Decision:
         opponents, count = opponents_of(belief)
-        drive = self.strategy.step(view_of(belief, senses, opponents[:count]))
+        drive = self.strategy.step(with_belief(view_of(belief, senses, opponents[:count]), belief))
         return Decision(NO_STATE, NO_ACTION, motion_of(drive, belief, self._setup))

@@ -150,3 +150,28 @@ def test_an_episode_ends_with_its_last_view_and_resets_go_on_to_new_episodes(par
         env.step({})
     assert (env.reset()[0]["passer"] != first["passer"]).any()
     assert (env.reset(seed=3)[0]["passer"] == first["passer"]).all()
+
+
+def test_a_reward_of_ones_own_can_be_made_from_the_events():
+    policy, scenario = without_stalls("junior")
+    worlds, table, pay, paid = Worlds(scenario, 70, hold=2), chooser_of(policy).table, scenario.rewards, 0
+    worth = {"passes": pay.completed_pass, "goals": pay.goal, "collisions": pay.collision, "fouls": pay.foul}
+    for _ in range(200):
+        step = worlds.step(np.take_along_axis(table, worlds.states * CHOICES, axis=1))
+        own = sum(worlds.events[name][0] * value for name, value in worth.items())
+        assert step.rewards[0] == pytest.approx(own + pay.first_touch * worlds.events["first_touches"][0], abs=1e-5)
+        endings = sum(worlds.events[name][1] for name in worlds.event_names[2:])
+        assert np.array_equal(endings, step.terminated)
+        paid += worlds.events["goals"][0].sum()
+    assert paid > 20
+
+
+def test_the_true_state_shows_a_staged_start_the_keeper_and_the_clock():
+    worlds, ys = Worlds("junior", 70, alone="shooter", hold=3), np.linspace(-0.3, 0.3, 70)
+    worlds.reset(options={"start": {"ball": (0.1, ys, 0.5, 0), "shooter": (-0.3, ys, np.pi / 2), "passer": (0, 0)}})
+    truth = dict(zip(worlds.state_names, worlds.true_state().T, strict=True))
+    for name, value in {"ball_y": ys, "ball_vx": 0.5, "shooter_y": ys, "shooter_sin": 1, "passer_present": 0}.items():
+        assert truth[name] == pytest.approx(value, abs=1e-6)
+    assert truth["keeper_0_x"].min() > 0.5
+    worlds.step(np.zeros((2, 70), int))
+    assert worlds.true_state()[:, worlds.state_names.index("clock_s")] == pytest.approx(0.1)

@@ -1,9 +1,13 @@
 import copy
 import pickle
+import subprocess
+import sys
+from collections import Counter
 
 import numpy as np
 import pytest
 
+from onboard.players.agent import OPTION_COUNTS
 from tests.needs import need_module
 from trainer.environment.batched import Worlds
 from trainer.scenarios import load_scenario
@@ -18,7 +22,9 @@ def always(worlds, *names):
 ATTACK, REST = "fetch the ball, face the opening, shoot when aimed", "stop, face the opening, carry gently"
 
 
-@pytest.mark.parametrize("options", [{}, {"continuous": True, "hold": 3, "against": "chasers"}])
+@pytest.mark.parametrize(
+    "options", [{}, {"multi_discrete": True}, {"continuous": True, "hold": 3, "against": "chasers"}]
+)
 def test_pettingzoo_accepts_a_match(options):
     need_module("pettingzoo")
     from pettingzoo.test import parallel_api_test, parallel_seed_test
@@ -120,3 +126,87 @@ def test_a_copy_plays_on_like_the_original(scenario, duplicate):
         assert worlds.observation_space.contains(one.observations)
         ended += len(one.outcomes)
     assert ended >= 70
+
+
+WANDERER = """
+import random
+from onboard.players import Drive
+
+class Course:
+    turn = 0.0
+
+class Strategy:
+    def __init__(self, setup):
+        self.random, self.course = random.Random(setup.number), Course()
+
+    def step(self, view):
+        self.course.turn += self.random.uniform(-1, 1)
+        return Drive(forward=0.5, turn=self.course.turn)
+"""
+PLAY_ON = """
+import pickle, sys
+worlds, actions = pickle.load(sys.stdin.buffer)
+for _ in range(10):
+    worlds.step(actions)
+pickle.dump(worlds.true_state(), sys.stdout.buffer)
+"""
+
+
+@pytest.mark.parametrize("against", ["striker-keeper", "wanderer.py"])
+def test_a_copy_keeps_what_the_away_team_remembers(against, tmp_path, monkeypatch):
+    (tmp_path / "wanderer.py").write_text(WANDERER)
+    with monkeypatch.context() as patch:
+        patch.chdir(tmp_path)
+        worlds = Worlds("junior-match", 16, hold=5, against=against)
+        Worlds("junior-match", 1, against=against)  # This loads the file again, so its classes are new ones.
+    actions = always(worlds, ATTACK, REST)
+    for _ in range(13):
+        worlds.step(actions)
+    twin, sent = copy.deepcopy(worlds), pickle.dumps((worlds, actions))
+    for _ in range(10):
+        worlds.step(actions), twin.step(actions)
+    assert np.array_equal(twin.true_state(), worlds.true_state())
+    if against.endswith(".py"):
+        elsewhere = subprocess.run([sys.executable, "-c", PLAY_ON], input=sent, stdout=subprocess.PIPE, check=True)
+        assert np.array_equal(pickle.loads(elsewhere.stdout), worlds.true_state())
+
+
+def test_three_choices_play_like_the_one_index_that_joins_them():
+    joined, apart = (Worlds(SHORT, 70, hold=3, multi_discrete=flag) for flag in (False, True))
+    random = np.random.default_rng(0)
+    for _ in range(5):
+        choices = random.integers(OPTION_COUNTS, size=(4, 70, 3))
+        index = np.ravel_multi_index(np.moveaxis(choices, 2, 0), OPTION_COUNTS)
+        assert np.array_equal(joined.step(index).observations, apart.step(choices).observations)
+    with pytest.raises(ValueError, match="integers from 0"):
+        apart.step(np.full((4, 70, 3), OPTION_COUNTS[-1]))
+
+
+@pytest.mark.parametrize("autoreset", ["same_step", "next_step"])
+def test_events_add_up_to_the_referees_notes(autoreset):
+    scenario = load_scenario("junior-match", {"match.half_s": 10, "match.restart_s": 0, "match.progress_s": [1, 2]})
+    worlds, totals = Worlds(scenario, 70, hold=7, autoreset=autoreset, guard=False), Counter()
+    outcomes = []
+    while len(outcomes) < 2:
+        step = worlds.step(always(worlds, ATTACK, ATTACK, ATTACK, REST))
+        totals.update(worlds.events)
+        outcomes += [step.outcomes] * bool(len(step.outcomes))
+    notes = np.array(outcomes)
+    for name, total in totals.items():
+        noted = notes["held_ticks"] * scenario.tick if name == "held_s" else notes[name]
+        assert np.allclose(total, noted.sum(axis=0).T, atol=0.1), name
+    assert all(totals[name].any() for name in ("goals", "kicks", "sent_off", "lack_of_progress", "held_s"))
+
+
+def test_a_start_that_is_not_under_start_is_refused():
+    with pytest.raises(ValueError, match='under "start"'):
+        Worlds(SHORT, 1).reset(options={"ball": (0.3, 0)})
+
+
+def test_a_seeded_action_space_repeats_itself():
+    need_module("gymnasium")
+    worlds, samples = Worlds(SHORT, 8, multi_discrete=True), []
+    for _ in range(2):
+        worlds.action_space.seed(1)
+        samples.append(worlds.action_space.sample())
+    assert np.array_equal(*samples)

@@ -8,16 +8,19 @@ from numpy.typing import ArrayLike, NDArray
 
 from onboard.brain.settings import ROLES
 from trainer.compiler.records import LANES
-from trainer.environment.base import START, Autoreset, BaseWorlds, Step, opened
+from trainer.drives import DRIVES
+from trainer.environment.base import Autoreset, BaseWorlds, Step, opened
 from trainer.environment.matches import MatchWorlds
 from trainer.evaluation import role_number
 from trainer.scenarios import AnyScenario, MatchScenario, Scenario, as_drill
-from trainer.world.batch import DrillBatch, Phases, table_equipment
+from trainer.world.batch import DrillBatch, table_equipment
 from trainer.world.observing import OBSERVATIONS, Window
 from trainer.world.outcomes import OUTCOME, TEAM, Ending
-from trainer.world.rewards import pay_of
+from trainer.world.stepping import state_names
+from trainer.world.stepping_drills import EVENTS, MOTIONS, DrillStepper
 
 __all__ = ["Step", "Worlds"]
+_LEAST_MOTION = np.array([-np.inf if name in ("forward", "left", "turn") else 0 for name in MOTIONS], np.float32)
 
 
 class Worlds(BaseWorlds):
@@ -25,6 +28,7 @@ class Worlds(BaseWorlds):
 
     scenario: Scenario
     robots, _on_field, observation_names = ROLES, ROLES, OBSERVATIONS
+    event_names, _outcome, _REBUILT = EVENTS, OUTCOME, (*BaseWorlds._REBUILT, "windows")
 
     def __new__(cls, scenario: AnyScenario | str | Path = "midsize", *arguments: Any, **options: Any) -> Any:
         """A match gets a `MatchWorlds`, which is used in the same way."""
@@ -44,20 +48,25 @@ class Worlds(BaseWorlds):
         training: bool = False,
         guard: bool = True,
         autoreset: Autoreset = "same_step",
+        **of_matches: Any,
     ) -> None:
         """`hold` is the ticks in a step. `training` mixes in the scenario's practice episodes.
 
         A world that ends shows its next episode at once. With "next_step" it shows the end, and sits out one step.
         """
+        for name in of_matches:
+            raise TypeError(f"a drill has no option `{name}`. Only a match has `against` and `multi_discrete`")
         if alone not in (None, *ROLES):
             raise ValueError(f"`alone` must be None or one of {ROLES}, not {alone!r}")
         self.scenario, self._alone = as_drill(opened(scenario)), role_number(alone)
-        actions = self.scenario.actions
-        kicks = {name for name in ("kick", "auto_kick") if any(getattr(action, name) for action in actions)}
-        super().__init__(worlds, tuple(a.name for a in actions), kicks, continuous, hold, training, autoreset)
-        self._guard, self._pay = guard, pay_of(self.scenario.rewards)
-        self._first_move = Phases(steer=not continuous, guard=True, move=True)
-        self._later_move = self._first_move._replace(look=True)
+        super().__init__(worlds, continuous, hold, training, autoreset)
+        scales = np.array([_motion_scales(self.scenario.for_robot(number)) for number in range(TEAM)], np.float32)
+        self._guard, self._columns = guard, np.flatnonzero(scales.any(axis=0))
+        self._scales = scales[:, None, self._columns]
+        parts, actions = (MOTIONS[column] for column in self._columns), (a.name for a in self.scenario.actions)
+        self.action_names = tuple(parts if continuous else actions)
+        keepers = (f"keeper_{number}" for number in range(len(self.scenario.opponents)))
+        self.state_names = state_names((*ROLES, *keepers), is_match=False)
         self.reset(seed)
 
     def _new_batch(self, seed: int) -> DrillBatch:
@@ -65,8 +74,9 @@ class Worlds(BaseWorlds):
         equipment = equipment if self._guard else equipment._replace(guard=None)
         return DrillBatch(self.scenario, seed, equipment=equipment, alone=self._alone, training=self._training)
 
-    def _new_window(self, batch: DrillBatch, first: int) -> Window:
-        return Window(batch, first)
+    def _new_steppers(self, firsts: range) -> list[DrillStepper]:
+        self.windows = list(map(Window, self.batches, firsts))
+        return [DrillStepper(batch, first, self.continuous) for batch, first in zip(self.batches, firsts, strict=True)]
 
     def _bounds(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         most = {"range": self.scenario.camera.calibrated_range, "width": np.pi}
@@ -75,29 +85,38 @@ class Worlds(BaseWorlds):
 
     def step(self, actions: ArrayLike) -> Step:
         """Take an action's index by robot and world or, if continuous, -1 to 1 for each of `action_names`."""
-        orders = self._orders(actions)
-        rewards, outcomes = np.zeros((TEAM, self.worlds), np.float32), np.zeros(self.worlds, OUTCOME)
-        for window, batch in zip(self.windows, self.batches, strict=True):
-            if not self.continuous:
-                window.act(orders)
-            for tick in range(self.hold):
-                if self.continuous:
-                    window.command(orders)
-                batch.tick(self._later_move if tick else self._first_move)
-                window.settle(self._pay, outcomes, rewards, self._waiting, self._at_once)
-            batch.tick(START)
-        ended, truncated = outcomes["ending"] != Ending.RUNNING.value, outcomes["ending"] == Ending.TIMEOUT.value
-        if not self._at_once:
-            self._waiting = ended
-        return Step(self._observe(), rewards, ended ^ truncated, truncated, outcomes[ended])
+        count = len(self.action_names)
+        arrays, ended = self._play(
+            self._motions(actions) if self.continuous else self._integers(actions, count)[..., None]
+        )
+        self._observe()
+        truncated = arrays.outcomes["ending"] == Ending.TIMEOUT.value
+        return Step(self.observations, arrays.rewards, ended ^ truncated, truncated, arrays.outcomes[ended])
 
     def of_robots(self, *path: str) -> NDArray[Any]:
         return np.concatenate([window.of_robots(*path) for window in self.windows], axis=1)
 
-    def _observe(self) -> NDArray[np.float32]:
-        self.observations = np.empty((TEAM, self.worlds, len(OBSERVATIONS)), np.float32)
+    def _motions(self, actions: ArrayLike) -> NDArray[np.float32]:
+        motions = np.zeros((TEAM, self.worlds, len(MOTIONS)), np.float32)
+        motions[..., self._columns] = np.rint(self._numbers(actions) * self._scales)
+        return np.maximum(motions, _LEAST_MOTION, out=motions)
+
+    def _observe(self) -> None:
         self.states = np.empty((TEAM, self.worlds), np.int32)
         """The same sightings as the state that a policy's table is indexed by."""
         for window in self.windows:
             window.observe(self.observations, self.states)
-        return self.observations
+
+
+def _motion_scales(scenario: Scenario) -> list[float]:
+    """What 1 means for each of MOTIONS, in a Motion's units. It is zero for a part that this robot does not have."""
+    robot, actions, kick = scenario.robot, scenario.actions, scenario.kicker.speed
+    best = {
+        "forward": robot.speed,
+        "left": robot.speed * DRIVES[robot.drive].sideways,
+        "turn": robot.turn_rate,
+        "kick": kick * any(action.kick for action in actions),
+        "auto_kick": kick * any(action.auto_kick for action in actions),
+        "dribble": scenario.dribbler.catch_speed > 0,
+    }
+    return [1000.0 * best[name] for name in MOTIONS]

@@ -1,5 +1,6 @@
 """One world as a PettingZoo parallel environment."""
 
+from copy import deepcopy
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -31,6 +32,7 @@ class SoccerEnv(ParallelEnv):  # type: ignore[misc]
         scenario: AnyScenario | str | Path = "midsize",
         *,
         continuous: bool = False,
+        multi_discrete: bool = False,
         hold: int = 1,
         alone: str | None = None,
         against: Team | str | Path | None = None,
@@ -40,20 +42,22 @@ class SoccerEnv(ParallelEnv):  # type: ignore[misc]
     ) -> None:
         if render_mode not in (None, "rgb_array"):
             raise ValueError(f"`render_mode` must be None or 'rgb_array', not {render_mode!r}")
-        seed = int(np.random.default_rng().integers(1 << 62))
         options: dict[str, Any] = {"continuous": continuous, "hold": hold, "alone": alone, "training": training}
-        options |= {"guard": guard, **({"against": against} if against else {})}
-        self.worlds: Worlds | MatchWorlds = Worlds(scenario, 1, seed, autoreset="next_step", **options)
-        self.render_mode = render_mode
+        of_matches = {"against": against, "multi_discrete": multi_discrete}
+        options |= {"guard": guard, **{name: value for name, value in of_matches.items() if value}}
+        self.worlds: Worlds | MatchWorlds = Worlds(scenario, 1, autoreset="next_step", **options)
+        self.render_mode, self._seeded = render_mode, False
         self._view: FieldView | None = None
         self.metadata = {**self.metadata, "render_fps": 1 / (self.worlds.scenario.tick * hold)}  # type: ignore[misc]
         self.possible_agents: list[str] = [alone] if alone else list(self.worlds.robots)
         self.agents: list[str] = []
         self._numbers: dict[str, int] = {role: number for number, role in enumerate(self.worlds.robots)}
-        self.observation_spaces = dict.fromkeys(self.possible_agents, self.worlds.single_observation_space)
-        self.action_spaces = dict.fromkeys(self.possible_agents, self.worlds.single_action_space)
+        # Each agent has spaces of its own, so that each can be given its own seed.
+        observed, acted = self.worlds.single_observation_space, self.worlds.single_action_space
+        self.observation_spaces = {agent: deepcopy(observed) for agent in self.possible_agents}
+        self.action_spaces = {agent: deepcopy(acted) for agent in self.possible_agents}
         if isinstance(self.worlds, MatchWorlds):
-            self.state_space = spaces.Box(-np.inf, np.inf, (len(self.worlds.state_names),))
+            self.state_space = self.worlds.single_state_space
         else:
             own, count = self.worlds.single_observation_space, len(self.possible_agents)
             self.state_space = spaces.Box(np.tile(own.low, count), np.tile(own.high, count))
@@ -66,10 +70,14 @@ class SoccerEnv(ParallelEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observations, Infos]:
-        """After a seed, resets give the episodes that `trainer eval` plays with it, in order."""
+        """In a drill, resets after a seed give the episodes that `trainer eval` plays with it, in order."""
+        if seed is None and not self._seeded:
+            # Drawing it only now gives each of SuperSuit's copies its own episodes.
+            seed = int(np.random.default_rng().integers(1 << 62))
         self.worlds.reset(seed, options)
-        self.agents = self.possible_agents.copy()
-        return self._observations(), self._infos()
+        self.agents, self._seeded = self.possible_agents.copy(), True
+        # SuperSuit writes these infos over those of an episode's last step, so they must hold no events.
+        return self._observations(), self._infos({})
 
     def step(
         self, actions: dict[str, Any]
@@ -79,7 +87,7 @@ class SoccerEnv(ParallelEnv):  # type: ignore[misc]
         if actions.keys() != set(self.agents):
             raise ValueError(f"step() needs one action for each of {self.agents}, not for {list(actions)}")
         step = self.worlds.step([[actions.get(role, self._idle)] for role in self.worlds.robots])
-        agents, observations, infos = self.agents, self._observations(), self._infos()
+        agents, observations, infos = self.agents, self._observations(), self._infos(self.worlds.events)
         for outcome in step.outcomes:
             self.agents = []
             for info in infos.values():
@@ -91,14 +99,21 @@ class SoccerEnv(ParallelEnv):  # type: ignore[misc]
     def state(self) -> NDArray[np.float32]:
         """For a centralised critic: a match's true state, or every observation of a drill in a row."""
         if isinstance(self.worlds, MatchWorlds):
-            return np.asarray(self.worlds.true_state()[0])
+            return self.true_state()
         return np.concatenate([self.worlds.observations[self._numbers[agent], 0] for agent in self.possible_agents])
+
+    def true_state(self) -> NDArray[np.float32]:
+        """The numbers of `worlds.state_names`, in a match or a drill."""
+        return np.asarray(self.worlds.true_state()[0])
 
     def render(self) -> NDArray[Any] | None:
         if self.render_mode is None:
             return None
         self._view = self._view or FieldView(self.worlds.scenario)
         return cv2.cvtColor(self._view.draw(self.worlds.batches[0].state()), cv2.COLOR_BGR2RGB)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_view": None}
 
     def _observations(self) -> Observations:
         return {agent: self.worlds.observations[self._numbers[agent], 0] for agent in self.agents}
@@ -108,11 +123,14 @@ class SoccerEnv(ParallelEnv):  # type: ignore[misc]
             return {"score": tuple(outcome["goals"].tolist())}
         return {"ending": Ending(outcome["ending"]).name.lower(), "passed": bool(outcome["pass_tick"] != NOT_YET)}
 
-    def _infos(self) -> Infos:
-        if isinstance(self.worlds, MatchWorlds):
-            events = self.worlds.events.items()
-            return {a: {name: int(counts[self._numbers[a] // TEAM, 0]) for name, counts in events} for a in self.agents}
-        return {agent: {"state": int(self.worlds.states[self._numbers[agent], 0])} for agent in self.agents}
+    def _infos(self, events: dict[str, NDArray[Any]]) -> Infos:
+        is_match, infos = isinstance(self.worlds, MatchWorlds), {}
+        for agent in self.agents:
+            side = self._numbers[agent] // TEAM if is_match else self._numbers[agent]
+            infos[agent] = {name: counts.item(side, 0) for name, counts in events.items()}
+            if isinstance(self.worlds, Worlds):
+                infos[agent]["state"] = self.worlds.states.item(side, 0)
+        return infos
 
 
 parallel_env = SoccerEnv

@@ -1,15 +1,19 @@
 """Any players in any world."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from onboard.brain.policy import MatchPolicy, Policy
 from onboard.brain.settings import Guard
 from onboard.brain.setup import Setup
+from onboard.players.agent import Agent
+from onboard.players.strategy import StrategyClass
 from onboard.players.teams import Team
 from trainer.scenarios.schema import AnyScenario, MatchScenario, Scenario
 from trainer.world.batch import Batch, DrillBatch, Equipment, MatchBatch, table_equipment
 from trainer.world.choosers import NO_MATCH_CHOOSER, chooser_of, match_chooser
 from trainer.world.outcomes import NOBODY, TEAM
+from trainer.world.players.agents import AgentDriver
 from trainer.world.players.guests import guest_driver
 from trainer.world.players.strategies import PythonDriver, script_driver
 
@@ -66,5 +70,7 @@ def _drive(batch: Batch, team: Team, first: int, setups: Sequence[Setup]) -> Non
         batch.drivers.append(guest_driver(memory, first, source, batch.scenario.camera.fps))
     elif team.built_in:
         batch.drivers.append(script_driver(memory, first, [source(own) for own in setups]))
+    elif isinstance(source, type) and issubclass(source, Agent):
+        batch.drivers.append(AgentDriver(memory, first, source, setups, batch.scenario.camera.fps))
     else:
-        batch.drivers.append(PythonDriver(memory, first, source, setups))
+        batch.drivers.append(PythonDriver(memory, first, cast(StrategyClass, source), setups))

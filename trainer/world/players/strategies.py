@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, cast
 
 import numpy as np
@@ -84,7 +84,9 @@ def script_driver(memory: Memory, first: int, scripts: list[Any]) -> Callable[[]
     blanks, scratch = np.array(list(values), kinds[0]), (_wide_belief(), np.zeros(3, dtype_of(Robot, WIDE)))
     arguments = memory, first, blanks, np.zeros((TEAM, LANES), kinds[0]), np.full((TEAM, LANES), -1), scratch
     play = specialised(_compiled_script(type(scripts[0]).step), *arguments)
-    return lambda: play(*arguments)
+    driver: Any = partial(play, *arguments)
+    driver.notes = arguments[3:5]  # What it remembers between ticks, which a copy of an environment needs.
+    return cast(Callable[[], None], driver)
 
 
 @compiled
@@ -111,6 +113,7 @@ class PythonDriver:
         self._restarts, self._drives = [[-1] * LANES for _ in setups], np.zeros((TEAM, LANES, len(Drive._fields)))
         self._wide, self._obey = _wide_belief(), specialised(_obey, memory, 0, self._drives)
         self._look = specialised(_look, memory.robots, 0, 0, self._wide)
+        self.notes = self._strategies, self._restarts
 
     def __call__(self) -> None:
         robots, active, look = self._memory.robots, self._memory.pitch[0]["active"], self._look
