@@ -1,7 +1,7 @@
 """Measure the link: damaged frames, its cost in a tick, and how soon the compiled sketch stops after each fault.
 
 Run from the repository's root: python -m benchmarks.protocol
-It needs gcc, and what docs/guide/firmware.md lists for simavr.
+It needs gcc, libsimavr-dev, and the Debian packages that docs/guide/firmware.md lists for building the sketch.
 """
 
 import statistics
