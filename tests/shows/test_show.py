@@ -54,9 +54,9 @@ def test_show_prints_and_draws(trainer):
     [
         ({"radio.rate": 0}, 4),
         ({"match.home_robots": 1, "match.away_robots": 1}, 3),
-        ({"dribbler.catch_speed": 0}, 4),
+        ({"dribbler.catch_speed": 0, "kicker.half_angle_deg": 1}, 4),
     ],
-    ids=["no radio", "one robot a side", "no dribbler"],
+    ids=["no radio", "one robot a side", "hardly holds the ball"],
 )
 def test_no_map_is_blank_for_another_kind_of_team(trainer, monkeypatch, changes, maps):
     figures = []

@@ -2,4 +2,6 @@
 
 from onboard.support.cli import CommandFolder
 
-main = CommandFolder(__name__, help="Train and test a soccer team in a simulator. Start with: trainer fit junior-match")
+main = CommandFolder(
+    __name__, help="Train and test a soccer team in a simulator.\n\nStart with: trainer fit junior-match"
+)

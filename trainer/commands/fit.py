@@ -58,7 +58,7 @@ def command(
     resume: bool,
     as_json: bool,
 ) -> None:
-    """Train a team for whole matches or for a drill, and write its policy.
+    """Train a team for matches or a drill, and write its policy.
 
     SCENARIO is a file from `trainer init`, or a built-in name. For whole matches, use junior-match. The drills are
     midsize (the default), junior, junior-open, ikenoue and abe.

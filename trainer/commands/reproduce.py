@@ -12,7 +12,7 @@ _PREFIX = "_reproduce_"
 
 @click.group(epilog="Example: trainer reproduce ikenoue --quick")
 def command() -> None:
-    """Run a paper's experiments again, and write their tables and plots."""
+    """Repeat a paper's experiments, and write tables and plots."""
 
 
 for _module in pkgutil.iter_modules(trainer.commands.__path__):

@@ -28,7 +28,7 @@ def command(
     seed: int,
     assignments: tuple[str, ...],
 ) -> None:
-    """Make a video of a drill, with each robot's state and action.
+    """Film a drill, with each robot's state and action.
 
     POLICY is a policy file, FILE.py or the name of a built-in script. To film a match, use `trainer play --video`.
     """

@@ -43,7 +43,7 @@ def draw_match_policy(path: Path, decisions: Decisions, field: Field) -> None:
         _draw_field(stands, field, f"Where {robot} stands")
     if decisions.holding.mean() >= _LEAST_SHARE:
         when, with_ball = "while it holds the ball", decisions.where(decisions.holding)
-    else:  # It has no dribbler.
+    else:  # A robot with no dribbler may hardly ever hold the ball.
         when, with_ball = "at the ball", decisions.where(decisions.feature("ball_range") < _AT_THE_BALL_M)
     _draw_usual(aims, with_ball, "face", field, f"Where a robot aims\n{when}")
     _draw_usual(kicks, with_ball, "handling", field, f"Whether a robot kicks {when}")
