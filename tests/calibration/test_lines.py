@@ -157,7 +157,7 @@ def test_a_field_of_another_size_is_refused(renders, profile):
 
 
 def test_the_wrong_handedness_is_refused(renders, profile):
-    with pytest.raises(InputError, match="handedness"):
+    with pytest.raises(InputError, match="check left and right"):
         fit_lines(
             replace(profile, forward=replace(profile.forward, flipped=True)), load_field("junior"), views(renders)
         )
