@@ -94,7 +94,7 @@ class Profile(Settings, frozen=True):
 
     def missing_steps(self) -> list[Step]:
         """What must be calibrated before the robot may drive, in the order to do it."""
-        moved = "the mirror has moved since"
+        moved = "the mirror has moved since you did it"
         steps = []
         if self.mirror is None:
             steps.append(Step("mirror", "calibrate mirror IMAGE --profile FILE"))

@@ -19,7 +19,7 @@ def with_changes(target: T, old: T, new: T) -> T:
     try:
         changed: T = _changed(target, old, new)
     except ValueError as error:
-        cause = f"has an edit that does not go with these changes: {error}"
+        cause = f"was edited in a way that conflicts with these changes: {error}"
         raise InputError("The profile's file", cause, "Correct the file, and try again.") from None
     return changed
 

@@ -11,7 +11,7 @@ from onboard.support.settings import Settings
 
 MAX_SECTORS = 16
 MAX_RING_EDGES = 8
-MAX_ACTIONS = 24
+MAX_ACTIONS = 32
 MAX_STATES = 1_000_000
 
 Role = Literal["passer", "shooter"]
@@ -117,17 +117,23 @@ class Action(Settings, frozen=True):
     turn: Annotated[float, Meta(ge=-20, le=20)] = 0.0
     toward: Target = "none"
     """Take `forward` and `left` along and across the line to this thing, not the robot's own heading."""
-    face: Target = "none"
-    """Turn to face this thing, no faster than `turn`."""
+    face: Literal[Target, "path"] = "none"
+    """Turn to face this thing, no faster than `turn`. "path" is where it drives, for a robot that cannot slide."""
     offset_deg: Annotated[float, Meta(ge=-45, le=45)] = 0.0
     """Face this far to the left of it."""
     kick: Speed = 0.0
     auto_kick: Speed = 0.0
     dribble: bool = False
+    line_up: Target = "none"
+    """Curve round the thing that `toward` names, so as to reach it on the way to this one."""
+    clearance_m: Annotated[float, Meta(ge=0, le=5)] = 0.0
+    """How wide that curve is, from centre to centre."""
 
     def __post_init__(self) -> None:
         if self.face != "none" and self.turn <= 0:
-            raise ValueError("an action with `face` needs a positive `turn`, its fastest rate")
+            raise ValueError("an action with `face` needs a `turn` above 0, which sets how fast it may turn")
+        if self.line_up != "none" and (self.toward in ("none", self.line_up) or not self.clearance_m):
+            raise ValueError("an action with `line_up` needs a `clearance_m`, and another thing to drive `toward`")
 
 
 class Guard(Settings, frozen=True):

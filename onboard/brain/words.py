@@ -67,7 +67,11 @@ def action_words(action: Action) -> str:
     if action.left:
         across = f", across the line to {target}" if target else ""
         parts.append(f"slide {'left' if action.left > 0 else 'right'} at {abs(action.left):g} m/s{across}")
-    if action.face != "none":
+    if action.line_up != "none":
+        parts.append(f"curve into line with {_TARGET_WORDS[action.line_up]}")
+    if action.face == "path":
+        parts.append("turn to go that way")
+    elif action.face != "none":
         side = f"{abs(action.offset_deg):g} deg {'left' if action.offset_deg > 0 else 'right'} of "
         parts.append(f"face {side * bool(action.offset_deg)}{_TARGET_WORDS[action.face]}")
     elif action.turn:

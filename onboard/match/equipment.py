@@ -8,6 +8,7 @@ from onboard.brain.guard import MATCH_MARGINS, guard_for
 from onboard.brain.policy import AnyPolicy
 from onboard.brain.settings import Guard
 from onboard.brain.setup import Setup
+from onboard.brain.wheels import USUAL_WHEEL_DISTANCE, wheels_at
 from onboard.field import Field
 from onboard.match.league import ball_radius, field_of
 from onboard.match.settings import Limits
@@ -50,6 +51,8 @@ def build_of(profile: Profile) -> Build:
         catch_speed=0.0 if robot.has_dribbler is False else robot.catch_speed_m_s,
         grip=robot.grip_m_s2,
         ball_radius=ball_radius(profile) or _LARGE_BALL_M,
+        infrared=robot.infrared_ball,
+        wheels=wheels_at(robot.wheels_deg, USUAL_WHEEL_DISTANCE * robot.radius_m, limits.speed_m_s),
     ).on(field_of(profile))
     return Build(setup, guard_for(setup, MATCH_MARGINS))
 

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from onboard.brain.settings import Role
+from onboard.brain.wheels import MAX_WHEELS
 from onboard.support.settings import Settings
 
 GoalColour = Literal["yellow", "blue"]
@@ -42,6 +43,8 @@ class RobotSettings(Settings, frozen=True):
     infrared_ball: bool = False
     """Whether the board finds the ball, and not the camera."""
     radius_m: Annotated[float, Meta(ge=0.02, le=0.5)] = 0.09
+    wheels_deg: Annotated[tuple[Annotated[float, Meta(ge=-360, le=360)], ...], Meta(max_length=MAX_WHEELS)] = ()
+    """Where each wheel sits, anticlockwise from the front."""
     acceleration_m_s2: Annotated[float, Meta(ge=0.1, le=1000)] = 5.0
     lag_s: Annotated[float, Meta(ge=0, le=2)] = 0.12
     delay_s: Annotated[float, Meta(ge=0, le=0.5)] = 0.067

@@ -1,12 +1,14 @@
 """The compiled brain and the robot's plain one, given the same sightings and the same clock."""
 
+import numpy as np
 import pytest
 
 from onboard.brain.controller import Controller, player_of
-from onboard.brain.policy import load_policy
+from onboard.brain.policy import Policy, load_policy
+from onboard.brain.settings import ROLES
 from onboard.players.teams import Team
 from tests.trained import trained
-from trainer.scenarios import changed, load_scenario, scenario_of
+from trainer.scenarios import as_table, changed, load_scenario, scenario_of
 from trainer.world.batch import DrillBatch, Equipment, Phases
 from trainer.world.choosers import chooser_of
 from trainer.world.teams import drill_for
@@ -62,6 +64,15 @@ def test_identical_beliefs_states_actions_and_motions(name, changes):
     batch.choose_by(chooser_of(policy))
     for number, lane, controller in side_by_side(policy, batch, 200):
         assert controller.belief == batch.belief(number, lane)
+
+
+def test_two_robots_that_differ_line_up_and_face_their_path_identically():
+    parts = {"dribbler.catch_speed": 0, "second.robot.drive": "differential", "second.robot.speed": 1.2}
+    scenario, rng = load_scenario("junior", PRACTICE | parts), np.random.default_rng(0)
+    tables = {role: rng.integers(len(scenario.actions), size=2 * scenario.state.size, dtype="u1") for role in ROLES}
+    policy = Policy(scenario.brain, {role: table.tobytes() for role, table in tables.items()}, as_table(scenario))
+    batch = drill_for(Team("ours", policy), scenario, seed=5, training=True)
+    assert sum(1 for _ in side_by_side(policy, batch, 200)) > 200 * LANES
 
 
 @pytest.mark.parametrize("name", ["midsize", "junior"])

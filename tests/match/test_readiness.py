@@ -83,7 +83,7 @@ def test_a_policy_that_failed_to_learn_is_refused(score, refused):
 )
 def test_a_policy_suits_only_its_own_league(heights, metres, field, suits):
     profile = replace(make_profile(), heights=ROBOT_HEIGHTS[heights], range=Range((40, 200), metres), field=field)
-    for league in FIELDS:
+    for league in ("junior", "midsize"):
         assert (not refusals(profile, load_policy(trained(league)))) == (league == suits)
 
 

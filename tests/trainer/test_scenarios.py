@@ -13,6 +13,7 @@ from trainer.scenarios import BUILT_IN, as_table, changed, load_scenario, parse_
 from trainer.world.batch import DrillBatch, Phases
 
 JUNIOR = load_scenario("junior")
+ACTIONS = "actions = [{ name = 'slide', left = 1, dribble = true }, { name = 'pass', kick = 0.5 }]\n"
 
 
 def written(tmp_path, text):
@@ -20,11 +21,12 @@ def written(tmp_path, text):
     return path
 
 
-@pytest.mark.parametrize("base", ["junior", "midsize"])
+@pytest.mark.parametrize("base", ["junior", "midsize", "junior-match", "entry-match"])
 @pytest.mark.parametrize("flags", [(), ("--full",)])
 def test_init_writes_its_base_again_and_never_overwrites(trainer, base, flags):
     trainer("init", "ours.toml", "--base", base, *flags)
-    assert load_scenario("ours.toml") == replace(load_scenario(base), name="ours")
+    own_choices = {"chosen": ()} if flags and base == "junior" else {}
+    assert load_scenario("ours.toml") == replace(load_scenario(base), name="ours", **own_choices)
     Path("ours.toml").write_text("# edited")
     assert "exists" in trainer("init", "ours.toml", status=1).stderr
     assert Path("ours.toml").read_text() == "# edited"
@@ -47,8 +49,24 @@ def test_a_file_from_windows_with_any_letter_case(tmp_path):
         ("[robot]\nspeed = nan", "finite"),
         ("[robot]\nradius = 9", "metres"),
         ("[robot]\ndrive = 'tracks'", "differential, omni"),
-        ("[robot]\ndrive = 'differential'", "sideways"),
-        ("[dribbler]\ncatch_speed = 0", "no dribbler"),
+        (f"{ACTIONS}[robot]\ndrive = 'differential'", "sideways"),
+        (f"{ACTIONS}[dribbler]\ncatch_speed = 0", "no dribbler"),
+        (f"{ACTIONS}[kicker]\nspeed = 0", "no kicker"),
+        (f"{ACTIONS}[kicker]\npowers = 1", "kicks at 50% power"),
+        ("[dribbler]\nhalf_angle_deg = 0", "can catch nothing"),
+        ("[robot]\nwheels_deg = [45, 135]", "three or four"),
+        ("[robot]\nwheels_deg = [60, 180, 300, -60]", "a place of its own"),
+        ("[robot]\nwheels_deg = [0.785, 2.356, 3.927, 5.498]", "in degrees"),
+        ("[robot]\nwheels_deg = [60, 180, 300]\ndrive = 'differential'", "[90, 270]"),
+        ("[robot]\nwheel_distance = 8", "`robot.wheel_distance` cannot exceed"),
+        ("[second.kicker]\nsped = 0", "Did you mean `second.kicker.speed`"),
+        ("[second.kicker]\nspeed = -1", "second.kicker.speed"),
+        ("[second.ball]\nradius = 1", "unknown setting `second.ball`"),
+        ("[second]\nkicker = false", "second"),
+        ("[second.robot]\ndrive = 'tracks'", "`second.robot.drive` cannot be"),
+        ("[second.robot]\nradius = 0.1", "cannot differ in `radius`"),
+        ("[second.robot]\nwheels_deg = [0, 180]", "`second.robot.wheels_deg` needs"),
+        ("[second.dribbler]\ngrip = [6, 2]", "`second.dribbler.grip` runs backwards"),
         ("[start.ball]\nx = [1, 3]", "start.ball.x"),
         ("[errors]\ndelay_ticks = [3, 1]", "backwards"),
         ("[state.ball]\nranges_m = [2, 1]", "must rise"),

@@ -73,9 +73,9 @@ def playing_changes(assignments: tuple[str, ...], teams: "list[Team]") -> dict[s
 
 def check_fits(team: "Team", scenario: "AnyScenario") -> None:
     from onboard.brain.policy import Policy
-    from trainer.scenarios.checks import beyond_the_robot
+    from trainer.scenarios.checks import unplayable
 
-    for cause in beyond_the_robot(scenario, team.policy.brain.actions if isinstance(team.policy, Policy) else ()):
+    if isinstance(team.policy, Policy) and (cause := unplayable(scenario, team.policy.brain)):
         raise InputError(
             team.name, f"cannot play in {scenario.name}: {cause}", "Train a policy there with `trainer fit`."
         )

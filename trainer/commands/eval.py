@@ -41,17 +41,21 @@ def command(
     as_json: bool,
 ) -> None:
     """Score a policy on fresh episodes."""
+    from onboard.brain.policy import Policy
     from trainer import variations
     from trainer.baselines import baseline_scores
     from trainer.evaluation import evaluate
     from trainer.pictures.formats import check_picture
     from trainer.scenarios import Scenario
+    from trainer.scenarios.checks import other_kick_power
     from trainer.scores import Score
     from trainer.workers import Workers
 
     player, scenario = options.open_drill(policy_path, scenario_name, assignments)
     scenario = variations.mirrored(scenario) if mirror else scenario
     scenario = variations.swapped(scenario) if swap else scenario
+    if isinstance(player.policy, Policy) and (cause := other_kick_power(scenario, player.policy)):
+        say(f"This policy was trained for another kicker: {cause}. Train one for this kicker with `trainer fit`.")
     workers = Workers(threads)
     if plot := plot or (Path("stress.png") if stress else None):
         check_picture(plot)

@@ -3,24 +3,24 @@
 import difflib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
-from msgspec.structs import replace
 
 from onboard.brain.policy import AnyPolicy
 from onboard.field import FIELDS
 from onboard.support.errors import InputError
 from onboard.support.settings import convert, merged, nested, parse_toml, read_toml, tidy, unknown_setting
 from trainer.methods import METHODS
+from trainer.scenarios.automatic import ScenarioT, robots_of, with_choices, without_choices
 from trainer.scenarios.checks import problems
-from trainer.scenarios.lists import whole_list
+from trainer.scenarios.lists import names_item, whole_list
 from trainer.scenarios.migration import migrated
 from trainer.scenarios.schema import AnyScenario, MatchScenario, Parts, Scenario, World
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}
 _MAX_BASES = 8
-ScenarioT = TypeVar("ScenarioT", bound=AnyScenario)
+_ACTION_LISTS = ("actions", "second_actions")
 
 __all__ = [
     "BUILT_IN",
@@ -63,12 +63,17 @@ def as_match(scenario: AnyScenario) -> MatchScenario:
 
 def scenario_from(table: dict[str, Any], source: object) -> AnyScenario:
     return _checked(
-        convert(table, MatchScenario, source) if "match" in table else convert(table, Scenario, source), source
+        _built(table, MatchScenario, source) if "match" in table else _built(table, Scenario, source), source
     )
 
 
+def _built(table: dict[str, Any], kind: type[ScenarioT], source: object) -> ScenarioT:
+    scenario = convert(with_choices(table, source), kind, source)
+    robots_of(scenario, source)
+    return scenario
+
+
 def _checked(scenario: ScenarioT, source: object) -> ScenarioT:
-    scenario = replace(scenario, robot=replace(scenario.robot, drive=scenario.robot.drive.strip().lower()))
     for cause, remedy in problems(scenario):
         raise InputError(source, cause, remedy)
     return scenario
@@ -82,11 +87,32 @@ def scenario_of(policy: AnyPolicy, source: object = "policy") -> AnyScenario:
 
 
 def changed(scenario: ScenarioT, changes: Mapping[str, Any]) -> ScenarioT:
-    table = as_table(scenario)
+    """What was chosen automatically is chosen again. Items of lists change last, so they may be of a chosen list."""
+    if not changes:
+        return scenario
+    kind, source = type(scenario), scenario.name
+    table, items = without_choices(as_table(scenario)), {name: changes[name] for name in changes if names_item(name)}
     for dotted, value in changes.items():
-        change = nested(*whole_list(table, dotted, value, scenario.name))
-        table = merged(table, _tidied(change, type(scenario), scenario.name))
-    return _checked(convert(table, type(scenario), scenario.name), scenario.name)
+        if dotted not in items:
+            table = _laid_over(table, _tidied(nested(*whole_list(table, dotted, value, source)), kind, source))
+    for dotted, value in items.items():
+        whole = as_table(_built(table, kind, source))
+        if "second" in whole:  # A list that robot 1 shares with robot 0 is not yet under [second].
+            whole["second"] = merged({part: whole[part] for part in Parts.__struct_fields__}, whole["second"])
+        change = _tidied(nested(*whole_list(whole, dotted, value, source)), kind, source)
+        if change.keys() & _ACTION_LISTS:
+            change = {name: whole[name] for name in _ACTION_LISTS} | change
+        table = merged(table, change)
+    return _checked(_built(table, kind, source), source)
+
+
+def _laid_over(base: dict[str, Any], table: dict[str, Any]) -> dict[str, Any]:
+    """Turning `automatic` on lets go of the base's actions and state."""
+    if table.get("automatic") is True and not base.get("automatic"):
+        base = {key: value for key, value in base.items() if key not in (*_ACTION_LISTS, "state")}
+    if "actions" in table:
+        base = {key: value for key, value in base.items() if key not in _ACTION_LISTS}
+    return merged(base, table)
 
 
 def as_table(scenario: World) -> dict[str, Any]:
@@ -94,16 +120,16 @@ def as_table(scenario: World) -> dict[str, Any]:
     return table
 
 
-def parse_changes(assignments: Iterable[str]) -> dict[str, Any]:
+def parse_changes(assignments: Iterable[str], option: str = "--set") -> dict[str, Any]:
     """Read `--set` options. A value is TOML, or a bare word."""
     changes = {}
     for assignment in assignments:
         name, equals, text = (part.strip() for part in assignment.partition("="))
         if not (name and equals):
-            raise InputError("--set", f"{assignment!r} is not NAME=VALUE", "For example: --set robot.speed=0.8")
+            raise InputError(option, f"{assignment!r} is not NAME=VALUE", f"For example: {option} robot.speed=0.8")
         literal = text.lower() if text.lower() in ("true", "false") else text
         is_word = text[:1].isalpha() and literal not in ("true", "false")
-        changes[name] = text if is_word else parse_toml(f"value = {literal}", f"--set {name}")["value"]
+        changes[name] = text if is_word else parse_toml(f"value = {literal}", f"{option} {name}")["value"]
     return changes
 
 
@@ -120,9 +146,9 @@ def _read(name: str, folder: Path, bases_left: int) -> dict[str, Any]:
     if kind is MatchScenario and "match" not in base:  # A drill lends a match its field and its robot.
         base = {key: base[key] for key in World.__struct_fields__ if key in base.keys() - {"guard", "learners"}}
     table = {"name": path.stem} | _tidied(table, kind, path)
-    if not bases and not ("field" in table and table.keys() & {"state", "match"}):
+    if not bases and not ("field" in table and table.keys() & {"state", "automatic", "match"}):
         raise InputError(path, "has no `base`, and is not a whole scenario", 'Put this first: base = "junior"')
-    return merged(base, table)
+    return _laid_over(base, table)
 
 
 def _read_base(path: Path, bases: list[Any], bases_left: int) -> dict[str, Any]:
@@ -144,6 +170,11 @@ def _tidied(table: dict[str, Any], kind: type[World], source: object) -> dict[st
         table["field"] = msgspec.to_builtins(FIELDS[name.strip().lower()])
     if isinstance(second := table.get("second"), dict):
         table["second"] = tidy(second, Parts, source, "second.")
+    for parts in (table, table.get("second")):
+        robot = parts.get("robot") if isinstance(parts, dict) else None
+        if isinstance(robot, dict) and isinstance(drive := robot.get("drive"), str):
+            robot["drive"] = drive.strip().lower()
+    table.pop("chosen", None)  # Whatever a file or a change writes is the team's own.
     if isinstance(learners := table.get("learners"), dict):
         table["learners"] = {name.lower().replace("_", "-"): settings for name, settings in learners.items()}
         for name in table["learners"].keys() - METHODS:

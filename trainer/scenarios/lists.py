@@ -10,12 +10,20 @@ from trainer.scenarios.migration import as_typed
 _INDEX = re.compile(r"-?[0-9]{1,9}")
 
 
+def _names(dotted: str) -> list[str]:
+    return [name.strip() for name in re.sub(r"\[\s*(-?[0-9]+)\s*\]", r".\1", dotted).split(".", MAX_NESTING)]
+
+
+def names_item(dotted: str) -> bool:
+    return any(map(_INDEX.fullmatch, _names(dotted)))
+
+
 def whole_list(table: dict[str, Any], dotted: str, value: Any, source: object) -> tuple[str, Any]:
     """If `dotted` reaches into a list of `table`, return that list's name and a changed copy of it.
 
     Any other name comes back with its value.
     """
-    names = [name.strip() for name in re.sub(r"\[\s*(-?[0-9]+)\s*\]", r".\1", dotted).split(".", MAX_NESTING)]
+    names = _names(dotted)
     found: Any = table
     for depth, name in enumerate(names):
         if isinstance(found, list):

@@ -277,6 +277,10 @@ class MatchScenario(World, frozen=True, kw_only=True):
     guard: MatchMargins = MatchMargins()
     training: MatchTraining = MatchTraining()
 
+    @property
+    def team_size(self) -> int:
+        return self.match.home_robots
+
 
 class Scenario(World, frozen=True, kw_only=True):
     """A drill: one attempt by a passer and a shooter."""
@@ -286,10 +290,20 @@ class Scenario(World, frozen=True, kw_only=True):
     state: StateSpace
     actions: Annotated[tuple[Action, ...], Meta(min_length=2, max_length=MAX_ACTIONS)]
     """Here speeds, turns and kicks are fractions of the robot's and the kicker's best."""
+    second_actions: Annotated[tuple[Action, ...], Meta(max_length=MAX_ACTIONS)] = ()
+    """Robot 1's own version of each action, if it has one."""
+    automatic: bool = False
+    """Whether the actions, the state and the guard follow from the robot, where the scenario does not write them."""
+    chosen: tuple[str, ...] = ()
+    """The dotted names of the settings that did, and that follow any change."""
     face_gain: Annotated[float, Meta(gt=0, le=30)] = 4.0
     opponents: Annotated[tuple[Opponent, ...], Meta(max_length=MAX_OPPONENTS)] = ()
     rewards: Rewards = Rewards()
     training: Training = Training()
+
+    @property
+    def team_size(self) -> int:
+        return 1 if self.training.alone == 1 else 2
 
     @property
     def tick_limit(self) -> int:
@@ -298,9 +312,12 @@ class Scenario(World, frozen=True, kw_only=True):
     @property
     def brain(self) -> Brain:
         """What a policy trained here carries to the robot."""
-        actions = tuple(self._in_real_units(action) for action in self.actions)
+        first, second = (tuple(map(self.for_robot(n)._in_real_units, self.actions_of(n))) for n in range(2))
         grids = {name: self._within_curve(getattr(self.state, name)) for name in ("ball", "goal", "mate")}
-        return Brain(replace(self.state, **grids), actions, self.face_gain, self.limits)
+        return Brain(replace(self.state, **grids), first, self.face_gain, self.limits, second * (second != first))
+
+    def actions_of(self, number: int) -> tuple[Action, ...]:
+        return self.second_actions if number and self.second_actions else self.actions
 
     def _within_curve(self, grid: Grid) -> Grid:
         """Squeeze the cells past the curve's end, which training never visits, so that a longer curve opens none."""

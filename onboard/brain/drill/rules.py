@@ -30,7 +30,7 @@ class StateRules(NamedTuple):
 
 
 class Move(NamedTuple):
-    """An action in the units of a Motion. `toward` and `face` index TARGETS."""
+    """An action in the units of a Motion. `toward`, `face` and `line_up` index TARGETS."""
 
     forward: int
     left: int
@@ -41,6 +41,9 @@ class Move(NamedTuple):
     kick: int
     auto_kick: int
     dribble: int
+    faces_path: int = 0
+    line_up: int = 0
+    clearance: int = 0
 
 
 def milli(value: float) -> int:
@@ -80,11 +83,14 @@ def move_of(action: Action) -> Move:
         milli(action.left),
         milli(action.turn),
         TARGETS.index(action.toward),
-        TARGETS.index(action.face),
+        0 if action.face == "path" else TARGETS.index(action.face),
         milli(math.radians(action.offset_deg)),
         milli(action.kick),
         milli(action.auto_kick),
         int(action.dribble),
+        int(action.face == "path"),
+        TARGETS.index(action.line_up),
+        milli(action.clearance_m),
     )
 
 

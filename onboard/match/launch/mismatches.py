@@ -64,7 +64,7 @@ def _other_league(policy: AnyPolicy, profile: Profile) -> Iterator[Mismatch]:
         sizes = f"{2 * ball:.3g} m across, and the profile is for one of {2 * own_ball:.3g} m"
         yield Mismatch(f"was trained with a ball {sizes}", remedy, unfit=True)
     elif trained and not own and not own_ball and (reach := reach_of(profile)) > 2 * trained.length:
-        found = f"was trained on a field {trained.length:g} m long, and the profile's ranges run to {reach:.3g} m"
+        found = f"was trained on a field {trained.length:g} m long, but the profile's ranges go up to {reach:.3g} m"
         yield Mismatch(found, remedy, unfit=True)
 
 
@@ -94,18 +94,18 @@ def _short_curve(policy: Policy, curve: Range, reach: float, heights: Heights, a
     fall = (heights.mirror - heights.marker) / (heights.mirror - heights.ball * (curve.measured_to == "ball"))
     marker_reach = reach * fall + (trained_with(policy, "robot", "radius") or 0.0)
 
-    ends = f"and the profile's curve ends at {reach:.3g} m"
+    ends = f"range is calibrated only up to {reach:.3g} m"
     remedy = f"Calibrate range farther out, or train with `camera.calibrated_range = {reach:.3g}`."
     if to_edge > _SLACK * reach:
         unfit = reach < _LEAST_REACH * to_edge
-        yield Mismatch(f"needs ranges out to {to_edge:.3g} m, {ends}", remedy, unfit, "range")
+        yield Mismatch(f"needs ranges up to {to_edge:.3g} m, but {ends}", remedy, unfit, "range")
     elif reach < _LEAST_REACH * to_goal:
-        yield Mismatch(f"will creep wherever its guard has no goal in range, {ends}", remedy, part="range")
+        yield Mismatch(f"will drive very slowly wherever both goals are out of range, as {ends}", remedy, part="range")
     if marker_reach < _LEAST_MARKER_REACH * mate_edges[-1] and reach >= _LEAST_REACH * to_edge:
-        found = f"needs its teammate's range out to {mate_edges[-1]:.3g} m"
+        found = f"needs its teammate's range up to {mate_edges[-1]:.3g} m"
         yield Mismatch(
-            f"{found}, and a band so high is far from {marker_reach:.2g} m",
-            "Calibrate range farther out, or lower the band and `heights.marker`.",
+            f"{found}, but a marker at this height has a range only up to {marker_reach:.2g} m",
+            "Calibrate range farther out, or fit the marker lower and correct `heights.marker`.",
             unfit=marker_reach < mate_edges[0],  # A teammate within touching distance would count as far away.
             part="range",
         )
@@ -134,4 +134,5 @@ def _past_limits(policy: AnyPolicy, profile: Profile, number: int) -> Iterator[M
     ):
         if asked > _SLACK * allowed:
             found = f"{verb} at {asked:.3g} {unit}, and the profile allows {allowed:.3g}"
-            yield Mismatch(found, f"It will not play as trained. Train within that, or raise `limits.{setting}`.")
+            remedy = f"Train a policy that keeps to this limit, or raise `limits.{setting}`."
+            yield Mismatch(found, f"It will not play as trained. {remedy}")

@@ -100,9 +100,10 @@ def _calibration(profile: Profile, path: Path, alone: bool, may_be_drill: bool) 
     teach = "Click it in `calibrate serve`"
     for goal in ("yellow", "blue"):
         if not colours.shades(goal):
-            yield Problem("colours", f"The {goal} goal has no colour, and the robot steers by it", f"{teach}.")
+            found = f"The {goal} goal's colour is not taught, and the robot needs it to find its way"
+            yield Problem("colours", found, f"{teach}.")
     if not (colours.marker or profile.radio or alone):
-        found = "The teammate's marker has no colour, so the robot would "
+        found = "The colour of the teammate's marker is not taught, so the robot would "
         found += "run into its teammate" if may_be_drill else "take its teammate for an opponent"
         remedy = f"{teach}, or set up the radio, or add --alone if no teammate is on the field."
         yield Problem("colours", found, remedy, blocks=may_be_drill)
@@ -124,13 +125,11 @@ def _policy(profile: Profile, launch: Launch, policy: AnyPolicy | None) -> Itera
         for found, remedy, unfit, part in mismatches(policy, profile, launch.options.alone, launch.options.role):
             yield Problem(part, f"The policy {found}", remedy, blocks=unfit)
     elif launch.options.policy and (setup := build_of(profile).setup).radius <= setup.ball_radius:
-        found = (
-            f"The robot's radius is {setup.radius:g} m, which is too small for its ball, so the guard would go wrong"
-        )
+        found = f"The robot's radius is {setup.radius:g} m, which is no more than the ball's, so it cannot be right"
         yield Problem("policy", found, "Describe this robot under [robot] in the profile.")
     needed = field_for(profile, policy).length / 2
     if not isinstance(policy, Policy) and 0 < (reach := reach_of(profile)) < needed:
-        found = f"Range is measured out to {reach:.3g} m, and the robot needs half the field's length, {needed:.3g} m"
+        found = f"Range is calibrated only up to {reach:.3g} m, but the robot needs half the field, {needed:.3g} m"
         yield Problem("range", found, "Calibrate range farther out.")
 
 

@@ -23,15 +23,23 @@ class Tables(NamedTuple):
     face_gain: int
     moves: NDArray[np.int32]
     """A row for each action, laid out as a robot's `move`."""
+    second_moves: NDArray[np.int32]
+    """The same for robot 1."""
     chooser: Chooser
     in_play: Records
     """The decisions of the episodes that are in play, by role and lane. It is empty unless they are recorded."""
 
 
 def tables_of(brain: Brain, chooser: Chooser, recorded_ticks: int) -> Tables:
-    moves = np.array([(*rules.move_of(action), 0) for action in brain.actions], "<i2").view("<i4")
+    first, second = (_packed_moves(brain.for_robot(number)) for number in range(TEAM))
     in_play = np.empty((TEAM, LANES, recorded_ticks), STEP)
-    return Tables(_narrowed(rules.state_rules(brain)), i32(rules.face_gain(brain)), moves, chooser, in_play)
+    return Tables(_narrowed(rules.state_rules(brain)), i32(rules.face_gain(brain)), first, second, chooser, in_play)
+
+
+def _packed_moves(brain: Brain) -> NDArray[np.int32]:
+    moves = map(rules.move_of, brain.actions)
+    rows = [(*move[:8], move.dribble | move.faces_path << 1 | move.line_up << 2, move.clearance) for move in moves]
+    return np.array(rows, "<i2").view("<i4")
 
 
 def _narrowed(values: Any) -> Any:
@@ -69,6 +77,7 @@ def choose(pitch: Record, robot: Record, seat: Record, number: int, tables: Tabl
         pitch.queue[due] = i
         due += mind.due[i] & robot.present[i] & pitch.active[i]
     table, odds, action_count = chooser.table, chooser.cumulative, chooser.cumulative.shape[2] + 1
+    moves = tables.second_moves if number else tables.moves
     for place in range(due):
         i = u32(pitch.queue[place])
         stalls = mind.stalls[i]
@@ -81,7 +90,7 @@ def choose(pitch: Record, robot: Record, seat: Record, number: int, tables: Tabl
         else:
             action = state.escape(table[number, row], stalls, action_count)
         mind.action[i], mind.due[i] = action, 0
-        _load_move(robot, i, tables.moves, u32(action))
+        _load_move(robot, i, moves, u32(action))
         if robot.steps[i] < in_play.shape[2] and not state.gave_up(stalls):
             step = in_play[number, i, u32(robot.steps[i])]
             step.row, step.action, step.tick = row, action, pitch.tick[i]
@@ -107,9 +116,20 @@ def _load_move(robot: Record, i: int, moves: NDArray[Any], action: int) -> None:
 
 @kernel
 def _steer(robot: Record, face_gain: int, lanes: int) -> None:
+    """Curved paths take more arithmetic, so they have a loop of their own."""
+    curves = i32(0)
     for i in range(lanes):
+        curves |= i32(robot.move.e[i] >> 1)
+    for i in range(0 if curves else lanes):
         m = local(lane(robot.move, i))
-        move = Move(*_halves(m.a), *_halves(m.b), *_halves(m.c), *_halves(m.d), m.e)
+        move = Move(*_halves(m.a), *_halves(m.b), *_halves(m.c), *_halves(m.d), m.e, 0, 0, 0)
+        assign(lane(robot.motion, i), steering.steer(move, local(lane(robot.table, i)), face_gain))
+    for i in range(lanes if curves else 0):
+        m = local(lane(robot.move, i))
+        flags, clearance = _halves(m.e)
+        move = Move(
+            *_halves(m.a), *_halves(m.b), *_halves(m.c), *_halves(m.d), flags & 1, flags & 2, flags >> 2, clearance
+        )
         assign(lane(robot.motion, i), steering.steer(move, local(lane(robot.table, i)), face_gain))
 
 
@@ -126,4 +146,4 @@ def steer(pitch: Record, robot: Record, seat: Record, number: int, tables: Table
     if tables.chooser.table.shape[1]:
         _steer(robot, tables.face_gain, pitch.counters.lanes)
     else:
-        steer_by(robot, tables.moves, tables.face_gain, pitch.counters.lanes)
+        steer_by(robot, tables.second_moves if number else tables.moves, tables.face_gain, pitch.counters.lanes)

@@ -30,6 +30,10 @@ class Laws(NamedTuple):
     tick_limit: int
     alone: int
     """The role that always plays alone, or NOBODY."""
+    always_alone: int
+    """Whether the team is one robot, which takes either role."""
+    pushers: int
+    """A bit for each robot that has no kicker, and so may push the ball in."""
     ball_places: int
     keeper_spread: float
     varied_keepers: float
@@ -51,7 +55,9 @@ def rules_of(scenario: Scenario, alone: int, training: bool) -> Rules:
     attempt, starts, practice = scenario.attempt, scenario.start, scenario.training
     shares = (share * training for share in (practice.opponent_lag, practice.keepers, practice.no_stalls))
     pass_ticks = round(attempt.pass_time / scenario.tick)
-    laws = Laws(attempt.pass_distance, pass_ticks, scenario.tick_limit, alone, starts.ball.places, *shares)
+    pushers = sum(1 << number for number in range(TEAM) if not scenario.for_robot(number).kicker.speed)
+    team = alone, alone == NOBODY and scenario.team_size == 1, pushers
+    laws = Laws(attempt.pass_distance, pass_ticks, scenario.tick_limit, *team, starts.ball.places, *shares)
     boxes = [(start.x, start.y, np.radians(start.heading_deg)) for start in (starts.passer, starts.shooter)]
     return Rules(
         packed(laws, NARROW),
@@ -109,8 +115,8 @@ def _is_legal(ball: Record, robots: Records, seats: Records, i: int, arena: Aren
 def start(memory: Memory, constants: Constants, rules: Rules, i: int) -> None:
     pitch, robots, laws, mix = memory.pitch[0], memory.robots, rules.laws[0], constants.mix
     notes, key = pitch.drill, begin_episode(memory, constants, i)
-    chance = uniform(key, 0, ZERO, ONE)
-    notes.alone[i] = int(chance + chance < mix.alone) if chance < mix.alone else laws.alone
+    chance, alone = uniform(key, 0, ZERO, ONE), ONE if laws.always_alone else mix.alone
+    notes.alone[i] = int(chance + chance < alone) if chance < alone else laws.alone
     notes.last_touch[i], notes.pass_tick[i], notes.kicked[i], notes.clean[i] = NOBODY, NOT_YET, 0, 0
     for number in range(TEAM):
         robots[number].drill.first_touch[i] = NOT_YET
@@ -146,7 +152,8 @@ def _judge_ball(pitch: Record, passer: Record, shooter: Record, laws: Laws, lane
         if by_passer:
             notes.released_x[i], notes.released_y[i], notes.released_tick[i] = x, y, tick
         if by_passer | by_shooter:
-            notes.last_touch[i], notes.kicked[i] = i32(SHOOTER) if by_shooter else i32(PASSER), ball.kickers[i]
+            notes.last_touch[i] = i32(SHOOTER) if by_shooter else i32(PASSER)
+            notes.kicked[i] = ball.kickers[i] | (ball.touched[i] & laws.pushers)
         clean = by_passer | ((notes.clean[i] != 0) & (ball.at_wall[i] == 0))
         dx, dy = x - notes.released_x[i], y - notes.released_y[i]
         far_enough = dx * dx + dy * dy >= laws.pass_distance * laws.pass_distance

@@ -25,11 +25,11 @@ def keepers_of(scenario: Scenario) -> NDArray[np.float32]:
 def _extremes(scenario: Scenario, own: Opponent) -> tuple[Opponent, Opponent]:
     """The limits of the keepers that practice draws in this one's place."""
     field, robot = scenario.field, scenario.robot
-    farthest = max(field.length / 2 - robot.radius, abs(own.x))
+    farthest = max(field.length / 2 - robot.radius / 4, abs(own.x))
     reach = min(1.5 * max(own.reach, field.goal_width / 2), field.width / 2)
     return (
         Opponent(max(own.x - 2.5 * robot.radius, -farthest), min(own.follow, 0), 0, 0, max(own.lag, 0.6)),
-        Opponent(min(own.x + 2 * robot.radius, farthest), max(own.follow, 1.2), reach, 2 * robot.speed, 0.05),
+        Opponent(min(own.x + 2.5 * robot.radius, farthest), max(own.follow, 1.2), reach, 2 * robot.speed, 0.05),
     )
 
 
