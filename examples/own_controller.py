@@ -13,4 +13,4 @@ controller = Controller(policy, "passer")
 # Bearings are milliradians to the left of ahead, ranges millimetres. Leave out what is not in sight.
 senses = Senses(ball=Polar(0, 300), goal=Polar(200, 1400), mate=Polar(1570, 1400), held=False)
 decision = controller.step(senses, elapsed_ms=33)
-print(f"{policy.brain.actions[decision.action].name}: {decision.motion}")
+print(decision.motion)

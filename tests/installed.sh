@@ -18,4 +18,4 @@ export OMNIPASS_REAL_DATA=${OMNIPASS_REAL_DATA:-$root/../shared/data}
 PATH="$scratch/venv/bin:$PATH" pytest --quiet --numprocesses 2 --dist worksteal \
     tests/{brain,trainer,world} tests/{match,vision}/test_commands.py tests/rehearsal/test_command.py \
     tests/selfplay/test_match_brain.py tests/shows/test_play.py tests/players/test_scripts.py \
-    tests/arena/test_baselines.py tests/research/test_{async_q,gaussian_table}.py tests/calibration/test_requests.py
+    tests/arena/test_baselines.py tests/research/test_{async_q,gaussian_drill}.py tests/calibration/test_requests.py

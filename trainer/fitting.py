@@ -6,11 +6,11 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from onboard.brain.policy import AnyPolicy, Policy, decode_policy, encode_policy
+from onboard.brain.policy import AnyPolicy, DrillPolicy, NetworkPolicy, Policy, decode_policy, encode_policy
 from onboard.brain.settings import ROLES
 from onboard.support.errors import InputError
 from trainer.evaluation import evaluate
-from trainer.learners import learner_named
+from trainer.learners import NetworkLearner, learner_named
 from trainer.match_fitting import MatchFit
 from trainer.saving import Headline
 from trainer.scenarios import AnyScenario, MatchScenario, Scenario, as_table
@@ -37,12 +37,13 @@ class Fit:
         self.scenario, self.method, self.seed = scenario, method, seed
         self._workers = Workers(threads)
         self.learner = learner_named(method)(scenario, seed, self._workers)
-        self.best_tables = self.learner.tables().copy()
+        self.best = self._snapshot().copy()
+        """The tables or the weights that have scored best so far."""
         self.curve: list[tuple[float, float, float]] = []
-        """After each stage: episodes so far, the goal rate while exploring, and the table's goal rate."""
+        """After each stage: episodes so far, the goal rate while exploring, and the policy's goal rate."""
         self.ticks, self.seconds = 0, 0.0
         # One episode loads or compiles the world, so that `seconds` leaves out start-up.
-        evaluate(self._policy(self.best_tables), scenario, 1, workers=self._workers)
+        evaluate(self._policy(self.best), scenario, 1, workers=self._workers)
 
     @property
     def finished(self) -> bool:
@@ -61,35 +62,41 @@ class Fit:
         return f"{self.episodes:,} episodes, {self.curve[-1][2]:.1%} goals, best {self.best_rate:.1%}"
 
     def memory(self) -> dict[str, NDArray[Any]]:
-        return {**self.learner.memory(), "best_tables": self.best_tables}
+        return {**self.learner.memory(), "best": self.best}
 
     def notes(self) -> dict[str, float]:
         return self.learner.notes()
 
     def advance(self) -> None:
-        """Learn for one stage, then try the table on practice episodes and keep it if it is the best yet."""
+        """Learn for one stage, then try the policy on practice episodes and keep it if it is the best yet."""
         start = time.perf_counter()
         practice = self.learner.learn(len(self.curve))
-        tables = self.learner.tables()
+        snapshot = self._snapshot()
         least, most = _SNAPSHOT_EPISODES
         count = min(max(practice.episodes // 8, least), most)
-        trial = evaluate(self._policy(tables), self.scenario, count, self.seed, workers=self._workers, practice=True)
+        trial = evaluate(self._policy(snapshot), self.scenario, count, self.seed, workers=self._workers, practice=True)
         if trial.goal_rate >= self.best_rate:
-            self.best_tables[:] = tables
+            self.best[:] = snapshot
         self.curve.append((self.episodes + practice.episodes, practice.goal_rate, trial.goal_rate))
         self.ticks += practice.ticks + trial.ticks
         self.seconds += time.perf_counter() - start
 
-    def export(self) -> tuple[Policy, Score]:
+    def export(self) -> tuple[DrillPolicy, Score]:
         """Return the best policy as a robot would read it from its file, and its score on fresh episodes."""
-        policy = decode_policy(encode_policy(self._policy(self.best_tables)), "the new policy")
-        assert isinstance(policy, Policy)
+        policy = decode_policy(encode_policy(self._policy(self.best)), "the new policy")
+        assert isinstance(policy, DrillPolicy)
         score = evaluate(policy, self.scenario, SCORING_EPISODES, self.seed, workers=self._workers)
         return replace(policy, score=score.fields()), score
 
-    def _policy(self, tables: NDArray[Any]) -> Policy:
-        by_role: dict[str, bytes] = {role: table.tobytes() for role, table in zip(ROLES, tables, strict=True)}
-        return Policy(self.scenario.brain, by_role, as_table(self.scenario), self.method, self.seed)
+    def _snapshot(self) -> NDArray[Any]:
+        return self.learner.weights() if isinstance(self.learner, NetworkLearner) else self.learner.tables()
+
+    def _policy(self, snapshot: NDArray[Any]) -> DrillPolicy:
+        origin = as_table(self.scenario), self.method, self.seed
+        if isinstance(self.learner, NetworkLearner):
+            return NetworkPolicy(self.learner.brain, snapshot, *origin)
+        by_role: dict[str, bytes] = {role: table.tobytes() for role, table in zip(ROLES, snapshot, strict=True)}
+        return Policy(self.scenario.brain, by_role, *origin)
 
 
 AnyFit = Fit | MatchFit

@@ -3,7 +3,7 @@
 LEARNERS = {
     "reinforce": "trainer.learners.reinforce:Reinforce",
     "async-q": "trainer.learners.async_q:AsyncQ",
-    "gaussian": "trainer.learners.gaussian.distilled:Distilled",
+    "gaussian": "trainer.learners.gaussian.drill:GaussianDrill",
 }
 """For drills."""
 SELF_PLAY = "self-play"

@@ -9,7 +9,8 @@ from onboard.brain.belief.state import Belief
 from onboard.brain.drill.player import DrillPlayer
 from onboard.brain.guard import guard, guard_rules
 from onboard.brain.match.player import MatchPlayer
-from onboard.brain.policy import AnyPolicy, Policy
+from onboard.brain.network.player import NetworkPlayer
+from onboard.brain.policy import AnyPolicy, NetworkPolicy, Policy
 from onboard.brain.settings import ROLES, Guard, robot_number
 from onboard.brain.setup import Setup, setup_of
 from onboard.brain.signals import Decision, Motion, Report, Senses
@@ -78,4 +79,6 @@ class Controller:
 def player_of(policy: AnyPolicy, setup: Setup) -> Player:
     if isinstance(policy, Policy):
         return DrillPlayer(policy.brain.for_robot(setup.number), policy.tables[ROLES[setup.number]])
+    if isinstance(policy, NetworkPolicy):
+        return NetworkPlayer(policy.brain, policy.weights[setup.number], setup)
     return MatchPlayer(policy.brain, policy.weights, setup)

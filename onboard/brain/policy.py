@@ -13,6 +13,7 @@ import numpy as np
 from onboard.brain.drill.state import CHOICES
 from onboard.brain.match.models import Floats, layer_shapes
 from onboard.brain.match.settings import MatchBrain
+from onboard.brain.network.settings import NetworkBrain
 from onboard.brain.settings import ROLES, Brain, Role
 from onboard.support.errors import InputError
 from onboard.support.files import read_bytes, write_bytes
@@ -26,13 +27,14 @@ TABLE_STEP = 1 / 16
 
 _SIGNATURE = msgpack.packb("format") + msgpack.packb(FORMAT)
 _FILTERS = [{"id": lzma.FILTER_LZMA2, "dict_size": 1 << 21, "lc": 4, "pb": 1}]
+_FLOATS = np.dtype("<f4")
 _SMALL_MAPS = range(0x81, 0x90)
 _COPY_AGAIN = "Copy it again, or make a new one with `trainer fit`."
 
 
 @dataclass(frozen=True)
 class Policy:
-    """A drill's policy."""
+    """A drill's tables."""
 
     brain: Brain
     tables: dict[str, bytes]
@@ -54,7 +56,21 @@ class MatchPolicy:
     score: dict[str, float] = field(default_factory=dict)
 
 
-AnyPolicy = Policy | MatchPolicy
+@dataclass(frozen=True, eq=False)
+class NetworkPolicy:
+    """A drill's networks."""
+
+    brain: NetworkBrain
+    weights: Floats
+    """A row for each role, with the arrays of `brain.shapes` end to end."""
+    scenario: dict[str, Any] = field(default_factory=dict)
+    method: str = ""
+    seed: int = 0
+    score: dict[str, float] = field(default_factory=dict)
+
+
+DrillPolicy = Policy | NetworkPolicy
+AnyPolicy = DrillPolicy | MatchPolicy
 
 
 class _Origin(Settings, frozen=True):
@@ -74,6 +90,11 @@ class _MatchBody(_Origin, frozen=True):
     weights: bytes
 
 
+class _NetworkBody(_Origin, frozen=True):
+    network: NetworkBrain
+    weights: bytes
+
+
 def load_policy(path: Path | str) -> AnyPolicy:
     return decode_policy(read_bytes(Path(path), MAX_POLICY_BYTES), path)
 
@@ -88,6 +109,8 @@ def encode_policy(policy: AnyPolicy) -> bytes:
     if isinstance(policy, Policy):
         tables = {role: lzma.compress(policy.tables[role], filters=_FILTERS) for role in ROLES}
         fields = _Body(*origin, policy.brain, tables)
+    elif isinstance(policy, NetworkPolicy):
+        fields = _NetworkBody(*origin, policy.brain, lzma.compress(policy.weights.astype(_FLOATS).tobytes()))
     else:
         kind, step = _stored_as(policy.brain)
         weights = np.rint(policy.weights / step).clip(-127, 127) if policy.brain.tables else policy.weights
@@ -101,7 +124,13 @@ def decode_policy(data: bytes, source: object) -> AnyPolicy:
     fields = _unpack(_open_envelope(data, source), source)
     if "match" in fields:
         match = convert(fields, _MatchBody, source)
-        return MatchPolicy(match.match, _weights(match, source), match.scenario, match.method, match.seed, match.score)
+        weights = _weights(match.weights, layer_shapes(match.match), *_stored_as(match.match), source)
+        return MatchPolicy(match.match, weights, match.scenario, match.method, match.seed, match.score)
+    if "network" in fields:
+        drill = convert(fields, _NetworkBody, source)
+        weights = _weights(drill.weights, drill.network.shapes * len(ROLES), _FLOATS, 1.0, source)
+        by_role = weights.reshape(len(ROLES), -1)
+        return NetworkPolicy(drill.network, by_role, drill.scenario, drill.method, drill.seed, drill.score)
     body = convert(fields, _Body, source)
     tables: dict[str, bytes] = {role: _table(body, role, source) for role in ROLES}
     return Policy(body.brain, tables, body.scenario, body.method, body.seed, body.score)
@@ -119,7 +148,7 @@ def _open_envelope(data: bytes, source: object) -> bytes:
         raise InputError(source, cause, "Upgrade omnipass.")
     known = version in range(1, VERSION + 1)
     if not known or not isinstance(body, bytes) or hashlib.sha256(body).digest() != envelope.get("sha256"):
-        raise InputError(source, "has been altered or damaged: its checksum does not match", _COPY_AGAIN)
+        raise InputError(source, "has been changed or damaged: its checksum does not match", _COPY_AGAIN)
     return body
 
 
@@ -133,7 +162,7 @@ def _unpack(data: bytes, source: object) -> dict[str, Any]:
     except (ValueError, msgpack.UnpackException):
         fields = None
     if not isinstance(fields, dict) or unpacker.tell() != len(data):
-        raise InputError(source, "has been altered or damaged: it is not well-formed msgpack", _COPY_AGAIN)
+        raise InputError(source, "has been changed or damaged, and cannot be read", _COPY_AGAIN)
     return fields
 
 
@@ -149,17 +178,17 @@ def _inflate(data: bytes, size: int) -> bytes:
 def _table(body: _Body, role: Role, source: object) -> bytes:
     table = _inflate(body.tables.get(role, b""), body.brain.state.size * CHOICES)
     if not table or table.translate(None, delete=bytes(range(len(body.brain.actions)))):
-        raise InputError(source, f"lacks a valid action for every state of the {role}", _COPY_AGAIN)
+        raise InputError(source, f"has a missing or invalid action in the table of the {role}", _COPY_AGAIN)
     return table
 
 
 def _stored_as(brain: MatchBrain) -> tuple[np.dtype[Any], float]:
-    return (np.dtype("i1"), TABLE_STEP) if brain.tables else (np.dtype("<f4"), 1.0)
+    return (np.dtype("i1"), TABLE_STEP) if brain.tables else (_FLOATS, 1.0)
 
 
-def _weights(body: _MatchBody, source: object) -> Floats:
-    (kind, step), count = _stored_as(body.match), sum(rows * columns for rows, columns in layer_shapes(body.match))
-    weights = np.frombuffer(_inflate(body.weights, count * kind.itemsize), kind).astype(np.float32) * np.float32(step)
+def _weights(data: bytes, shapes: list[tuple[int, int]], kind: np.dtype[Any], step: float, source: object) -> Floats:
+    count = sum(rows * columns for rows, columns in shapes)
+    weights = np.frombuffer(_inflate(data, count * kind.itemsize), kind).astype(np.float32) * np.float32(step)
     if not weights.size or not np.isfinite(weights).all():
-        raise InputError(source, "lacks a valid number for every weight", _COPY_AGAIN)
+        raise InputError(source, "has missing or invalid weights", _COPY_AGAIN)
     return weights

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from firmware_protocol.messages import Status
-from onboard.brain.policy import Policy
+from onboard.brain.policy import MatchPolicy, Policy
 from onboard.brain.settings import robot_number
 from onboard.cameras.frames import CameraFault, EndOfFrames
 from onboard.cameras.sources import live_device, open_camera
@@ -147,7 +147,8 @@ def _check_policy(profile: Profile, launch: Launch) -> Iterator[Finding]:
     if isinstance(policy, Policy):
         yield Finding("policy", "ok", f"{policy.brain.state.size:,} states, {len(policy.brain.actions)} actions{score}")
     else:
-        yield Finding("policy", "ok", f"a match policy with {policy.weights.size:,} numbers{score}")
+        kind = "a match policy" if isinstance(policy, MatchPolicy) else "a drill's network"
+        yield Finding("policy", "ok", f"{kind} with {policy.weights.size:,} numbers{score}")
 
 
 def _check_radio(profile: Profile, path: Path, launch: Launch) -> Iterator[Finding]:

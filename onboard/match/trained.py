@@ -4,7 +4,7 @@ import math
 
 import msgspec
 
-from onboard.brain.policy import AnyPolicy, Policy
+from onboard.brain.policy import AnyPolicy, DrillPolicy
 from onboard.field import Field
 
 
@@ -25,7 +25,7 @@ def trained_with(policy: AnyPolicy, table: str, key: str, number: int = 0) -> fl
 
 def trained_alone(policy: AnyPolicy) -> bool:
     """Whether it is for a team of one robot."""
-    drill_alone = isinstance(policy, Policy) and trained_with(policy, "training", "alone") == 1
+    drill_alone = isinstance(policy, DrillPolicy) and trained_with(policy, "training", "alone") == 1
     return drill_alone or trained_with(policy, "match", "home_robots") == 1
 
 

@@ -49,8 +49,8 @@ def test_no_flipped_bit_passes():
         altered = bytearray(DATA)
         altered[bit // 8] ^= 1 << bit % 8
         cause = refusal(bytes(altered))
-        assert bit < 800 or "altered" in cause
-    assert "altered" in refusal(DATA + b"\n")
+        assert bit < 800 or "changed or damaged" in cause
+    assert "changed or damaged" in refusal(DATA + b"\n")
 
 
 @pytest.mark.parametrize("data", [b"\x89PNG\r\n", b"7", b"format = 1\n", msgpack.packb({"q": [1]}), b"\x91" * 100_000])
@@ -67,14 +67,14 @@ def test_a_table_must_hold_a_valid_action_for_every_state():
     policy = decode_policy(DATA, "")
     table = policy.tables["passer"]
     for bad in (table[:-1], table + b"\0", b"\x04" + table[1:]):
-        assert "every state" in refusal(encode_policy(replace(policy, tables={**policy.tables, "passer": bad})))
+        assert "invalid action" in refusal(encode_policy(replace(policy, tables={**policy.tables, "passer": bad})))
 
 
 def test_huge_and_deep_files_are_refused(tmp_path):
     body = msgpack.unpackb(msgpack.unpackb(DATA)["body"])
     body["tables"]["passer"] = lzma.compress(bytes(20_000_000), preset=0)
-    assert "every state" in refusal(signed(msgpack.packb(body)))
-    assert "altered" in refusal(signed(b"\x91" * 1_000_000))
+    assert "invalid action" in refusal(signed(msgpack.packb(body)))
+    assert "changed or damaged" in refusal(signed(b"\x91" * 1_000_000))
     (tmp_path / "huge").write_bytes(bytes(MAX_POLICY_BYTES + 1))
     with pytest.raises(InputError, match="over the limit"):
         load_policy(tmp_path / "huge")

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from tests.research.toy import Meeting, goal_rate
-from trainer.learners.gaussian.models import GaussianPolicy, Value
-from trainer.learners.gaussian.network import Normaliser
+from trainer.learners.gaussian.network import ON_ROBOT, TANH, Network, Normaliser
 from trainer.learners.gaussian.optimisers import Adam, RMSProp
+from trainer.learners.gaussian.policy import GaussianPolicy
 from trainer.learners.gaussian.reinforce import GaussianLearner, GaussianSettings, lambda_returns
 from trainer.papers.abe.arm import learn
 
@@ -40,18 +40,21 @@ def test_policy_gradient_matches_finite_differences():
         noise = (actions - policy.mean(states.astype(float))) / np.exp(log_deviation)
         return np.mean((-(noise**2) / 2 - log_deviation).sum(axis=1) * advantages) + 0.3 * log_deviation.sum()
 
-    assert_matches_finite_differences(policy.gradient(states, actions, advantages, 0.3), policy.parameters, objective)
+    gradient = policy.gradient(states, actions, advantages / len(states), 0.3)
+    assert_matches_finite_differences(gradient, policy.parameters, objective)
 
 
-def test_value_gradient_matches_finite_differences():
+@pytest.mark.parametrize("units", [TANH, ON_ROBOT])
+def test_value_gradient_matches_finite_differences(units):
     rng = np.random.default_rng(1)
-    value = Value([4, 6, 5, 2], rng)
-    scramble(value.network.parameters, rng)
-    states, returns = rng.standard_normal((9, 4), np.float32), 3 + rng.standard_normal(9, np.float32)
+    value = Network([4, 6, 5, 1], rng, units)
+    scramble(value.parameters, rng)
+    states, returns = rng.standard_normal((9, 4), np.float32), 3 + rng.standard_normal((9, 1), np.float32)
+    layers = value.forward(states)
     assert_matches_finite_differences(
-        value.gradient(states, returns),
-        value.network.parameters,
-        lambda: -np.mean((returns - value(states.astype(float))) ** 2) / 2,
+        value.backward(layers, (returns - layers[-1]) / len(returns)),
+        value.parameters,
+        lambda: -np.mean((returns - value.forward(states.astype(float))[-1]) ** 2) / 2,
     )
 
 
@@ -72,7 +75,7 @@ def test_optimisers_take_two_steps_worked_by_hand(make, second_step):
     parameter = np.zeros(1, np.float32)
     optimiser = make([parameter])
     for gradient in (2, -1):
-        optimiser.climb([np.array([gradient], np.float32)], 0.1)
+        optimiser.step([np.array([gradient], np.float32)], 0.1)
     assert parameter[0] == pytest.approx(0.1 * (1 + second_step), rel=1e-5)
 
 

@@ -75,8 +75,9 @@ def command(
 
     scenario = load_scenario(scenario_name, parse_changes(assignments))
     is_match = isinstance(scenario, MatchScenario)
-    if model == "network" and not is_match:
-        raise InputError(scenario.name, "is a drill, and only a match can train a network", "Try junior-match.")
+    if model and not is_match and (model == "network") != (method == "gaussian"):
+        remedy = "Leave out --model. In a drill, --method gaussian trains a network, and the others train a table."
+        raise InputError(scenario.name, f"is a drill, in which {method} cannot train a {model}", remedy)
     learner, given = SELF_PLAY if is_match else method, {"episodes": episodes, "model": is_match and model}
     scenario = changed(scenario, {f"learners.{learner}.{name}": value for name, value in given.items() if value})
     check_destination(out)

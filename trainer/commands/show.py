@@ -11,7 +11,7 @@ from onboard.support.shell import quoted
 from trainer.commands import _options as options
 
 if TYPE_CHECKING:
-    from onboard.brain.policy import MatchPolicy
+    from onboard.brain.policy import MatchPolicy, NetworkPolicy
 
 
 @click.command(epilog="Example: trainer show policy.msgpack --rules 20 --out table.png")
@@ -34,7 +34,7 @@ def command(policy_path: Path, rules: int, out: Path, scenario_name: str | None,
 
     POLICY is a file that `trainer fit` wrote.
     """
-    from onboard.brain.policy import MatchPolicy
+    from onboard.brain.policy import MatchPolicy, NetworkPolicy
     from onboard.players.teams import open_team
     from trainer.explaining import drill_tables
     from trainer.pictures.formats import check_picture
@@ -45,6 +45,9 @@ def command(policy_path: Path, rules: int, out: Path, scenario_name: str | None,
         raise InputError(policy_path, "is written in Python, and this command explains only trained policies", remedy)
     if isinstance(opened, MatchPolicy):
         _show_match_policy(opened, policy_path, rules, out, scenario_name, as_json)
+        return
+    if isinstance(opened, NetworkPolicy):
+        _show_network(opened, policy_path, out, scenario_name, as_json)
         return
     if as_json:
         for rule in drill_tables.every_rule(options.open_policy(policy_path, scenario_name, ())[0]):
@@ -57,6 +60,20 @@ def command(policy_path: Path, rules: int, out: Path, scenario_name: str | None,
     click.echo("\n".join(drill_tables.most_used_rules(policy, spent, rules)))
     draw_table(out, policy, spent)
     say(f"Wrote {out}. Next, to see how it plays with larger errors: trainer eval {quoted(policy_path)} --stress")
+
+
+def _show_network(policy: "NetworkPolicy", path: Path, out: Path, scenario_name: str | None, as_json: bool) -> None:
+    from trainer.explaining.network import summary
+    from trainer.pictures.formats import check_picture
+    from trainer.pictures.network_map import draw_network
+
+    if as_json:
+        raise InputError(path, "is a network, which has no states or rules to list", "Leave out --json.")
+    _, scenario = options.open_drill(path, scenario_name, ())
+    check_picture(out)
+    click.echo("\n".join(summary(policy)))
+    draw_network(out, policy, scenario)
+    say(f"Wrote {out}. Next, to see it move: trainer watch {quoted(path)}")
 
 
 def _show_match_policy(

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from onboard.brain.drill.state import CHOICES
-from onboard.brain.policy import Policy
+from onboard.brain.policy import DrillPolicy, Policy
 from onboard.brain.settings import ROLES
 from onboard.brain.words import action_words, state_words
 from trainer.scenarios import Scenario
@@ -30,11 +30,16 @@ def time_spent(policy: Policy, scenario: Scenario) -> NDArray[Any]:
     return np.asarray(spent / np.maximum(spent.sum(axis=1, keepdims=True), 1))
 
 
-def summary(policy: Policy) -> Iterator[str]:
-    brain, score = policy.brain, policy.score
+def origin(policy: DrillPolicy) -> Iterator[str]:
+    score = policy.score
     yield f"It was trained in {policy.scenario.get('name', 'no scenario')} by {policy.method}, with seed {policy.seed}."
     if {"goal_rate", "episodes"} <= score.keys():
         yield f"It scored a goal in {score['goal_rate']:.1%} of {score['episodes']:,.0f} episodes."
+
+
+def summary(policy: Policy) -> Iterator[str]:
+    brain = policy.brain
+    yield from origin(policy)
     yield f"Each role has {brain.state.size:,} states and {len(brain.actions)} actions:"
     width = max(len(action.name) for action in brain.actions)
     for action in brain.actions:

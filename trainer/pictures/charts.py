@@ -29,10 +29,10 @@ def draw_curve(path: Path, fit: AnyFit) -> None:
         axes.set(ylabel="rating against its earlier snapshots")
     else:
         exploring, table = results
-        axes.plot(episodes, table, label="the table, as a robot plays it")
+        axes.plot(episodes, table, label="the policy, as a robot plays it")
         axes.plot(episodes, exploring, "--", label="while exploring")
         kept = len(table) - 1 - table[::-1].argmax()
-        axes.plot(episodes[kept], table[kept], "o", color="black", label="the table that was kept")
+        axes.plot(episodes[kept], table[kept], "o", color="black", label="the policy that was kept")
         axes.set(ylabel="goals in practice episodes", ylim=(0, 1.02))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.legend(loc="lower right")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from trainer.scenarios.schema import MatchScenario, World
 from trainer.world.outcomes import TEAM, Ending
@@ -102,9 +102,11 @@ class FieldView:
         lines = [self._points(outline) for outline in outlines]
         cv2.polylines(image, lines, True, WHITE, thickness, cv2.LINE_AA, _SUBPIXEL_BITS)
 
+    def pixels(self, metres: ArrayLike) -> NDArray[np.float64]:
+        return np.asarray(self._centre + np.array(metres) * (self._scale, -self._scale))
+
     def _points(self, metres: Sequence[tuple[float, float]]) -> NDArray[np.int32]:
-        pixels = self._centre + np.array(metres) * (self._scale, -self._scale)
-        return np.asarray(np.round(pixels * (1 << _SUBPIXEL_BITS)), np.int32)
+        return np.asarray(np.round(self.pixels(metres) * (1 << _SUBPIXEL_BITS)), np.int32)
 
     def _fill(self, outline: Sequence[tuple[float, float]], colour: Colour) -> None:
         cv2.fillPoly(self._empty, [self._points(outline)], colour, cv2.LINE_AA, _SUBPIXEL_BITS)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import cast
 
-from onboard.brain.policy import MatchPolicy, Policy
+from onboard.brain.policy import AnyPolicy, MatchPolicy, Policy
 from onboard.brain.settings import Guard
 from onboard.brain.setup import Setup
 from onboard.players.agent import Agent
@@ -66,7 +66,7 @@ def _equipment(team: Team, scenario: AnyScenario) -> Equipment:
 
 def _drive(batch: Batch, team: Team, first: int, setups: Sequence[Setup]) -> None:
     memory, source = batch._memory, team.source
-    if isinstance(source, Policy | MatchPolicy):
+    if isinstance(source, AnyPolicy):
         batch.drivers.append(guest_driver(memory, first, source, batch.scenario.camera.fps))
     elif team.built_in:
         batch.drivers.append(script_driver(memory, first, [source(own) for own in setups]))

@@ -6,7 +6,7 @@ A part that either of them does not state is no difference.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from onboard.brain.policy import AnyPolicy, Policy
+from onboard.brain.policy import AnyPolicy, DrillPolicy, Policy
 from onboard.brain.settings import is_kick_power
 from onboard.match.trained import trained_setting, trained_with
 from onboard.profile import Profile
@@ -31,8 +31,8 @@ def _differences(policy: AnyPolicy, profile: Profile, number: int, alone: bool) 
     if robot.drive and drive in _DRIVES and drive != robot.drive:
         found = f"it had {_DRIVES[drive]}, and this one has {_DRIVES[robot.drive]}"
         yield Difference(found, "robot.drive", f"--drive {robot.drive}")
-    # A drill's table never listens to the radio, which only stands in for the teammate's band.
-    radio = None if alone or isinstance(policy, Policy) else profile.radio is not None
+    # In a drill, the radio only stands in for the teammate's band.
+    radio = None if alone or isinstance(policy, DrillPolicy) else profile.radio is not None
     for part, key, has, setting in (
         ("kicker", "speed", robot.has_kicker, "robot.kicker"),
         ("dribbler", "catch_speed", robot.has_dribbler, "robot.dribbler"),

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from onboard.brain.policy import AnyPolicy, Policy
+from onboard.brain.policy import AnyPolicy, DrillPolicy, Policy
 from onboard.cameras.sources import live_device
 from onboard.images import Image
 from onboard.match.equipment import build_of, field_for
@@ -72,7 +72,7 @@ def readiness(
             policy = open_team(name).policy
         except InputError as error:
             unreadable.append(Problem("policy", f"{error.source}: {error.cause}", error.remedy))
-    may_be_drill = isinstance(policy, Policy) or not (policy or name)
+    may_be_drill = isinstance(policy, DrillPolicy) or not (policy or name)
     alone = launch.options.alone or (policy is not None and trained_alone(policy))
     problems = [*_calibration(profile, path, alone, may_be_drill), *_infrared(profile), *unreadable]
     if are_blurred(pictures, profile):

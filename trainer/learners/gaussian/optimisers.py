@@ -1,4 +1,4 @@
-"""RMSProp and Adam. Both climb their objective, changing the parameters in place."""
+"""RMSProp and Adam. Both maximise their objective, and change the parameters in place."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ class RMSProp:
         self._squares = _RunningMeans(parameters, decay)
         self.memory: list[NDArray[Any]] = [*parameters, *self._squares.memory]
 
-    def climb(self, gradients: list[Floats], rate: float) -> None:
+    def step(self, gradients: list[Floats], rate: float) -> None:
         squares = self._squares.include([gradient * gradient for gradient in gradients])
         for parameter, direction, square in zip(self._parameters, self._directions(gradients), squares, strict=True):
             parameter += rate * direction / (np.sqrt(square) + EPSILON)

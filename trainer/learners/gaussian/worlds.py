@@ -19,14 +19,14 @@ class Shape(NamedTuple):
     worlds: int
     observations: int
     actions: int
-    secrets: int = 0  # further columns after the observations, which only the value network is shown
+    privileged: int = 0  # further columns after the observations, which only the value network is shown
 
 
 class Step(NamedTuple):
     rewards: Floats  # [player, world]
     ended: NDArray[np.bool_]  # [world]
     outcomes: Outcomes  # a record for each episode that finished
-    idle: NDArray[np.bool_] | None = None  # [world]: those that sat this step out, and teach nothing
+    idle: NDArray[np.bool_] | None = None  # [world] or [player, world]: those that sat this step out, and teach nothing
 
 
 class Worlds(Protocol):

@@ -4,8 +4,8 @@ import numpy as np
 
 from onboard.support.errors import InputError
 from trainer.environment.batched import Worlds
-from trainer.learners.gaussian.controls import Controls
 from trainer.learners.gaussian.worlds import OUTCOME, Floats, Outcomes, Shape, Step
+from trainer.papers.abe.controls import Controls
 from trainer.scenarios.schema import Scenario
 from trainer.world.outcomes import NOT_YET, TEAM, Ending
 

@@ -1,16 +1,17 @@
-"""A policy in the other kind of game: a drill's tables in a match, or a match policy in a drill."""
+"""Policies that the engine does not run: a drill's networks, its tables in a match, and a match policy in a drill."""
 
 from collections.abc import Callable
 from functools import cache
 from types import ModuleType
 from typing import Any
 
-from onboard.brain.policy import MatchPolicy, Policy
+from onboard.brain.policy import AnyPolicy, NetworkPolicy, Policy
 from trainer.compiler.jit import compiled, named, specialised
 from trainer.world.choosers import chooser_of, match_chooser, new_trail
 from trainer.world.layout import Memory
 from trainer.world.outcomes import TEAM
 from trainer.world.players import drill, match
+from trainer.world.players.network import NetworkDriver
 
 
 @cache
@@ -26,7 +27,9 @@ def _compiled(player: ModuleType) -> Callable[..., None]:
     return compiled(named(play, player.__name__.rpartition(".")[2]))
 
 
-def guest_driver(memory: Memory, first: int, policy: Policy | MatchPolicy, fps: float) -> Callable[[], None]:
+def guest_driver(memory: Memory, first: int, policy: AnyPolicy, fps: float) -> Callable[[], None]:
+    if isinstance(policy, NetworkPolicy):
+        return NetworkDriver(memory, first, policy.brain, list(policy.weights))
     module: ModuleType
     players: object
     if isinstance(policy, Policy):

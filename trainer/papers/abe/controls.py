@@ -16,17 +16,14 @@ _DRIVE = ("forward", "left", "turn")
 class Controls:
     """Forward, left and turn for a robot that can move sideways, and otherwise the left and the right wheel.
 
-    Wheels at their limits give forward, backward, left or right, so a network that drives them is easy to distil.
     The automatic kick is always armed, and any dribbler always runs.
     """
 
     def __init__(self, scenario: Scenario) -> None:
         actions = scenario.actions
         if not any(action.auto_kick for action in actions):
-            cause = (
-                "has no action with `auto_kick`, and the Gaussian network only drives: it cannot choose when to kick"
-            )
-            raise InputError(scenario.name, cause, "Use --method reinforce, or a scenario such as midsize.")
+            cause = "has no action with `auto_kick`, and the paper's network only drives"
+            raise InputError(scenario.name, cause, "Give one of `scenario.actions` an `auto_kick`.")
         self._mix = np.eye(3, dtype=np.float32) if DRIVES[scenario.robot.drive].sideways else _WHEELS
         self._tools = {
             "kick": 0.0,
@@ -35,13 +32,9 @@ class Controls:
         }
         self.count = len(self._mix)
 
-    def drive(self, actions: Floats) -> Floats:
-        """Return forward, left and turn, as fractions of the robot's best."""
-        return actions @ self._mix
-
     def orders(self, actions: Floats, worlds: Worlds) -> Floats:
         """Return what `worlds.step` takes."""
-        drive = self.drive(actions)
+        drive = actions @ self._mix
         orders = np.empty((*actions.shape[:-1], len(worlds.action_names)), np.float32)
         for column, name in enumerate(worlds.action_names):
             orders[..., column] = drive[..., _DRIVE.index(name)] if name in _DRIVE else self._tools[name]
