@@ -29,6 +29,10 @@ def walk(settings, seed, offset=0):
     return {"step": steps, "height": offset + settings.line.slope * steps + noise}
 
 
+def give(returned, settings, seed):
+    return returned
+
+
 def stamp(settings, seed):
     if seed == 1 and settings.note and Path(settings.note).exists():
         raise InputError(settings.note, "is in the way", "Remove it.")

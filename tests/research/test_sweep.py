@@ -13,7 +13,7 @@ from matplotlib.image import imread
 
 from onboard.support.errors import InputError
 from tests.needs import need_module
-from tests.research.jobs import Line, Walk, die, meet, stamp, walk
+from tests.research.jobs import Line, Walk, die, give, meet, stamp, walk
 from trainer.commands import main
 from trainer.fitting import fit
 from trainer.scenarios import load_scenario
@@ -208,6 +208,38 @@ def test_the_command_compares_methods_and_scores_as_a_fit_does(tmp_path):
     assert {path.name for path in tmp_path.glob("*.png")} == {"curves.png", "results.png"}
 
 
+def test_the_command_trains_matches_and_scores_as_a_fit_does(tmp_path):
+    short = "--set match.half_s=20 --episodes 100 --seeds 1"
+    result = run_command(tmp_path, f"junior-match {short} --set learners.self-play.model=table,network --json")
+    assert result.exit_code == 0, result.output
+    table, network = map(json.loads, result.stdout.splitlines())
+    assert network["settings"] == {"match.half_s": 20, "learners.self-play.model": "network"}
+    alone = fit(load_scenario("junior-match", {"match.half_s": 20, "learners.self-play.episodes": 100})).score
+    assert table["goal_difference"] == alone["goals_for"] - alone["goals_against"] != network["goal_difference"]
+    assert "rating" in (tmp_path / "curves.csv").read_text().splitlines()[0]
+    assert {path.name for path in tmp_path.glob("*.png")} == {"curves.png", "results.png"}
+
+
+@pytest.mark.parametrize(
+    ("returned", "cause"),
+    [
+        (None, "returned None"),
+        (0.9, "returned 0.9"),
+        ({"score": None}, "None under the name 'score'"),
+        ({"score": "0.9"}, "under the name 'score'"),
+        ({"score": {"home": 1}}, "under the name 'score'"),
+        ({"score": [[1, 2], [3, 4]]}, "under the name 'score'"),
+        ({"score": [[1, 2], [3]]}, "under the name 'score'"),
+        ({1: 0.9}, "under the name 1"),
+        ({"x": [1, 2], "y": [1]}, "2 numbers as `x`, 1 numbers as `y`"),
+    ],
+)
+def test_a_job_is_told_what_it_must_return(tmp_path, returned, cause):
+    with pytest.raises(InputError, match=f"seed 0.*{cause}.*must return a dictionary"):
+        sweep(functools.partial(give, returned), grid(), [0], tmp_path, processes=1)
+    assert not list(tmp_path.glob("runs/*"))
+
+
 def test_a_quick_sweep_runs_the_episodes_that_its_labels_name(tmp_path):
     run_command(tmp_path, "--quick --seeds 1 --set learners.reinforce.episodes=2048,4096 --set attempt.time_limit=1")
     rows = list(csv.DictReader((tmp_path / "results.csv").read_text().splitlines()))
@@ -226,6 +258,9 @@ def test_kill_stops_the_command_as_ctrl_c_does(tmp_path, monkeypatch):
     [
         ("--set learners.reinforce.alpa=0.1,0.2", "Did you mean `learners.reinforce.alpha`"),
         ("--set learners.async-q.alpha=0.1,0.2", "would change nothing"),
+        ("junior-match --set learners.self-play.alpa=0.1,0.2", "Did you mean `learners.self-play.alpha`"),
+        ("junior-match --method reinforce", "is a match, which reinforce cannot learn"),
+        ("--method self-play", "is a drill, which self-play cannot learn"),
         ("--set robot.radius=0.2,3", "less than three robots across"),
         ("--set learners.reinforce.alpa=1,2,3,4,5,6,7,8,9,10,11 --seeds 10000", "110,000 runs"),
     ],

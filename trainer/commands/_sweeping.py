@@ -35,7 +35,7 @@ class Sweeping(NamedTuple):
         try:
             runs = self._sweep(job, variants)
         except KeyboardInterrupt:
-            say(f"Stopped. Finished runs are kept in {self.out}: give the same command to go on.")
+            say(f"Stopped. Finished runs are kept in {self.out}. Give the same command to continue.")
             raise SystemExit(_INTERRUPTED) from None
         write_curves(self.out / "curves.csv", runs)
         write_figures(self.out / "results.csv", runs)
@@ -59,14 +59,18 @@ class Sweeping(NamedTuple):
                 job, variants, seeds, self.out, processes=self.processes, scheduler=self.scheduler, progress=report
             )
 
-    def print_rates(self, runs: "Sequence[Run]", rates: Mapping[str, str]) -> None:
-        """Print a line for each variant. `rates` maps a figure to the words for it."""
+    def print_rates(
+        self, runs: "Sequence[Run]", rates: Mapping[str, str], means: Mapping[str, str] | None = None
+    ) -> None:
+        """Print a line for each variant. `rates` and `means` each map a figure to the words for it."""
         from trainer.sweep.runs import by_variant, spread
 
+        forms = {name: (words, ".1%") for name, words in rates.items()}
+        forms |= {name: (words, ".1f") for name, words in (means or {}).items()}
         if not self.as_json:
-            click.echo("The median over seeds, with the lowest and highest:")
+            click.echo("Each figure is the median over the seeds. The lowest and the highest are in brackets.")
         for label, seeds in by_variant(runs).items():
-            spreads = {name: spread(seeds, name) for name in rates}
+            spreads = {name: spread(seeds, name) for name in forms}
             if self.as_json:
                 figures = {
                     name + suffix: value
@@ -75,7 +79,7 @@ class Sweeping(NamedTuple):
                 }
                 print_json({"settings": dict(seeds[0].variant.changes), "seeds": len(seeds), **figures})
             else:
-                parts = ("{2:.1%} {0} ({1:.1%} to {3:.1%})".format(rates[name], *spreads[name]) for name in rates)
+                parts = ("{3:{1}} {0} ({2:{1}} to {4:{1}})".format(*forms[name], *spreads[name]) for name in forms)
                 click.echo(f"{label}: {', '.join(parts)}")
 
 
@@ -88,7 +92,7 @@ def sweep_options(folder: str, quick_seeds: int = 2) -> Callable[[Callable[..., 
             metavar="N",
             help=f"Run seeds 0 to N-1.  [default: {_SEEDS}, or {quick_seeds} with --quick]",
         ),
-        click.option("--quick", is_flag=True, help="A rough result in about a minute."),
+        click.option("--quick", is_flag=True, help="Get a rough result in a minute or two."),
         click.option("--out", type=PATH, default=folder, show_default=True, help="The folder to write."),
         click.option("--processes", type=click.IntRange(1, 1024), metavar="N", help="[default: one for each core]"),
         click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, as tcp://HOST:8786."),

@@ -9,7 +9,10 @@ from onboard.support.errors import InputError
 from onboard.support.settings import Settings
 from trainer.fitting import Fit
 from trainer.learners import learner_named
-from trainer.scenarios import Scenario, changed
+from trainer.learners.selfplay.settings import USUAL_EPISODES, SelfPlaySettings
+from trainer.match_fitting import MatchFit
+from trainer.methods import SELF_PLAY
+from trainer.scenarios import AnyScenario, MatchScenario, changed
 from trainer.sweep.grid import Variant, variants
 from trainer.workers import Workers
 
@@ -18,10 +21,19 @@ Choices = Mapping[str, Sequence[Any]]
 
 class Plan(Settings, frozen=True):
     method: str
-    scenario: Scenario
+    scenario: AnyScenario
 
 
-def plan_fits(scenario: Scenario, methods: Sequence[str], choices: Choices) -> list[Variant]:
+def methods_for(scenario: AnyScenario, asked: Sequence[str]) -> list[str]:
+    is_match = isinstance(scenario, MatchScenario)
+    for method in asked:
+        if (method == SELF_PLAY) != is_match:
+            cause = f"is a {'match' if is_match else 'drill'}, which {method} cannot learn"
+            raise InputError(scenario.name, cause, "Leave out --method.")
+    return list(dict.fromkeys(asked)) or [SELF_PLAY if is_match else "reinforce"]
+
+
+def plan_fits(scenario: AnyScenario, methods: Sequence[str], choices: Choices) -> list[Variant]:
     """Every combination for every method. `learners.METHOD.NAME` varies that method alone."""
     choices = {_spelled(name): values for name, values in choices.items()}
     for name in choices:
@@ -38,25 +50,31 @@ def plan_fits(scenario: Scenario, methods: Sequence[str], choices: Choices) -> l
 
 
 def check_fits(plans: Sequence[Variant]) -> None:
-    """A learner checks its own settings, and had better refuse them now than an hour into the sweep."""
+    """A learner checks its own settings, and should refuse them now, not an hour into the sweep."""
     for variant in plans:
-        _learner(variant.settings)
+        _episodes(variant.settings)
 
 
 def shortened(variant: Variant, share: float) -> Variant:
     """The same fit on a share of its episodes."""
     plan: Any = variant.settings
-    episodes = max(1, round(share * _learner(plan).settings.episodes))
+    episodes = max(1, round(share * _episodes(plan)))
     return variant._replace(settings=_changed(plan, {f"learners.{plan.method}.episodes": episodes}))
 
 
 def fit_once(plan: Plan, seed: int) -> dict[str, ArrayLike]:
-    fit = Fit(plan.scenario, plan.method, seed, threads=1)
+    scenario = plan.scenario
+    fit = MatchFit(scenario, seed, 1) if isinstance(scenario, MatchScenario) else Fit(scenario, plan.method, seed, 1)
     while not fit.finished:
         fit.advance()
-    episodes, exploring, table = zip(*fit.curve, strict=True)
-    curves = {"episode": episodes, "exploring_goal_rate": exploring, "table_goal_rate": table}
-    return {**curves, **fit.export()[1].fields(), **fit.learner.notes(), "training_episodes": fit.episodes}
+    score = fit.export()[1].fields()
+    if isinstance(fit, MatchFit):
+        columns: tuple[str, ...] = ("episode", "rating")
+        figures = {**score, "goal_difference": score["goals_for"] - score["goals_against"]}
+    else:
+        columns, figures = ("episode", "exploring_goal_rate", "table_goal_rate"), {**score, **fit.notes()}
+    curves = {name: [point[place] for point in fit.curve] for place, name in enumerate(columns)}
+    return {**curves, **figures, "training_episodes": fit.episodes}
 
 
 def _spelled(name: str) -> str:
@@ -74,5 +92,9 @@ def _changed(plan: Any, changes: Mapping[str, Any]) -> Plan:
     return Plan(plan.method, changed(plan.scenario, changes))
 
 
-def _learner(plan: Any) -> Any:
-    return learner_named(plan.method)(plan.scenario, 0, Workers(1))
+def _episodes(plan: Any) -> int:
+    if plan.method == SELF_PLAY:
+        settings = plan.scenario.learner_settings(SELF_PLAY, SelfPlaySettings)
+        return int(settings.episodes or USUAL_EPISODES[settings.model])
+    learner: Any = learner_named(plan.method)(plan.scenario, 0, Workers(1))
+    return int(learner.settings.episodes)

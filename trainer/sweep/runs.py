@@ -1,6 +1,7 @@
 """Run a job for every variant and seed, skipping the runs that an earlier sweep finished."""
 
 import functools
+import reprlib
 import statistics
 import time
 import traceback
@@ -18,13 +19,16 @@ from trainer.processes import on_local_cores
 from trainer.sweep.cluster import on_cluster
 from trainer.sweep.grid import Variant
 from trainer.sweep.imports import Imports, ModuleFiles, imported
-from trainer.sweep.store import Result, Store
+from trainer.sweep.store import Curves, Result, Store
 
 MAX_RUNS = 100_000
 
-# (settings, seed) -> named columns of one length, and single figures. The settings must hold all that decides the
-# result: a scenario's values, say, and not the name of its file.
 Job = Callable[[Any, int], Mapping[str, ArrayLike]]
+"""A function of settings and a seed. The settings must hold all that decides the result, not a file's name."""
+_WHAT_TO_RETURN = (
+    "A job must return a dictionary from names to numbers, or to lists of numbers that all have one length, "
+    'such as {"score": 0.9, "episode": [100, 200], "reward": [0.1, 0.7]}.'
+)
 
 
 class Run(NamedTuple):
@@ -43,7 +47,11 @@ def sweep(
     scheduler: str | None = None,
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> list[Run]:
-    """Return the runs by variant, then seed. If one fails, the others are finished and kept before it is raised."""
+    """Call `job(variant.settings, seed)` for each variant and seed, and return the runs in that order.
+
+    A job returns a dictionary. Each number in it goes to the result's `figures`, and each list of numbers to its
+    `curves`. The lists must have one length. If a run fails, the others are finished and kept before it is raised.
+    """
     check_size(len(variants) * len(seeds))
     store = Store(folder / "runs", job)
     plan = [(variant, seed) for variant in variants for seed in dict.fromkeys(seeds)]
@@ -103,14 +111,31 @@ def _check_worker(imports: Imports, here: ModuleFiles) -> None:
         raise InputError("a Dask worker", f"has another version of `{name}`", "Copy yours there, and restart it.")
 
 
+def _sorted_out(returned: object) -> tuple[Curves, dict[str, float]]:
+    def refusal(what: str) -> InputError:
+        return InputError("the job", f"returned {what}", _WHAT_TO_RETURN)
+
+    if not isinstance(returned, Mapping):
+        raise refusal(reprlib.repr(returned))
+    found = {}
+    for name, given in returned.items():
+        try:
+            values = np.asarray(given)
+        except ValueError:  # Rows of different lengths.
+            values = np.asarray(None)
+        if not isinstance(name, str) or values.dtype.kind not in "biuf" or values.squeeze().ndim > 1:
+            raise refusal(f"{reprlib.repr(given)} under the name {reprlib.repr(name)}")
+        found[name] = values.astype(float)
+    curves = {name: values.ravel().tolist() for name, values in found.items() if values.ndim}
+    if len(set(map(len, curves.values()))) > 1:
+        raise refusal(", ".join(f"{len(column)} numbers as `{name}`" for name, column in curves.items()))
+    return curves, {name: float(values) for name, values in found.items() if not values.ndim}
+
+
 def _attempt(job: Job, began: float, n: int, settings: Settings, seed: int) -> tuple[int, Result | Exception, Imports]:
     start = time.thread_time()  # a Dask worker may run several jobs in one process
     try:
-        found = {name: np.asarray(values, float) for name, values in job(settings, seed).items()}
-        curves = {name: values.ravel().tolist() for name, values in found.items() if values.ndim}
-        figures = {name: float(values) for name, values in found.items() if not values.ndim}
-        if len({len(column) for column in curves.values()}) > 1:
-            raise ValueError("a job must return columns of one length")
+        curves, figures = _sorted_out(job(settings, seed))
     except Exception as error:
         error.add_note(traceback.format_exc())  # the traceback itself does not cross between processes
         return n, error, {}
