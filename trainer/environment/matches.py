@@ -91,7 +91,7 @@ class MatchWorlds(BaseWorlds):
 
     def _new_steppers(self, firsts: range) -> list[MatchStepper]:
         scratch, batches = new_scratch(), zip(self.batches, firsts, strict=True)
-        return [MatchStepper(batch, first, self.continuous, scratch) for batch, first in batches]
+        return [MatchStepper(batch, first, self.worlds, self.continuous, scratch) for batch, first in batches]
 
     def _bounds(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         most = np.full(len(FEATURES), np.inf, np.float32)  # A lost robot's belief may lie anywhere.

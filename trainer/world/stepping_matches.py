@@ -3,6 +3,7 @@
 import sys
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 from trainer.compiler.jit import Record, compiled, i32, kernel
@@ -30,11 +31,14 @@ EVENTS = (
     "held_s",
 )
 """The kernels count the last in steps of physics."""
+_CACHE_LINE, _WORLDS_IN_CACHE = 64, 256
 
 
 class _Own(NamedTuple):
     scratch: agents.Scratch
     continuous: bool
+    to_fetch: NDArray[np.uint8]
+    """The robots' memory, if so many batches take turns that it has left the processor's cache. Otherwise empty."""
 
 
 @kernel
@@ -55,7 +59,18 @@ def _count_both(pitch: Record, arrays: Arrays, first: int, sign: int) -> None:
 
 
 @kernel
+def _fetch(own: _Own) -> None:
+    """Memory loads fastest when it is read in order, which a tick does not do."""
+    total = 0
+    for line in range(len(own.to_fetch) // _CACHE_LINE):
+        total += own.to_fetch[line * _CACHE_LINE]
+    own.scratch.values[1, 0] = total  # The compiler would drop a sum that nothing uses.
+
+
+@kernel
 def act(memory: Memory, own: _Own, arrays: Arrays, first: int, fresh: bool) -> None:
+    if fresh:
+        _fetch(own)
     for number in range(len(arrays.actions)):
         actions = arrays.actions[number][first : first + memory.pitch[0].counters.lanes]
         if fresh:
@@ -87,10 +102,11 @@ def _observe(memory: Memory, own: _Own, observations: NDArray[Any], first: int) 
 
 
 class MatchStepper(Stepper):
-    def __init__(self, batch: MatchBatch, first: int, continuous: bool, scratch: agents.Scratch) -> None:
+    def __init__(self, batch: MatchBatch, first: int, worlds: int, continuous: bool, scratch: agents.Scratch) -> None:
         """Batches that step in turn may share one scratch space, which then stays in the processor's cache."""
         move = Phases(choose=True, steer=True, guard=True, move=True)
-        engine, own = engine_for(match_rules, match_players), _Own(scratch, continuous)
+        to_fetch = batch._memory.robots.view(np.uint8)[: None if worlds > _WORLDS_IN_CACHE else 0]
+        engine, own = engine_for(match_rules, match_players), _Own(scratch, continuous, to_fetch)
         super().__init__(batch, first, engine, sys.modules[__name__], move, own)
         self.physics_step_s = batch.scenario.tick / steps_a_tick(batch.scenario)
 
