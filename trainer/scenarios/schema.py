@@ -41,6 +41,8 @@ class Robot(Settings, frozen=True):
     """Where each wheel sits, anticlockwise from the front. With none given, turning takes nothing from driving."""
     wheel_distance: Gap = 0.0
     """From the centre to a wheel. Zero is the usual share of the radius."""
+    motor_acceleration: Acceleration = UNLIMITED
+    """The most that each motor of a differential drive can speed its wheel up. Driving and turning share it."""
 
 
 class Kicker(Settings, frozen=True):

@@ -8,7 +8,7 @@ import numpy as np
 from onboard.brain.guard import GuardRules, guard_rules
 from onboard.brain.settings import Guard
 from onboard.brain.setup import Setup
-from onboard.brain.wheels import Wheels
+from onboard.brain.wheels import USUAL_WHEEL_DISTANCE, Wheels
 from trainer.compiler.records import NARROW, WIDE, Records, dtype_of, packed
 from trainer.drives import DRIVES
 from trainer.scenarios.schema import UNLIMITED, AnyScenario, MatchScenario, Practice
@@ -45,6 +45,9 @@ class Body(NamedTuple):
     speed: float
     turn_rate: float
     acceleration: float
+    motor_reach: float
+    """The error in a wheel's speed at which its motor gives all that it has. Zero is no such limit."""
+    wheel_distance: float
     lag_left: float
     """The share of a speed error that is left after one step."""
     lag_mean: float
@@ -192,12 +195,15 @@ def _body(scenario: AnyScenario, steps: int) -> Body:
     robot, kicker, dribbler, line_width = scenario.robot, scenario.kicker, scenario.dribbler, scenario.field.line_width
     dt = scenario.tick / steps
     lag_left, lag_mean = lag_over(robot.lag, dt)
+    weak_motors = robot.motor_acceleration < UNLIMITED and not DRIVES[robot.drive].sideways
     return Body(
         radius=robot.radius,
         drive=list(DRIVES).index(robot.drive),
         speed=robot.speed,
         turn_rate=robot.turn_rate,
         acceleration=robot.acceleration,
+        motor_reach=robot.motor_acceleration * dt / (1 - lag_left) if weak_motors else 0.0,
+        wheel_distance=robot.wheel_distance or USUAL_WHEEL_DISTANCE * robot.radius,
         lag_left=lag_left,
         lag_mean=lag_mean,
         kick_speed=kicker.speed,

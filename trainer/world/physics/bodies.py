@@ -53,10 +53,18 @@ def _lagged(speed: float, wanted: float, body: Body) -> tuple[float, float]:
     return wanted + error * body.lag_left, wanted + error * body.lag_mean
 
 
+@inlined
+def _within_motors(speed: float, turn: float, wanted: float, wanted_turn: float, body: Body) -> tuple[float, float]:
+    """While both motors give all that they have to change the speed, nothing is left to change the turn."""
+    along, across = wanted - speed, (wanted_turn - turn) * body.wheel_distance
+    left, right = clamp(along - across, body.motor_reach), clamp(along + across, body.motor_reach)
+    return speed + HALF * (left + right), turn + HALF * (right - left) / body.wheel_distance
+
+
 @kernel
 def drive(robot: Record, body: Body, arena: Arena, dt: float, lanes: int) -> None:
     # As a constant, this lets the compiler drop the traction of wheels that never slip.
-    if body.acceleration < UNLIMITED:
+    if body.acceleration < UNLIMITED or body.motor_reach > ZERO:
         _drive(robot, body, arena, dt, True, lanes)
     else:
         _drive(robot, body, arena, dt, False, lanes)
@@ -72,9 +80,12 @@ def _drive(robot: Record, body: Body, arena: Arena, dt: float, limited: bool, la
         )
         if body.wheels.per_turn > ZERO:
             scale /= max(wheels.wheel_load(body.wheels, forward, left, turn), ONE)
-        end_forward, forward = _lagged(robot.forward[i], forward * scale, body)
+        forward, turn = forward * scale, turn * scale
+        if limited & (body.motor_reach > ZERO):
+            forward, turn = _within_motors(robot.forward[i], robot.turn[i], forward, turn, body)
+        end_forward, forward = _lagged(robot.forward[i], forward, body)
         end_left, left = _lagged(robot.left[i], left * scale, body)
-        robot.turn[i], turn = _lagged(robot.turn[i], turn * scale, body)
+        robot.turn[i], turn = _lagged(robot.turn[i], turn, body)
         heading, old_cos, old_sin = wrap(robot.heading[i] + turn * dt), robot.cos[i], robot.sin[i]
         cos, sin = cos_sin(heading)
         robot.heading[i], robot.cos[i], robot.sin[i] = heading, cos, sin
