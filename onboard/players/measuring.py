@@ -10,15 +10,18 @@ from onboard.brain.geometry import clamp
 from onboard.players import Ball, Drive, Setup, View
 
 SECONDS = 70.0
-_RUNS_END_S = 20.0
+_RUNS_S, _LONGEST_RUN_S = 13.0, 2.0
 _TURNS = ((0.3, 0.8), (-0.6, 0.8), (0.0, 0.4), (1.0, 1.1), (-1.0, 1.1), (0.0, 0.4), (0.5, 0.3), (-0.5, 0.3), (0.0, 0.3))
 """Shares of the best turn rate, and seconds."""
 _FIRST_RUNS, _LATER_RUNS = (0.3, 0.6), (1.0, 1.0, 0.4)
 """Shares of the best speed."""
+_JINKS = 4
 _LONGEST_RUN_M = 3.0
 _CAREFUL_SPEED, _CAREFUL_TURN = 0.6, 2.5
 _TURN_GAIN = 3.0
 _PATIENCE_S = 6.0
+_HANDS_OFF_S = 1.5
+"""A person who has put the ball back has this long to move away."""
 _SWING_S = 2.0
 _GENTLY = 0.9
 """Metres a second squared."""
@@ -52,6 +55,8 @@ class Strategy:
         yield from self._keep(Drive(), 0.5)
         for share, seconds in _TURNS:
             yield from self._keep(Drive(turn=share * self.setup.turn_rate), seconds)
+        if not self.setup.sideways:
+            yield from self._jink()
         yield from self._runs()
         kicks = [partial(self._kick, share) for share in (0.0, 1.0) if self.setup.kick_speed]
         swing = [self._swing] if self.setup.catch_speed else []
@@ -61,13 +66,22 @@ class Strategy:
             yield from part()
             yield from self._watch()
 
+    def _jink(self) -> Moves:
+        """Turn while the speed is still changing. Two weak motors cannot do both at once."""
+        setup = self.setup
+        seconds = min(setup.radius / setup.speed, 0.2)
+        for way in (1, -1) * _JINKS:
+            yield from self._keep(Drive(forward=way * setup.speed), seconds)
+            yield from self._keep(Drive(turn=setup.turn_rate), seconds / 2)
+        yield from self._keep(Drive(), 0.3)
+
     def _runs(self) -> Moves:
         """Forward and backward along a diagonal, which is the longest clear line."""
-        setup = self.setup
+        setup, end = self.setup, self.view.playing_s + _RUNS_S
         corner = complex(min(setup.area_x, setup.length / 2), setup.width / 2) - complex(2, 3) * setup.radius
         corner *= min(_LONGEST_RUN_M / 2 / abs(corner), 1.0)
         for number, share in enumerate(itertools.chain(_FIRST_RUNS, itertools.cycle(_LATER_RUNS))):
-            if self.view.playing_s > _RUNS_END_S:
+            if self.view.playing_s > end:
                 return
             way = -1 if number % 2 else 1
             yield from self._face(way * corner, way)
@@ -76,7 +90,7 @@ class Strategy:
 
     def _run(self, place: complex, speed: float) -> Moves:
         setup, way = self.setup, math.copysign(1, speed)
-        for view in self._frames(_PATIENCE_S):
+        for view in self._frames(_LONGEST_RUN_S):
             if view.pose is None:
                 return
             ahead, now = way * self._relative(place), math.hypot(view.pose.vx, view.pose.vy)
@@ -156,10 +170,13 @@ class Strategy:
             yield Drive()
 
     def _await_ball(self) -> Moves:
-        while not (self.view.ball and self._can_reach(self.view.ball)):
+        clear_at = self.view.playing_s
+        while True:
+            if not (self.view.ball and self._can_reach(self.view.ball)):
+                clear_at = self.view.playing_s + _HANDS_OFF_S
+            elif self.view.playing_s >= clear_at:
+                return
             yield Drive()
-            if self.view.ball and self._can_reach(self.view.ball):
-                yield from self._watch()
 
     def _face(self, place: complex, way: int = 1) -> Moves:
         for view in self._frames(2.5):
