@@ -3,21 +3,26 @@
 import tempfile
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 import click
 import numpy as np
 
-from trainer.identification import identify
+from onboard.players.teams import as_team, open_team
+from trainer.fitting import fit
+from trainer.identification import identify, report
 from trainer.identification.trace import read_trace
+from trainer.matches import play_series
 from trainer.rehearsal.measuring import plan_measuring, rehearse_measuring
-from trainer.scenarios import AnyScenario, load_scenario
+from trainer.scenarios import AnyScenario, as_match, load_scenario
 
 EXACT = {f"errors.{name}": 0 for name in ("speed", "kick", "friction", "acceleration")}
 GENEROUS_LIMITS = {"robot.speed": 1.8, "robot.turn_rate": 8}
+_OPPONENT, _MATCHES = "striker-keeper", 128
 _ABSOLUTE = ("robot.lag", "delay", "lag + delay", "ball.friction", "ball.wall_bounce", "ball.robot_bounce")
 
 
-def hidden_robot(seed: int) -> AnyScenario:
+def hidden_numbers(seed: int) -> dict[str, Any]:
     uniform = np.random.default_rng(seed).uniform
     grip, delay = uniform(1.5, 5), int(uniform(1, 4.99))
     spans = {
@@ -32,8 +37,22 @@ def hidden_robot(seed: int) -> AnyScenario:
         "ball.robot_bounce": (0.2, 0.5),
     }
     numbers = {name: uniform(*span) for name, span in spans.items()}
-    fixed = {"dribbler.grip": [grip, grip], "errors.delay_ticks": [delay, delay]}
-    return load_scenario("junior-match", EXACT | numbers | fixed)
+    return numbers | {"dribbler.grip": [grip, grip], "errors.delay_ticks": [delay, delay]}
+
+
+def hidden_robot(seed: int) -> AnyScenario:
+    return load_scenario("junior-match", EXACT | hidden_numbers(seed))
+
+
+def compare_policies(seed: int, measured: dict[str, Any], episodes: int) -> None:
+    """Train on what was measured and on the truth. Both then play with the true robot."""
+    truth = hidden_numbers(seed)
+    delay = truth["errors.delay_ticks"][0]
+    truth["errors.delay_ticks"] = [delay - 1, delay + 1]  # As wide as the base's, like the measured one.
+    for name, numbers in (("measured", measured), ("true", truth)):
+        policy = fit(load_scenario("junior-match", numbers | {"learners.self-play.episodes": episodes}), seed=seed)
+        series = play_series((as_team(policy), open_team(_OPPONENT)), as_match(hidden_robot(seed)), _MATCHES)
+        click.echo(f"Robot {seed}, trained on the {name} numbers: {series.win_rate:.1%}. {series}")
 
 
 def true_numbers(real: AnyScenario) -> dict[str, float]:
@@ -53,7 +72,9 @@ def true_numbers(real: AnyScenario) -> dict[str, float]:
 @click.option("--robots", type=click.IntRange(1), default=10, show_default=True)
 @click.option("--seed", type=click.IntRange(0), default=100, show_default=True, help="The first robot's.")
 @click.option("--logs", type=click.Path(path_type=Path), help="Keep the logs here, and use those that are there.")
-def main(robots: int, seed: int, logs: Path | None) -> None:
+@click.option("--policies", type=click.IntRange(0), default=0, help="Train and compare policies for so many robots.")
+@click.option("--episodes", type=click.IntRange(1), default=60_000, show_default=True, help="Of each training.")
+def main(robots: int, seed: int, logs: Path | None, policies: int, episodes: int) -> None:
     base, plan = load_scenario("junior-match"), None
     errors, held = defaultdict(list), defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
@@ -63,6 +84,8 @@ def main(robots: int, seed: int, logs: Path | None) -> None:
                 plan = plan or plan_measuring(load_scenario("junior-match", GENEROUS_LIMITS))
                 paths = [rehearse_measuring(plan._replace(seed=number), real, folder)]
             findings = identify(read_trace(paths), base).findings
+            if number < seed + policies:
+                compare_policies(number, report.changes_of(findings, base), episodes)
             for name, truth in true_numbers(real).items():
                 if found := findings[name].estimate:
                     errors[name].append(abs(found.value - truth) / (1 if name in _ABSOLUTE else truth))

@@ -11,7 +11,7 @@ from trainer.identification import identify, report
 from trainer.identification.body import Body, follow
 from trainer.identification.findings import Estimate, Finding
 from trainer.identification.pieces import smooth_pieces
-from trainer.identification.trace import Sightings
+from trainer.identification.trace import Sightings, Trace
 from trainer.scenarios import changed, load_scenario
 from trainer.world.teams import match_for
 
@@ -69,10 +69,71 @@ def test_what_a_robot_never_did_is_named_and_left_alone():
     findings = identify(trace._replace(kick=0 * trace.kick), base).findings
     changes, text = report.changes_of(findings, base), report.table(findings, base)
     assert changes["robot.turn_rate"] == pytest.approx(6, rel=0.03)
-    for name in ("robot.speed", "kicker.speed", "dribbler.grip"):
+    assert "dribbler" not in text
+    assert "robot.motor_acceleration" not in changes
+    for name in ("robot.speed", "kicker.speed"):
         assert name not in changes
         assert f"  {name}: " in text
     assert "never told to go over 0.6 m/s" in text
+
+
+def test_a_robot_that_can_only_push_tells_its_bounce_and_the_slowing_of_a_ball_that_soon_stops():
+    base = changed(BASE, {"kicker.speed": 0, "dribbler.catch_speed": 0})
+    real = changed(base, EXACT | {"ball.drag": 4, "ball.robot_bounce": 0.7})
+    findings = identify(measured(base, real)[0], base).findings
+    assert values(findings)["slowing at 1 m/s"] == pytest.approx(4.05, rel=0.15)
+    assert values(findings)["ball.robot_bounce"] == pytest.approx(0.7, abs=0.12)
+    assert "kick" not in report.table(findings, base)
+
+
+def test_two_weak_motors_are_told_from_tyres_that_slip():
+    base = changed(BASE, {"robot.drive": "differential"})
+    real = changed(base, EXACT | {"robot.acceleration": 1000, "robot.motor_acceleration": 4})
+    assert values(identify(measured(base, real)[0], base).findings)["robot.motor_acceleration"] == pytest.approx(
+        4, rel=0.1
+    )
+
+
+def test_wheels_that_share_their_speed_between_driving_and_turning_are_allowed_for():
+    base = changed(BASE, {"robot.wheels_deg": [45, 135, -135, -45]})
+    trace, states = measured(base, changed(base, EXACT | {"errors.delay_ticks": [2, 2]}))
+    body = identify(trace, base).driving.body
+    assert body.top_command * body.gain == pytest.approx(1.5, rel=0.03)
+    exact = body._replace(gain=1, top_command=1.5, turn_gain=1, acceleration=5, lag=0.12, delay=2 / 30)
+    path = follow(exact, np.arange(len(states)) * base.tick, trace.drive, trace.turn)
+    places = np.array([complex(state.robots[0].x, state.robots[0].y) for state in states])
+    assert np.abs(path.place - places)[1:600].max() < 0.01
+
+
+def test_short_bursts_do_not_tell_the_top_speed():
+    trace, _ = routine_of(2)
+    sustained = ~trace.lately(np.abs(trace.drive) < 1.0, 0.2)
+    found = identify(trace._replace(playing=trace.playing & ~sustained), BASE).findings["robot.speed"]
+    assert found.estimate is None
+
+
+def test_an_infrared_ball_is_left_alone():
+    base = load_scenario("entry-match")
+    findings = identify(measured(base, changed(base, EXACT))[0], base).findings
+    changes = report.changes_of(findings, base)
+    assert changes["robot.speed"] == pytest.approx(base.robot.speed, rel=0.05)
+    assert not [name for name in changes if name.startswith(("ball.", "kicker."))]
+    assert "ball.drag: infrared sensors" in report.table(findings, base)
+
+
+@pytest.mark.parametrize("seconds", [3, 6, 9, 14, 24, 30])
+def test_a_short_log_is_refused_or_tells_only_what_it_knows(seconds):
+    (trace, _), truth, end = routine_of(2), true_numbers(hidden_robot(2)), 30 * seconds
+    cut = [Sightings(*(a[:end] for a in part)) if isinstance(part, Sightings) else part[:end] for part in trace[1:]]
+    try:
+        findings = identify(Trace("short", *cut), BASE).findings
+    except InputError:
+        assert seconds < 14
+        return
+    changed(BASE, report.changes_of(findings, BASE))
+    for name in truth.keys() & values(findings).keys():
+        value, low, high = findings[name].estimate
+        assert abs(value - truth[name]) <= high - low, name
 
 
 def test_a_match_among_other_robots_tells_the_drive():
@@ -89,7 +150,8 @@ def test_a_board_that_drives_slower_than_it_is_told_is_pointed_out():
     trace, _ = routine_of(1)
     findings = identify(trace._replace(drive=trace.drive / 0.7), BASE).findings
     assert values(findings)["robot.speed"] == pytest.approx(hidden_robot(1).robot.speed, rel=0.05)
-    assert "drove ÷ told should be 1, but is 0.7" in report.table(findings, BASE)
+    assert values(findings)["drove ÷ told"] == pytest.approx(0.7, abs=0.015)
+    assert "drove ÷ told should be 1, but is 0." in report.table(findings, BASE)
     assert report.changes_of(findings, BASE)["errors.speed"] == pytest.approx(0.3, abs=0.03)
 
 

@@ -16,17 +16,23 @@ Examples:
 
 @click.command(epilog=_EXAMPLES)
 @click.argument("logs", metavar="LOG...", type=PATH, nargs=-1)
-@click.option("--base", "base_name", metavar="SCENARIO", required=True, help="It gives the field, sizes and parts.")
+@click.option(
+    "--base", "base_name", metavar="SCENARIO", required=True, help="The scenario with your field, sizes and parts."
+)
 @click.option("--out", type=PATH, required=True, help="The scenario to write.")
+@click.option(
+    "--robot", type=click.IntRange(0, 1), default=0, help="With 1, the logs are of a second robot that differs."
+)
 @click.option("--plot", type=PATH, help="The logged motion beside the fitted one.  [default: --out, as .png]")
 @click.option("--rehearse", is_flag=True, help="With no log: rehearse `onboard measure` on the base's own robot.")
 @json_option
 def command(
-    logs: tuple[Path, ...], base_name: str, out: Path, plot: Path | None, rehearse: bool, as_json: bool
+    logs: tuple[Path, ...], base_name: str, out: Path, robot: int, plot: Path | None, rehearse: bool, as_json: bool
 ) -> None:
     """Fit a scenario to your robot, from the log of `onboard measure` or from match logs.
 
-    A folder stands for its newest log. A number that the logs cannot tell is named, and stays as in the base.
+    If you give a folder, its newest log is used. A number that the logs cannot tell is listed, and keeps the value
+    that it has in the base scenario.
     """
     from tempfile import TemporaryDirectory
 
@@ -40,7 +46,8 @@ def command(
 
     if bool(logs) == rehearse:
         raise click.UsageError("Give either the logs of your robot, or --rehearse.")
-    base = load_scenario(base_name)
+    team = load_scenario(base_name)
+    base = team.for_robot(robot)
     paths = list({path.resolve(): path for path in (newest_log(log) if log.is_dir() else log for log in logs)}.values())
     report.check_destination(out)
     plot = plot or out.with_suffix(".png")
@@ -50,13 +57,13 @@ def command(
     if rehearse:
         from trainer.rehearsal.measuring import plan_measuring, rehearse_measuring
 
-        say("Rehearsing the routine. The robot is dealt the base's errors, so it differs a little from the base.")
+        say("Rehearsing the routine. The simulated robot has random errors, so it differs a little from the base.")
         with TemporaryDirectory() as folder:
             trace = read_trace([rehearse_measuring(plan_measuring(base), base, Path(folder))])
     else:
         trace = read_trace(paths)
     found = identify(trace, base)
-    write_bytes(out, report.scenario_text(found.findings, base, base_name, out).encode())
+    write_bytes(out, report.scenario_text(found.findings, team, base_name, out, robot).encode())
     draw_identified(plot, found, base)
     print_json(report.fields(found.findings, base)) if as_json else click.echo(report.table(found.findings, base))
     say(f"Wrote {out} and {plot}. Look at the picture, then: trainer fit {quoted(out)}")

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from onboard.brain.wheels import Wheels
 from trainer.compiler.jit import compiled
 
 Array = NDArray[Any]
@@ -22,6 +23,10 @@ class Body(NamedTuple):
     acceleration: float
     lag: float
     delay: float
+    wheels: Wheels = Wheels()
+    """Those of a robot with a top speed of 1 m/s."""
+    half_track: float = 0.0
+    """Above zero, `acceleration` limits each motor of a differential drive, whose wheels are this far out."""
 
 
 class Path(NamedTuple):
@@ -38,6 +43,11 @@ def follow(body: Body, time: Array, drive: Array, turn: Array) -> Path:
     """A command holds from its frame's time plus the delay, until the next one arrives."""
     wanted = body.gain * drive * (body.top_command / np.maximum(np.abs(drive), body.top_command))
     wanted_turn = body.turn_gain * np.clip(turn, -body.top_turn_command, body.top_turn_command)
+    if body.wheels.per_turn:
+        per_forward, per_left = np.array(body.wheels[:-1]).T[..., None]
+        rims = per_forward * wanted.real + per_left * wanted.imag + body.wheels.per_turn * wanted_turn
+        load = np.maximum(np.abs(rims).max(0) / (body.gain * body.top_command), 1.0)
+        wanted, wanted_turn = wanted / load, wanted_turn / load
     steps = np.diff(time)
 
     def arriving(commands: Array) -> Array:
@@ -45,7 +55,8 @@ def follow(body: Body, time: Array, drive: Array, turn: Array) -> Path:
         return np.asarray(np.diff(np.interp(time - body.delay, time, total)) / steps)
 
     path = Path(*(np.zeros(len(time), kind) for kind in (complex, float, complex, float)))
-    _integrate(steps, arriving(wanted), arriving(wanted_turn), float(body.lag), float(body.acceleration), *path)
+    limits = float(body.lag), float(body.acceleration), float(body.half_track)
+    _integrate(steps, arriving(wanted), arriving(wanted_turn), *limits, *path)
     return path
 
 
@@ -56,6 +67,7 @@ def _integrate(
     wanted_turn: Array,
     lag: float,
     acceleration: float,
+    half_track: float,
     place: Array,
     heading: Array,
     velocity: Array,
@@ -65,12 +77,17 @@ def _integrate(
         dt = steps[i]
         left = math.exp(-dt / lag)
         mean_left = lag / dt * (1 - left)
+        if half_track:
+            reach = acceleration * dt / (1 - left)
+            along, across = (wanted[i] - velocity[i]).real, (wanted_turn[i] - turn[i]) * half_track
+            one, other = min(max(along - across, -reach), reach), min(max(along + across, -reach), reach)
+            wanted[i], wanted_turn[i] = velocity[i].real + (one + other) / 2, turn[i] + (other - one) / (2 * half_track)
         turn[i + 1] = wanted_turn[i] + (turn[i] - wanted_turn[i]) * left
         heading[i + 1] = heading[i] + dt * (wanted_turn[i] + (turn[i] - wanted_turn[i]) * mean_left)
         facing, new_facing = cmath.rect(1.0, heading[i]), cmath.rect(1.0, heading[i + 1])
         old, new = velocity[i] * facing, (wanted[i] + (velocity[i] - wanted[i]) * left) * new_facing
         mean = (wanted[i] + (velocity[i] - wanted[i]) * mean_left) * 0.5 * (facing + new_facing)
-        if abs(new - old) > acceleration * dt:
+        if not half_track and abs(new - old) > acceleration * dt:
             new = old + (new - old) * (acceleration * dt / abs(new - old))
             mean = 0.5 * (old + new)
         place[i + 1], velocity[i + 1] = place[i] + mean * dt, new * new_facing.conjugate()

@@ -28,12 +28,9 @@ class Departure(NamedTuple):
 
     frame: int
     velocity: complex
-    normal: complex
-    """From the robot's centre to the ball, of length 1."""
     ahead: complex
     robot_velocity: complex
     power: float
-    dribbled: bool
 
 
 def _departure(trace: Trace, driving: Driving, roll: Roll, base: World) -> Departure | None:
@@ -48,10 +45,8 @@ def _departure(trace: Trace, driving: Driving, roll: Roll, base: World) -> Depar
     # The moment at which the ball left is only known to a few frames.
     commands = slice(*np.searchsorted(trace.time, times[when] - driving.body.delay + np.array([-0.2, 0.05])))
     ahead = np.exp(1j * driving.heading[frame])
-    orders = float(trace.kick[commands].max(initial=0)), bool(trace.dribble[commands].any())
-    return Departure(
-        frame, velocity[when], offset[when] / gap[when], ahead, driving.path.velocity[frame] * ahead, *orders
-    )
+    power = float(trace.kick[commands].max(initial=0))
+    return Departure(frame, velocity[when], ahead, driving.path.velocity[frame] * ahead, power)
 
 
 def kicks_in(trace: Trace, driving: Driving, rolling: Rolling, base: World) -> list[Departure]:
@@ -76,6 +71,8 @@ def kick_findings(trace: Trace, driving: Driving, rolling: Rolling, base: World)
         found = Estimate.around(slope, math.sqrt(covariance[0, 0]), len(kicks) - 1, _KICK_BIAS)
         carry = if_sharp(carry.name, "", found, 0.5, carry.note)
     speed = Finding("kicker.speed", "m/s", None, f"{len(kicks)} kicks at full power were seen, which is too few")
+    if 0 < (hardest := trace.kick.max()) < _FULL_POWER:
+        speed = speed._replace(note=f"no kick had over {hardest:.0%} of full power; see `kick_power` in the profile")
     scatter = Finding("errors.kick", "", None, speed.note)
     if len(kicks) >= 2:
         # A carry that the kicks cannot tell from the base's would only add its noise to their speed.
@@ -93,17 +90,13 @@ def kick_findings(trace: Trace, driving: Driving, rolling: Rolling, base: World)
     yield from (speed, carry, scatter)
 
 
-def bounce_findings(trace: Trace, driving: Driving, rolling: Rolling, base: World) -> Iterator[Finding]:
+def wall_bounce_finding(rolling: Rolling, base: World) -> Finding:
     pairs = [(one, other) for one, other in pairwise(rolling.rolls) if other.began - one.ended < 2 * _LONGEST_UNSEEN_S]
-    at_walls = [_off_a_wall(*pair, base) for pair in pairs]
-    at_us = [_off_our_robot(trace, driving, *pair, base) for pair in pairs]
-    for name, words, found in (("wall", "a wall", at_walls), ("robot", "this robot", at_us)):
-        bounces, note = [share for share in found if share is not None], f"too few clear bounces off {words} were seen"
-        if len(bounces) < 2:
-            yield Finding(f"ball.{name}_bounce", "", None, note)
-        else:
-            estimate = Estimate.mean_of(bounces, 0.02, 0.02).within(0.0, 1.0)
-            yield if_sharp(f"ball.{name}_bounce", "", estimate, 0.2, note)
+    bounces = [share for pair in pairs if (share := _off_a_wall(*pair, base)) is not None]
+    untold = Finding("ball.wall_bounce", "", None, "too few clear bounces off a wall were seen")
+    if len(bounces) < 2:
+        return untold
+    return if_sharp(untold.name, "", Estimate.mean_of(bounces, 0.02, 0.02), 0.2, untold.note, most=1.0)
 
 
 def _along(vector: Array | complex, normal: complex) -> Array:
@@ -126,18 +119,3 @@ def _off_a_wall(before: Roll, after: Roll, base: World) -> float | None:
     if arriving < math.sqrt(2 * climb) + _LEAST_CLOSING or leaving < -_LEAST_CLOSING:
         return None
     return math.sqrt(max(leaving * abs(leaving) - climb, 0.0) / (arriving**2 - climb))
-
-
-def _off_our_robot(trace: Trace, driving: Driving, before: Roll, after: Roll, base: World) -> float | None:
-    left = _departure(trace, driving, after, base)
-    if left is None or left.power or left.dribbled:
-        return None
-    frames = np.arange(before.frames[-1], after.frames[0])
-    place, velocity = before.at(trace.time[frames])
-    touching = np.abs(place - driving.place[frames]) < 1.1 * (base.robot.radius + base.ball.radius)
-    if not touching.any():
-        return None
-    first = int(touching.argmax())
-    robot_velocity = driving.path.velocity[frames[first]] * np.exp(1j * driving.heading[frames[first]])
-    closing = float(_along(robot_velocity - velocity[first], left.normal))
-    return float(_along(left.velocity - robot_velocity, left.normal)) / closing if closing > _LEAST_CLOSING else None

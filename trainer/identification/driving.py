@@ -9,7 +9,9 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
+from onboard.brain.wheels import USUAL_WHEEL_DISTANCE
 from onboard.field import Field
 from onboard.support.errors import InputError
 from trainer.identification.body import Body, Path, follow
@@ -22,11 +24,14 @@ GAIN, TOP, TURN_GAIN, TOP_TURN, LOG_ACCELERATION, LAG, DELAY, RANGE_SCALE, RANGE
 _WINDOWS_S = (0.4, 2.0, 2.0)
 """Short windows find the numbers roughly from any first guess, and long ones then sharpen them."""
 _SETTLING_S = 0.4
+_SPEEDING_UP_S = 0.25
 _LEAST_WINDOWS = 5
 _FIRST_NOISE, _LEAST_NOISE, _MOST_NOISE = (0.1, 0.1), (0.003, 0.005), (0.2, 0.2)
 """Standard deviations: of a bearing in radians, and of a range as a share."""
 _WHOLE_GOAL = 0.85
 _LEAST_GAIN = 0.2
+_CLEARLY_BETTER = 20.0
+"""In variances."""
 _MIRROR_BIAS = 0.015
 """A mirror's errors of range that no smooth curve describes. All speeds share them."""
 _TIMING_BIAS = 0.003
@@ -79,13 +84,23 @@ def undisturbed(trace: Trace, base: World) -> Array:
 
 
 class _Windows:
-    def __init__(self, trace: Trace, field: Field, frames: Array, used: Array, whole: Array) -> None:
-        self.trace, self.field, self.frames, self.used = trace, field, frames, used
+    def __init__(
+        self, trace: Trace, base: World, frames: Array, used: Array, whole: Array, half_track: float = 0.0
+    ) -> None:
+        self.trace, self.field, self.frames, self.used = trace, base.field, frames, used
+        self.wheels = replace(base, robot=replace(base.robot, speed=1.0)).setup().wheels
+        self.half_track = half_track
         hidden = ~(used[..., None] & whole[frames])
         self.bearings, self.ranges = (np.where(hidden, math.nan, readings[frames]) for readings in trace.goals)
 
+    def body(self, shared: Array) -> Body:
+        gain, top, turn_gain, top_turn, log_acceleration, lag, delay = shared[:RANGE_SCALE]
+        return Body(
+            gain, top, turn_gain, top_turn, math.exp(log_acceleration), lag, delay, self.wheels, self.half_track
+        )
+
     def poses(self, shared: Array, starts: Array) -> tuple[Array, Array]:
-        path = follow(_body(shared), self.trace.time, self.trace.drive, self.trace.turn)
+        path = follow(self.body(shared), self.trace.time, self.trace.drive, self.trace.turn)
         place, heading = path.place[self.frames], path.heading[self.frames]
         x, y, turned = starts.T[..., None] - np.array([0, 0, 1])[:, None, None] * heading[:, :1]
         return x + 1j * y + (place - place[:, :1]) * np.exp(1j * turned), heading + turned
@@ -113,11 +128,6 @@ class _Windows:
         turned = -np.angle(ahead - behind)
         start = -(ahead + behind) / 2 * np.exp(1j * turned)
         return np.stack([start.real, start.imag, turned], 1)
-
-
-def _body(shared: Array) -> Body:
-    gain, top, turn_gain, top_turn, log_acceleration, lag, delay = shared[:RANGE_SCALE]
-    return Body(gain, top, turn_gain, top_turn, math.exp(log_acceleration), lag, delay)
 
 
 def _most_asked(trace: Trace) -> tuple[float, float]:
@@ -162,19 +172,26 @@ def fit_driving(trace: Trace, base: World) -> Driving:
     shared, noise = np.array([unknown.guess for unknown in unknowns]), _FIRST_NOISE
     whole = np.ones(trace.goal_widths.shape, bool)
     for seconds in _WINDOWS_S:
-        windows = _Windows(trace, field, *_cut(trace, usable, seconds), whole)
+        windows = _Windows(trace, base, *_cut(trace, usable, seconds), whole)
         solution = solve(partial(windows.residuals, noise), unknowns, windows.first_starts(shared), shared)
         shared, whole = solution.shared, _whole_goals(windows, solution)
         bearing_noise, range_noise = np.maximum(list(map(_scatter, windows.errors(shared, solution.own))), _LEAST_NOISE)
         noise = bearing_noise, range_noise
+    if not base.setup().sideways:
+        # The tyres' grip limits only how fast the speed changes. Weak motors also leave less for turning.
+        by_grip = solve(partial(windows.residuals, noise), unknowns, solution.own, shared)
+        windows.half_track = base.robot.wheel_distance or USUAL_WHEEL_DISTANCE * base.robot.radius
+        solution = solve(partial(windows.residuals, noise), unknowns, solution.own, shared)
+        if solution.misfit > by_grip.misfit - _CLEARLY_BETTER:
+            solution, windows.half_track = by_grip, 0.0
     kept = solution.ordinary_pieces()
-    windows = _Windows(trace, field, windows.frames[kept], windows.used[kept], whole)
-    solution = solve(partial(windows.residuals, noise), unknowns, solution.own[kept], shared)
+    windows = _Windows(trace, base, windows.frames[kept], windows.used[kept], whole, windows.half_track)
+    solution = solve(partial(windows.residuals, noise), unknowns, solution.own[kept], solution.shared)
     _check(trace, base, solution.shared, noise)
 
     place, heading = np.full(len(trace.time), complex(math.nan)), np.full(len(trace.time), math.nan)
     place[windows.frames], heading[windows.frames] = windows.poses(solution.shared, solution.own)
-    body, errors = _body(solution.shared), windows.errors(solution.shared, solution.own)
+    body, errors = windows.body(solution.shared), windows.errors(solution.shared, solution.own)
     path = follow(body, trace.time, trace.drive, trace.turn)
     return Driving(solution, body, path, place, heading, *errors, noise, field.goal_x)
 
@@ -206,24 +223,29 @@ def _check(trace: Trace, base: World, shared: Array, noise: tuple[float, float])
 def driving_findings(trace: Trace, driving: Driving, base: World) -> Iterator[Finding]:
     estimate, known = driving.solution.estimate, np.isfinite(driving.heading)
     (most_drive, most_turn), path = _most_asked(trace), driving.path
-    for name, unit, words, gain, top, most, reached, expected, bias in (
-        ("speed", "m/s", "drove", GAIN, TOP, most_drive, path.velocity, base.robot.speed, _MIRROR_BIAS),
-        ("turn_rate", "rad/s", "turned", TURN_GAIN, TOP_TURN, most_turn, path.turn, base.robot.turn_rate, 0.002),
+    for name, unit, words, gain, top, most, asked, reached, bias in (
+        ("speed", "m/s", "drove", GAIN, TOP, most_drive, trace.drive, path.velocity, _MIRROR_BIAS),
+        ("turn_rate", "rad/s", "turned", TURN_GAIN, TOP_TURN, most_turn, trace.turn, path.turn, 0.002),
     ):
+        # Only a robot that is told to go faster than it can, and has had time to speed up, shows its limit.
+        urged = np.abs(asked) >= min(0.97 * most, 1.1 * driving.solution.shared[top])
+        flat_out, expected = known & ~trace.lately(~urged, _SPEEDING_UP_S), getattr(base.robot, name)
         best = estimate(partial(_product, gain, top), bias)
         held_back = estimate(partial(_pick, top)).high > 0.95 * most
         too_slow = f"the robot never {words} at its best for long enough"
         finding = if_sharp(f"robot.{name}", unit, best, 0.15 * best.value, too_slow)
-        if np.abs(reached[known]).max() < 0.8 * best.value:
+        if np.abs(reached[flat_out]).max(initial=0) < 0.8 * best.value:
             finding = finding._replace(estimate=None, note=too_slow)
         elif held_back and most < 0.9 * expected:
             note = f"the robot was never told to go over {most:.2g} {unit}; see [limits] in its profile"
             finding = finding._replace(estimate=None, note=note)
         elif held_back and finding.estimate:
-            finding = finding._replace(note="all that it was told to do, so it may be able to do more")
+            finding = finding._replace(note="the most that the robot was told to do. It may be able to do more")
         yield finding
         yield if_sharp(f"{words} ÷ told", "", estimate(partial(_pick, gain), bias), 0.15, "it only moved at its best")
-    yield _acceleration(trace, driving, base)
+    yield (acceleration := _acceleration(trace, driving, base))
+    if driving.body.half_track:
+        yield acceleration._replace(name="robot.motor_acceleration")
     unsteady = "the robot's speed changed too seldom"
     for name, parts in (("robot.lag", [LAG]), ("delay", [DELAY]), ("lag + delay", [LAG, DELAY])):
         found = estimate(partial(_pick, parts))
@@ -240,7 +262,8 @@ def _product(one: int, other: int, shared: Array) -> float:
 
 def _acceleration(trace: Trace, driving: Driving, base: World) -> Finding:
     found = driving.solution.estimate(lambda shared: math.exp(shared[LOG_ACCELERATION]), 2 * _MIRROR_BIAS)
-    finding = if_sharp("robot.acceleration", "m/s²", found, 0.3 * found.value, "the wheels never met their limit")
+    widest = found.value * (0.6 if driving.body.half_track else 0.3)  # Weak motors have already proved their limit.
+    finding = if_sharp("robot.acceleration", "m/s²", found, widest, "the wheels never met their limit")
     changes = np.abs(np.diff(driving.path.velocity * np.exp(1j * driving.path.heading))) / np.diff(trace.time)
     reached = float(np.quantile(changes, 0.995))
     if finding.estimate is None and 0.7 * reached > base.robot.acceleration:

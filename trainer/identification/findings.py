@@ -29,6 +29,9 @@ class Estimate(NamedTuple):
     def half_width(self) -> float:
         return (self.high - self.low) / 2
 
+    def shifted(self, by: float) -> "Estimate":
+        return Estimate(*(number + by for number in self))
+
     def within(self, least: float, most: float = math.inf) -> "Estimate":
         return Estimate(*(min(max(number, least), most) for number in self))
 
@@ -42,8 +45,10 @@ class Finding(NamedTuple):
     """Without an estimate, this says why."""
 
 
-def if_sharp(name: str, unit: str, estimate: Estimate, widest: float, otherwise: str) -> Finding:
+def if_sharp(
+    name: str, unit: str, estimate: Estimate, widest: float, otherwise: str, most: float = math.inf
+) -> Finding:
     """An interval of more than `widest` to each side says less than the base scenario's guess does."""
     if estimate.half_width <= widest:
-        return Finding(name, unit, estimate.within(0.0))
+        return Finding(name, unit, estimate.within(0.0, most))
     return Finding(name, unit, None, otherwise)

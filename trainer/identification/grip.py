@@ -14,8 +14,6 @@ _MODEL_ERROR = 0.1
 
 
 def grip_finding(trace: Trace, driving: Driving, base: World) -> Finding:
-    if not base.dribbler.catch_speed:
-        return Finding("dribbler.grip", "m/s²", None, "the base scenario has no dribbler")
     path, time, delay = driving.path, trace.time, driving.body.delay
     facing = np.exp(1j * path.heading)
     mouth_velocity = (path.velocity + 1j * path.turn * (base.robot.radius + base.ball.radius)) * facing

@@ -1,6 +1,7 @@
 """Findings as a table, as JSON, and as a scenario file."""
 
 import os
+import zlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -8,12 +9,13 @@ from typing import Any
 import tomlkit
 
 from onboard.support.errors import InputError
+from onboard.support.settings import merged
 from trainer.identification.findings import Estimate, Finding
-from trainer.scenarios import BUILT_IN, as_table, changed
-from trainer.scenarios.schema import AnyScenario
+from trainer.scenarios import BUILT_IN, as_table, scenario_from
+from trainer.scenarios.schema import AnyScenario, Parts
 
 Findings = Mapping[str, Finding]
-HEADING = "Written by `trainer identify`. Each comment gives the 95% interval. All other settings are the base's."
+_LONGEST_FILE = 10_000
 _TICKS_A_SECOND, _MOST_DELAY_TICKS = 30, 15
 _MOST_SPREAD = 0.9
 _GAINS = ("drove ÷ told", "turned ÷ told")
@@ -61,22 +63,34 @@ def check_destination(path: Path) -> None:
     if path.suffix.lower() != ".toml":
         raise InputError(path, "is not the name of a scenario", "End it in .toml.")
     if path.is_file():
-        with path.open("rb") as file:
-            if HEADING.encode() not in file.readline(1000):
-                raise InputError(path, "exists, and is not from `trainer identify`", "Choose another name.")
+        with path.open(encoding="utf-8", errors="replace") as file:
+            heading, _, settings = file.read(_LONGEST_FILE).partition("\n")
+        if heading != _heading(settings):
+            cause = "exists, and was not written by `trainer identify` or has been edited since"
+            raise InputError(path, cause, "Choose another name, or delete it.")
 
 
-def scenario_text(findings: Findings, base: AnyScenario, base_name: str, path: Path) -> str:
-    changes = changes_of(findings, base)
-    changed(base, changes)  # A number that no scenario may have is refused here, and not by the next command.
-    document = tomlkit.document().add(tomlkit.comment(HEADING)).add(tomlkit.nl())
+def _heading(settings: str) -> str:
+    """The checksum shows whether a person has edited the file."""
+    stamp = zlib.crc32(settings.encode())
+    return f"# Written by `trainer identify` (checksum {stamp:08x}). Each comment gives a 95% interval."
+
+
+def scenario_text(findings: Findings, base: AnyScenario, base_name: str, path: Path, robot: int = 0) -> str:
+    """Robot 1's own parts go under [second]."""
+    document = tomlkit.document().add(tomlkit.nl())
     document["base"] = base_name if base_name.lower() in BUILT_IN else _seen_from(path, Path(base_name))
-    for name, value in changes.items():
+    for name, value in changes_of(findings, base.for_robot(robot)).items():
         (table, key), item = name.split("."), tomlkit.item(value)
         if source := findings.get(_SOURCES.get(name, name)):
             item.comment(("" if source.name == name else f"{source.name}: ") + _interval(source))
-        document.setdefault(table, tomlkit.table())[key] = item
-    return tomlkit.dumps(document)
+        own = robot and table in Parts.__struct_fields__
+        tables = document.setdefault("second", tomlkit.table(is_super_table=True)) if own else document
+        tables.setdefault(table, tomlkit.table())[key] = item
+    # A number that no scenario may have is refused here, and not by the next command.
+    changes = {name: table for name, table in document.unwrap().items() if name != "base"}
+    scenario_from(merged(as_table(base), changes), "The measured scenario")
+    return f"{_heading(settings := tomlkit.dumps(document))}\n{settings}"
 
 
 def _seen_from(path: Path, base: Path) -> str:
@@ -85,16 +99,16 @@ def _seen_from(path: Path, base: Path) -> str:
 
 
 def table(findings: Findings, base: AnyScenario) -> str:
-    settings, rows = as_table(base), [f"{'':22}{'found':>7}   {'95% interval':24}{'base':>7}"]
+    settings, rows = as_table(base), [f"{'':25}{'found':>7}   {'95% interval':24}{'base':>7}"]
     for name, finding in findings.items():
         if finding.estimate:
             group, _, key = name.partition(".")
             before = f"{settings[group][key]}" if key else ""
-            rows.append(f"{name:22}{_rounded(finding.estimate.value):7g}   {_interval(finding):24}{before:>7}".rstrip())
+            rows.append(f"{name:25}{_rounded(finding.estimate.value):7g}   {_interval(finding):24}{before:>7}".rstrip())
     untold = [f"  {name}: {found.note}." for name, found in findings.items() if not found.estimate and "." in name]
     if "delay" not in _told(findings):
         untold.append(f"  errors.delay_ticks: {findings['delay'].note}.")
-    rows += ["", "The logs cannot tell these, so they stay as in the base:", *untold] if untold else []
+    rows += ["", "The logs cannot tell these, so they keep the base's values:", *untold] if untold else []
     return "\n".join([*rows, *(["", *advice] if (advice := list(_advice(findings))) else [])])
 
 
