@@ -4,15 +4,17 @@ from pathlib import Path
 
 import click
 
+from benchmarks.foreign import identified
 from benchmarks.mujoco_transfer.match import MujocoDrill
 from benchmarks.mujoco_transfer.measuring import measure
 from onboard.brain.policy import load_policy, save_policy
 from onboard.support.errors import InputError
 from trainer.evaluation import evaluate
 from trainer.fitting import fit
-from trainer.scenarios import load_drill
+from trainer.identification import report
+from trainer.scenarios import changed, load_drill
 
-_TARGET = 0.8
+_TARGET = 0.93
 
 
 @click.command(help=__doc__)
@@ -24,9 +26,10 @@ def main(episodes: int, seed: int, given: Path | None, out: Path | None) -> None
     if given:
         policy = load_policy(given)
     else:
-        measured = measure(load_drill("midsize"))
-        click.echo("Measured: " + ", ".join(f"{name} = {value}" for name, value in measured.items()))
-        policy = fit(load_drill("midsize", measured), seed=seed)
+        base = load_drill("midsize")
+        findings = identified(measure(base, seed), base).findings
+        click.echo(report.table(findings, base))
+        policy = fit(changed(base, report.changes_of(findings, base)), seed=seed)
     if out:
         save_policy(out, policy)
     click.echo(f"In our world: {evaluate(policy, seed=seed)}")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import mujoco
 
+from benchmarks.foreign import senses_ball
 from benchmarks.mujoco_transfer.model import HALF_TRACK, STEPS_A_TICK, TICK, WHEEL_RADIUS, mjcf
 from onboard.brain.settings import ROLES
 from trainer.scenarios.schema import Scenario
@@ -29,8 +30,7 @@ class Robot:
     def __init__(self, model: mujoco.MjModel, data: mujoco.MjData, name: str, scenario: Scenario) -> None:
         self.qpos, self._qvel = data.joint(name).qpos, data.joint(name).qvel
         first = model.actuator(f"{name}_left").id
-        self._ctrl, self._kicker = data.ctrl[first : first + 3], scenario.kicker
-        self.reach = scenario.robot.radius + scenario.ball.radius + scenario.kicker.reach
+        self._ctrl, self._scenario = data.ctrl[first : first + 3], scenario
         self.place(0, 0, 0)
 
     def place(self, x: float, y: float, heading: float) -> None:
@@ -49,15 +49,11 @@ class Robot:
         self._ctrl[:2] = (along - across) / WHEEL_RADIUS, (along + across) / WHEEL_RADIUS
 
     def senses_ball(self, ball_x: float, ball_y: float) -> bool:
-        x, y, heading = self.pose
-        off_ahead = abs(math.remainder(math.atan2(ball_y - y, ball_x - x) - heading, math.tau))
-        return math.hypot(ball_x - x, ball_y - y) <= self.reach and off_ahead <= math.radians(
-            self._kicker.half_angle_deg
-        )
+        return senses_ball(self._scenario, self.pose, (ball_x, ball_y))
 
     def work_kicker(self, ball_x: float, ball_y: float, seconds: float) -> None:
         self._since_kick += seconds
-        if self.armed and self._since_kick >= self._kicker.recharge and self.senses_ball(ball_x, ball_y):
+        if self.armed and self._since_kick >= self._scenario.kicker.recharge and self.senses_ball(ball_x, ball_y):
             self._since_kick = 0.0
         self.kicking = self._since_kick < 1.5 * _STROKE_SECONDS
         returning = -1.0 if self._since_kick < 2.5 * _STROKE_SECONDS else 0.0
@@ -81,6 +77,15 @@ class Arena:
     def ball(self) -> tuple[float, float]:
         x, y = self._ball.qpos[:2].tolist()
         return x, y
+
+    @property
+    def ball_velocity(self) -> tuple[float, float]:
+        vx, vy = self._ball.qvel[:2].tolist()
+        return vx, vy
+
+    def roll_ball(self, x: float, y: float, vx: float, vy: float) -> None:
+        radius = float(self.model.geom_size[self._ball_geom, 0])
+        self._ball.qpos[:], self._ball.qvel[:] = (x, y, radius, 1, 0, 0, 0), (vx, vy, 0, -vy / radius, vx / radius, 0)
 
     def set_up(self, poses: list[tuple[float, float, float]], ball: tuple[float, float], friction: float = 1.0) -> None:
         mujoco.mj_resetData(self.model, self.data)

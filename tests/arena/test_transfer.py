@@ -1,9 +1,11 @@
 import pytest
 
+from benchmarks.foreign import identified
 from onboard.brain.policy import load_policy
 from onboard.support.errors import InputError
 from tests.needs import need_module
 from tests.trained import trained
+from trainer.identification.report import changes_of
 from trainer.scenarios import load_scenario
 from trainer.world.outcomes import Ending
 
@@ -17,12 +19,12 @@ def test_the_mujoco_robots_measure_like_midsize_ones():
     from benchmarks.mujoco_transfer.measuring import measure
 
     nominal = load_scenario("midsize")
-    measured = load_scenario("midsize", measure(nominal))
-    assert measured.robot.speed == pytest.approx(nominal.robot.speed, rel=0.05)
-    assert measured.robot.turn_rate == pytest.approx(nominal.robot.turn_rate, rel=0.05)
-    assert measured.robot.lag == pytest.approx(nominal.robot.lag, abs=0.03)
-    assert measured.ball.friction == pytest.approx(nominal.ball.friction, rel=0.2)
-    assert abs(nominal.kicker.speed / measured.kicker.speed - 1) < measured.errors.kick
+    measured = load_scenario("midsize", changes_of(identified(measure(nominal, count=1), nominal).findings, nominal))
+    assert 0.95 < measured.robot.speed / nominal.robot.speed < 1
+    assert 0.95 < measured.robot.turn_rate / nominal.robot.turn_rate < 1
+    assert measured.robot.lag + measured.setup().delay == pytest.approx(0.13, abs=0.025)
+    assert 4 < measured.robot.motor_acceleration < 9
+    assert measured.ball.friction + measured.ball.drag == pytest.approx(0.75, rel=0.2)
 
 
 def test_robots_move_only_by_the_grip_of_their_wheels():
