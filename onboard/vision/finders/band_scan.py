@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from statistics import median
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from onboard.images import Image
 from onboard.vision.finders.ball import Ball
+from onboard.vision.finders.spots import only
 from onboard.vision.labels import MARKER
 from onboard.vision.lattice import Lattice
 from onboard.vision.sightings import Sighting
@@ -61,20 +62,21 @@ class Scanner:
     ) -> Band | None:
         first, inner = rays.start % RAYS, rings.start
         skip, stride = len(rays) // _SCAN_SIDE + 1, len(rings) // _SCAN_SIDE + 1
-        coloured = self._label(
-            gather(frame, self.points[first : first + len(rays) : skip, inner : rings.stop : stride])
-        )
-        coloured &= bit
-        heights: list[int] = (np.add.reduce(coloured, axis=1, dtype=np.uint16) // bit).tolist()
+        points = self.points[first : first + len(rays) : skip, inner : rings.stop : stride]
+        # Bytes count and search a short row sooner than NumPy does.
+        coloured = only(self._label(gather(frame, points)), bit).tobytes()
+        depth = points.shape[1]
+        heights = [coloured.count(bit, start, start + depth) for start in range(0, len(coloured), depth)]
         covered = self._behind(ball, rays, rings, skip) if ball else range(0)
-        tallest = max(heights)
         # Where an orange ball meets green carpet, its fringe is yellow.
-        seen = [ray for ray, height in enumerate(heights) if height > tallest // (3 if ray in covered else 8)]
+        speck, fringe = max(heights) // 8, max(heights) // 3
+        seen = [ray for ray, height in enumerate(heights) if height > fringe or (height > speck and ray not in covered)]
         if len(seen) < 4 or sum(heights) < (8 if bit == MARKER else 24):
             return None
         usual = median([heights[ray] for ray in seen])
-        open_rays = [ray for ray in seen if heights[ray] >= _OPEN * usual or ray in covered]
-        footed = [ray for ray in seen if heights[ray] >= _FOOTED * usual and ray not in covered]
+        least_open, least_footed = math.ceil(_OPEN * usual), math.ceil(_FOOTED * usual)
+        open_rays = [ray for ray in seen if heights[ray] >= least_open or ray in covered]
+        footed = [ray for ray in seen if heights[ray] >= least_footed and ray not in covered]
         for robot in robots:  # A goal shows between a keeper's plates, but is not open there.
             kept = self._rays_round(robot.pixel, _KEEPER * robot.width / 2, rays, skip)
             if kept.stop <= 0 or kept.start >= len(heights):
@@ -82,16 +84,17 @@ class Scanner:
             open_rays, footed = ([ray for ray in some if ray not in kept] or some for some in (open_rays, footed))
         opening = self._widest_run(open_rays, first, skip)
         inside = seen[bisect_left(seen, (opening[0] + opening[1]) // 2, hi=len(seen) - 1)]
+        rings_inside = [ring for ring in range(depth) if coloured[inside * depth + ring]]
         middle = (seen[0] + seen[-1]) / 2
         around = min(math.radians(8) / _RAY / skip, (seen[-1] - seen[0]) / (6 if bit == MARKER else 2))
-        foot = _foot(middle, around, footed if len(footed) > 1 else seen, coloured.argmax(axis=1).tolist())
+        foot = _foot(middle, around, footed if len(footed) > 1 else seen, lambda ray: coloured.find(bit, ray * depth) % depth)
 
         def point(ray: float, ring: float) -> Point:
             angle, radius = (first + ray * skip) * _RAY, self._start + inner + (ring - 0.5) * stride
             return self._centre[0] + radius * math.cos(angle), self._centre[1] + radius * math.sin(angle)
 
         return Band(
-            pixel=point(inside, int(coloured[inside].nonzero()[0][heights[inside] // 2]) + 0.5),
+            pixel=point(inside, rings_inside[len(rings_inside) // 2] + 0.5),
             foot=point(middle, foot),
             middle=point(middle, foot + usual / 2),
             ends=(point(seen[0] - 0.5, foot), point(seen[-1] + 0.5, foot)),
@@ -126,14 +129,15 @@ class Scanner:
         return max([*runs, (start, previous)], key=lambda run: run[1] - run[0])
 
 
-def _foot(middle: float, around: float, rays: list[int], feet: list[int]) -> float:
+def _foot(middle: float, around: float, rays: list[int], foot_of: Callable[[int], int]) -> float:
     """Return the ring of the band's foot near the ray `middle`, reading straight across whatever hides it."""
     rings = []
     for share in (-1, -0.5, 0, 0.5, 1):
         ray = min(max(middle + share * around, rays[0]), rays[-1])
         index = bisect_left(rays, ray, 1)
         before, after = rays[index - 1], rays[index]
-        rings.append(feet[before] + (feet[after] - feet[before]) * (ray - before) / (after - before))
+        foot = foot_of(before)
+        rings.append(foot + (foot_of(after) - foot) * (ray - before) / (after - before))
     return median(rings)
 
 

@@ -4,12 +4,13 @@ import math
 from bisect import bisect_left
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from onboard.images import Image
 from onboard.vision.finders.band_scan import gather
-from onboard.vision.finders.spots import only
+from onboard.vision.finders.spots import BYTES, only
 from onboard.vision.geometry import Geometry
 from onboard.vision.geometry_warp import Floats
 from onboard.vision.labels import FLOOR, LINE_LIKE, ODD_FLOOR
@@ -71,9 +72,9 @@ class FloorScanner:
             self._erase(rays, ball.bearing, ball.range)
         both: Image = np.concatenate((rays, rays))
         solid = only(~both, FLOOR)
-        odd = (both == ODD_FLOOR).view(np.uint8)
+        odd = (both == BYTES[ODD_FLOOR]).view(np.uint8)
         odd[:, self._blurred_ring :] = 0
-        plain_light = np.count_nonzero(odd) < _MOST_ODD * (solid.size - np.count_nonzero(solid))
+        plain_light = cv2.countNonZero(odd) < _MOST_ODD * (solid.size - cv2.countNonZero(solid))
         suspect = solid | odd if plain_light else solid
         return Scan(both, solid, suspect, _feet(both, solid, suspect))
 
@@ -99,7 +100,7 @@ def _feet(labels: Image, solid: Image, suspect: Image) -> NDArray[np.intp]:
     """
     rings = labels.shape[1]
     size = RAYS * rings
-    dark = solid.ravel()[: size + 2] & (labels.ravel()[: size + 2] != LINE_LIKE).view(np.uint8)
+    dark = solid.ravel()[: size + 2] & (labels.ravel()[: size + 2] != BYTES[LINE_LIKE]).view(np.uint8)
     block = np.concatenate((suspect[-3:], suspect[: RAYS + 4])).ravel()
     for shift in (1, 1, 2, rings, rings, 2 * rings):
         block = block[shift:] & block[:-shift]

@@ -24,6 +24,7 @@ _NEAREST, _FARTHEST, _SCANNED = 0.85, 14, 25
 _FOOT_TO_CENTRE = 0.6  # Less than 1, because a robot's lowest plate is above the floor and so looks farther.
 _INSIDE, _OUTSIDE = 0.75, 1.25  # From a robot's middle, sideways.
 _FARTHEST_GREEN = 8.5
+_LEAST_HIDDEN = 0.55
 _MOST_LOOKS = 10
 _SIDE_RAYS = 4
 
@@ -125,8 +126,8 @@ class RobotFinder:
         if dent.ring >= scanner.last_ring[round(dent.ray) % RAYS] or dent.distance_m > _FARTHEST * self._radius:
             return False
         behind = slice(scanner.ring(1.05 * dent.distance_m), scanner.ring(1.7 * dent.distance_m) + 1)
-        # The gaps between a robot's plates blur shut with range.
-        if _share(_sector(scan.suspect, first, last, behind)) < 0.4 + 0.015 * dent.distance_m / self._radius:
+        # Floor shows between a robot's plates, but less than round a streak of glare or our own cable.
+        if _share(_sector(scan.suspect, first, last, behind)) < _LEAST_HIDDEN:
             return False
         # Even a green robot has wheels, which a shadow has not.
         if _share(_sector(scan.solid, first, last, slice(dent.ring, scanner.ring(1.3 * dent.distance_m)))) < 0.05:

@@ -8,16 +8,19 @@ from onboard.images import Image
 Spot = tuple[float, int, int, int, int]
 """A blob's area, and the left, top, width and height of its box."""
 
+BYTES = [np.array(value, np.uint8) for value in range(256)]
+"""NumPy takes longer to convert a plain number than to compare a small picture with it."""
+
 _BEFORE = np.array([[1, 1, 1], [1, 0, 0], [0, 0, 0]], np.uint8)
 _THINNERS = [np.ones((side, side), np.uint8) for side in (2, 3, 6)]
 
 
 def at_least(labels: Image, level: float) -> Image:
-    return (labels >= int(level)).view(np.uint8)
+    return (labels >= BYTES[int(level)]).view(np.uint8)
 
 
 def only(labels: Image, bit: int) -> Image:
-    return labels & np.uint8(bit)
+    return labels & BYTES[bit]
 
 
 def is_crowded(mask: Image, most: int) -> bool:
@@ -47,12 +50,15 @@ def thinned_spots(mask: Image, most: int, crowd: int) -> list[Spot]:
 def spots(mask: Image, most: int) -> list[Spot]:
     """Return a mask's largest blobs, the longest outline first."""
     found = []
-    outlines = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0] if cv2.countNonZero(mask) else ()
+    x, y, width, height = cv2.boundingRect(mask)
+    if not width:
+        return []
+    outlines = cv2.findContours(mask[y : y + height, x : x + width], cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
     for outline in sorted(outlines, key=len, reverse=True):
         area = -cv2.contourArea(outline, oriented=True)
         if area >= 0:  # The outline of a hole runs the other way round.
             left, top, width, height = cv2.boundingRect(outline)
-            found.append((area + len(outline) / 2 + 1, left, top, width, height))
+            found.append((area + len(outline) / 2 + 1, x + left, y + top, width, height))
             if len(found) == most:
                 break
     return found
