@@ -20,12 +20,13 @@ import click
 import cv2
 import numpy as np
 
+from benchmarks.paced_tick import time_paced
 from firmware_protocol.emulator import Emulator
 from firmware_protocol.link import SerialLink
 from firmware_protocol.messages import STOP, Button
 from onboard.cameras.frames import Frame
 from onboard.cameras.live import LiveCamera
-from onboard.diagnostics.bench import busy_policy, time_ticks
+from onboard.diagnostics.bench import busy_policy
 from onboard.logs.reader import LogReader
 from onboard.logs.replay import Comparison, replay
 from onboard.logs.writer import MatchLog
@@ -34,10 +35,12 @@ from onboard.match.controls.referees import ButtonReferee, NoReferee
 from onboard.match.launch.boards import await_board
 from onboard.match.loop import Match
 from onboard.match.ticks import NoLog
+from onboard.players.teams import as_team, open_team
 from onboard.vision.eye import Eye
 from tests.match.drawn import draw, make_policy, write_robot
 from tests.match.rig import ONBOARD, PERIOD, Rig, flags, make_profile, wait_until
 from tests.match.test_faults import FAULTS, time_to_stop
+from tests.selfplay.test_match_brain import untrained
 
 
 def varied_frames(count: int) -> list[np.ndarray]:
@@ -56,13 +59,12 @@ def verdict(name: str, value: float, unit: str, limit: float) -> bool:
     return value <= limit
 
 
-def whole_tick(frames: list[np.ndarray], ticks: int) -> list[bool]:
-    profile = make_profile()
-    timings = time_ticks(busy_policy(), profile, Eye(profile), frames, ticks)
-    print(f"At 30 frames a second, 640×480, logging:\n{timings.table()}")
-    unpaced = time_ticks(busy_policy(), profile, Eye(profile), frames, ticks, speed=1000)
-    print(f"The same with no pause between frames, which leaves the code in the caches:\n{unpaced.table()}")
-    return [verdict("whole tick, 99th percentile", timings.percentile("tick", 99), "ms", 1.3)]
+def whole_tick(policy: str | None, ticks: int) -> list[bool]:
+    ours, usual, log = time_paced(open_team(policy) if policy else as_team(untrained("table")), ticks)
+    for name, times in {"whole tick with a match policy, radio and log": ours, "usual vision alone": usual}.items():
+        print("{:<48}{:9.2f} ms at the median, {:.2f} ms at 99%".format(name, *np.percentile(times, (50, 99))))
+    print(f"{'other threads, mostly the log, for each tick':<48}{log:9.2f} ms")
+    return [verdict("whole tick over usual vision, medians", np.median(ours) / np.median(usual), "", 0.5)]
 
 
 def start_up(frames: list[np.ndarray], folder: Path) -> list[bool]:
@@ -157,15 +159,16 @@ def stopping(image: np.ndarray) -> list[bool]:
 
 
 @click.command(help=__doc__)
-@click.option("--ticks", default=900, show_default=True, help="Ticks to time, at 30 a second.")
+@click.option("--ticks", default=600, show_default=True, help="Ticks to time, at 30 a second.")
+@click.option("--policy", help="A match policy to time. Without it, one with random tables.")
 @click.option("--match-ticks", default=36_000, show_default=True)
-def main(ticks: int, match_ticks: int) -> None:
+def main(ticks: int, policy: str | None, match_ticks: int) -> None:
     print(f"Load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores.")
     frames = varied_frames(100)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         met = [
-            *whole_tick(frames, ticks),
+            *whole_tick(policy, ticks),
             *start_up(frames, folder),
             *whole_match(frames, folder / "match", match_ticks),
             *stopping(frames[0]),

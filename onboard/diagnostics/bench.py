@@ -1,12 +1,11 @@
 """The real loop, link and log on stored pictures, against an emulated board."""
 
-import gc
 import itertools
 import random
 import tempfile
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from firmware_protocol.emulator import Emulator
@@ -15,7 +14,6 @@ from firmware_protocol.trouble import Trouble
 from onboard.brain.drill.state import CHOICES
 from onboard.brain.policy import AnyPolicy, Policy
 from onboard.brain.settings import ROLES, Action, Brain, Grid, Guard, StateSpace
-from onboard.cameras.frames import EndOfFrames
 from onboard.cameras.recorded import Pictures, Recording
 from onboard.images import Image, list_photos, read_image, size_of
 from onboard.logs.writer import MatchLog
@@ -95,11 +93,9 @@ def time_ticks(
             check_field=check_field,
             step_seconds=PATIENT_SECONDS,
         )
-        gc.freeze()
-        with suppress(EndOfFrames):
-            while True:
-                if (tick := match.tick()).situation.stop is Stop.ERROR:
-                    raise RuntimeError(f"A tick failed, so there is nothing to time:\n{tick.detail}")
-                if match.strategy_failure:
-                    raise match.strategy_failure
+        for tick in match.ticks():
+            if tick.situation.stop is Stop.ERROR:
+                raise RuntimeError(f"A tick failed, so there is nothing to time:\n{tick.detail}")
+            if match.strategy_failure:
+                raise match.strategy_failure
     return match.timings

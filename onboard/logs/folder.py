@@ -19,7 +19,9 @@ def logs_in(folder: Path) -> list[Path]:
 def newest_log(folder: Path) -> Path:
     with suppress(OSError, IndexError):
         return logs_in(folder)[-1]
-    raise InputError(folder, "holds no log that `onboard run` named", "Give the log's file itself.")
+    raise InputError(
+        folder, "has no log with a name like match-NUMBER-DATE-TIME.mcap", "If you renamed the log, give its file name."
+    )
 
 
 def create_log(folder: Path) -> tuple[Path, BinaryIO]:

@@ -10,7 +10,9 @@ from onboard.support.files import replacing
 
 def check_new_log(path: Path) -> None:
     if path.suffix.lower() != ".mcap" or path.exists():
-        raise InputError(path, "is not a new name that ends in .mcap", "Choose one that is.")
+        raise InputError(
+            path, "cannot be used for the repaired log", "Give a name that ends in .mcap, and that no file has yet."
+        )
 
 
 def mend_log(reader: LogReader, path: Path) -> None:

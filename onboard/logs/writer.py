@@ -88,7 +88,7 @@ class MatchLog:
             except Exception as error:  # Whatever went wrong, the rest of the match is worth keeping.
                 cause = error.strerror if isinstance(error, OSError) else repr(error)
                 if complaint != (complaint := f"The log cannot be written in {self._folder} ({cause})."):
-                    self._say(f"{complaint} Playing on without it, and trying again.")
+                    self._say(f"{complaint} The robot plays on, and keeps trying to write it.")
                 retry_at = time.monotonic() + RETRY_SECONDS
                 while (tick := self._take()) and time.monotonic() < retry_at:
                     pass

@@ -1,9 +1,10 @@
 """The tick. Clock, camera, board, referee and log are passed in, so a robot and a rehearsal run the same code."""
 
+import gc
 import math
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -95,6 +96,14 @@ class Match:
             raise
         except Exception:
             return self._halt(Stop.ERROR, traceback.format_exc())
+
+    def ticks(self) -> Iterator[Tick]:
+        """Tick until the frames end, or until the first tick after `shut_down`."""
+        gc.freeze()  # A full collection over all that was imported would take many milliseconds out of one tick.
+        with suppress(EndOfFrames):
+            while (tick := self.tick()).situation.stop is not Stop.SHUTDOWN:
+                yield tick
+            yield tick
 
     def shut_down(self) -> None:
         """Make every tick from now on a stop. A signal handler may call this."""

@@ -54,7 +54,9 @@ def examine(radio: Radio, own: Message, clock: Callable[[], float], sleep: Calla
     if rate < _GOOD_SHARE * MESSAGES_A_SECOND:
         return Verdict("warn", f"only {found}", _MOVE_CLOSER)
     undecided = UNDECIDED in (own.attack, mate.attack)
-    return Verdict("ok", f"{found}; {'a robot has not chosen its goal yet' if undecided else 'both attack one goal'}")
+    return Verdict(
+        "ok", f"{found}; {'a robot has not chosen its goal yet' if undecided else 'both attack the same goal'}"
+    )
 
 
 def _unheard(counts: Counts) -> Verdict:
@@ -64,7 +66,7 @@ def _unheard(counts: Counts) -> Verdict:
         found = f"the teammate does not hear this robot, or its answers take over {MAX_ROUND_TRIP:g} s"
         return Verdict("fail", found, "Check the teammate's [radio] settings, and the wires of both radios.")
     if counts.foreign:
-        remedy = "Copy one key file to both robots, and install the same omnipass on both."
+        remedy = "Copy one key file to both robots, and install the same version of omnipass on both."
         return Verdict("fail", "the messages that arrive are not signed with this team's key", remedy)
     if counts.reflected:
         remedy = "Give the teammate's address as `udp`, not this robot's. On a serial radio, switch its echo off."

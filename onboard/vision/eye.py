@@ -26,7 +26,7 @@ class Eye:
     def __init__(self, profile: Profile, source: object = "The profile") -> None:
         mirror, colours, size = profile.mirror, profile.here.colours, profile.camera.resolution
         if mirror is None or size is None:
-            raise InputError(source, "has no mirror and resolution", "Run `calibrate mirror` first.")
+            raise InputError(source, "has no calibrated mirror", "Run `calibrate mirror` first.")
         if colours is None:
             raise InputError(
                 source, f"has no colours for the venue {profile.venue!r}", "Run `calibrate colours` first."

@@ -12,12 +12,13 @@ from calibration.tape.curve import fit_tape
 from calibration.tape.table import Sample
 from onboard.cameras.settings import CameraSettings
 from onboard.images import Image
-from onboard.match.settings import Limits
+from onboard.match.settings import Limits, RobotSettings
 from onboard.profile import Profile
 from onboard.support.errors import InputError
 from onboard.vision.eye import Eye
 from onboard.vision.geometry_settings import Heights
 from trainer.rehearsal.optics import HEIGHT, WIDTH, MirrorCamera, Mount, Point, Shot
+from trainer.rehearsal.robot import INFRARED_CURVE
 from trainer.scenarios.schema import World
 
 TAPE_MARKS = 14
@@ -44,9 +45,11 @@ class _Session:
     def calibrate(self) -> Profile:
         scenario, robot = self._scenario, self._scenario.robot
         heights = Heights(float(self._camera.sizes.mirror), scenario.ball.radius, scenario.camera.marker_height)
-        limits = Limits(robot.speed, robot.turn_rate, full_kick_m_s=scenario.kicker.speed)
+        limits = Limits(robot.speed, robot.turn_rate, full_kick_m_s=scenario.kicker.speed or None)
+        infrared = INFRARED_CURVE if scenario.ball.infrared else ()
+        parts = RobotSettings(kicker=scenario.kicker.speed > 0, infrared_ball=bool(infrared), infrared=infrared)
         camera = CameraSettings(fps=scenario.camera.fps)
-        profile = Profile(field=scenario.field, camera=camera, heights=heights, limits=limits)
+        profile = Profile(field=scenario.field, camera=camera, heights=heights, limits=limits, robot=parts)
         profile = self._with_mirror_and_colours(profile)
         ahead, left = (self._photo(Shot((0, 0), 0, ball)) for ball in ((self._near, 0), (0, self._near)))
         profile = with_ahead(profile, find_ball(profile, ahead, _SOURCE), _SOURCE)

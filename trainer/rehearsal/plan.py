@@ -35,7 +35,7 @@ class Plan(NamedTuple):
         if scenario.camera.fps < _LEAST_FPS:
             cause = f"has a camera of {scenario.camera.fps:g} frames a second, which is too slow for a real robot"
             raise InputError(scenario.name, cause, f"Set `camera.fps` to {_LEAST_FPS} or more.")
-        profiles = tuple(calibrate(scenario, mount) for mount in MOUNTS)
+        profiles = tuple(calibrate(scenario.for_robot(number), mount) for number, mount in enumerate(MOUNTS))
         return cls(_named(as_team(team)), scenario, profiles, seed, alone, _named(against) if against else None)
 
 

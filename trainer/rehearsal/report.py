@@ -94,7 +94,8 @@ class MatchFindings(Findings):
         lines = [
             *series_report(self.series, self._names, self._tick),
             "",
-            f"{self._names[HOME]} scored {own} of the {goals:,} goals, and {simulated} in {matches} of trainer play.",
+            f"{self._names[HOME]} scored {own} of all goals ({goals:,} in total).",
+            f"In {matches} matches of trainer play, it scored {simulated}.",
             super().__str__(),
             f"The rehearsal ran at {self._speed():.1f} times real time.",
         ]

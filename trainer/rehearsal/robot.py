@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 
+import numpy as np
+
 from firmware_protocol.emulator import Emulator
 from firmware_protocol.link import SerialLink
 from firmware_protocol.memory_port import MemoryPort
-from firmware_protocol.messages import FULL_POWER
+from firmware_protocol.messages import FULL_POWER, Status
 from firmware_protocol.trouble import Trouble
-from onboard.brain.signals import NO_LINE, NO_READING, Motion, Senses
+from onboard.brain.signals import NO_LINE, NO_READING, UNSEEN, Motion, Polar, Senses
 from onboard.cameras.frames import CameraFault, Frame
 from onboard.cameras.settings import Light
 from onboard.images import Image
@@ -25,6 +27,9 @@ from onboard.radio.link import Radio
 from onboard.vision.sightings import Scene
 
 _ANSWER_SECONDS = 0.001
+_STRENGTHS, _METRES = (65_000, 1), (0.001, 25.0)
+INFRARED_CURVE = tuple(zip(_STRENGTHS, _METRES, strict=True))
+"""The world has already added the sensors' errors to the range, so any curve will do."""
 
 
 class _Sensor:
@@ -61,7 +66,7 @@ class WiredRobot:
         self.board = parts.enter_context(Emulator(in_memory=True))
         self.referee = parts.enter_context(closing(MemoryPort()))
         """The far end of the serial line from the referee's module."""
-        self._tick_s = 1 / profile.camera.fps
+        self._tick_s, self._infrared = 1 / profile.camera.fps, profile.robot.infrared_ball
         link = parts.enter_context(SerialLink(self.board.port))
         self.board.step(self._now())
         if isinstance(trouble := link.poll(self._now()), Trouble):
@@ -86,12 +91,14 @@ class WiredRobot:
     def play(self, picture: Image, felt: Senses, buttons: int = 0) -> tuple[Tick, Motion]:
         """Return what the loop did with one frame, and what the board then drives.
 
-        Of `felt`, only the board's own sensors are read: the ball sensor, the line sensors and the gyro.
+        Of `felt`, only the board's own sensors are read: the ball sensor, line sensors, gyro and infrared sensors.
         """
         self._ticks += 1
         now, board = self._now(), self.board
         line, gyro = None if felt.line == NO_LINE else felt.line, None if felt.gyro == NO_READING else felt.gyro
         board.status = board.status._replace(ball_held=felt.held, line=line, turn_rate=gyro, buttons=buttons)
+        if self._infrared:
+            board.status = _with_infrared(board.status, felt.ball)
         board.step(now)
         self._sensor.frame = Frame(picture, now, now, now)
         tick = self.loop.tick()
@@ -105,3 +112,11 @@ class WiredRobot:
 
     def _now(self) -> float:
         return self._ticks * self._tick_s
+
+
+def _with_infrared(status: Status, ball: Polar) -> Status:
+    if ball.range == UNSEEN:
+        return status._replace(ir_bearing=None, ir_strength=0)
+    return status._replace(
+        ir_bearing=ball.bearing, ir_strength=round(np.interp(ball.range / 1000, _METRES, _STRENGTHS))
+    )

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import numpy as np
 from msgspec.structs import replace
 
-from onboard.brain.signals import Motion, Senses
+from onboard.brain.signals import Motion, Polar, Senses
 from onboard.images import Image
 from onboard.match.equipment import Build
 from onboard.match.ticks import Tick
@@ -110,4 +110,5 @@ class DrillWorld(RehearsalWorld):
             senses = self.batch.senses(number)
             self.batch.command(number, self._play(number, self._photo(number, state), senses))
             self._judge(number, state)
-            self.sightings.append(sighting_pairs(senses, self.ticks[number].situation))
+            by_camera = senses._replace(ball=Polar()) if self.plan.scenario.ball.infrared else senses
+            self.sightings.append(sighting_pairs(by_camera, self.ticks[number].situation))

@@ -52,11 +52,11 @@ class Pin:
                 use_header()
                 self._device = gpiozero.InputDevice(number, pull_up=False)
         except ImportError as error:
-            remedy = "A pin needs a Raspberry Pi. On one, run `sudo apt install python3-lgpio`."
+            remedy = "Pins work only on a Raspberry Pi. If this is a Pi, run `sudo apt install python3-lgpio`."
             raise InputError(f"GPIO {number}", f"cannot be read ({error})", remedy) from None
         except Exception as error:  # Each of gpiozero's pin libraries raises its own kind.
             remedy = (
-                "Give a free GPIO number, not the header's pin number. "
+                "Give a free GPIO number, not the pin's position on the header. "
                 "Your user must be in the group gpio, and be able to write in the working folder."
             )
             raise InputError(f"GPIO {number}", f"cannot be read ({error})", remedy) from None

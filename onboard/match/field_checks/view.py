@@ -15,7 +15,8 @@ from onboard.profile import Profile
 from onboard.vision.sightings import Scene
 
 REDO_RANGE = (
-    "Stand the robot flat, fix the mirror firmly, and redo the range step with `calibrate auto` or `calibrate lines`. "
+    "Make sure that the robot stands flat and the mirror is fixed firmly. "
+    "Then do the range step again with `calibrate auto` or `calibrate lines`. "
     "Only those two measure a mirror's tilt."
 )
 MOST_TIP = 0.3
@@ -68,7 +69,7 @@ class FieldView:
         """Also return whether the carpet looks oddly small."""
         field, any_goal = self._field, bool(scene.yellow or scene.blue)
         if (apart := goals_too_near(scene, field)) is not None:
-            found = f"The goals seem {apart:.2f} m apart, and the field's are {2 * field.goal_x:.2f} m apart"
+            found = f"The goals seem {apart:.2f} m apart, but on this field they are {2 * field.goal_x:.2f} m apart"
             return Evidence(Sign.TOO_SMALL, found), True
         if goals_fit(scene, field):
             return Evidence(Sign.ON_FIELD), False
@@ -83,7 +84,7 @@ class FieldView:
 
     def _by_widths(self, scene: Scene) -> Evidence | None:
         if self._reach and goals_tipped(scene, self._field, self._reach):
-            return Evidence(Sign.MISCALIBRATED, "The mirror has tipped: one goal seems too far, and the other too near")
+            return Evidence(Sign.MISCALIBRATED, "The mirror has tilted: one goal seems too far, and the other too near")
         return None
 
     def _by_walls(self, image: Image) -> Evidence | None:
@@ -100,7 +101,6 @@ class FieldView:
             return Evidence(Sign.LEVEL) if walls.whole else None
         if walls.nearest_wall < self._field.margin + _WEDGE_M:
             return None
-        found = (
-            f"The mirror has tipped: ranges across half the field are {walls.tip / (1 + walls.tip):.0%} wrong or more"
-        )
+        error = walls.tip / (1 + walls.tip)
+        found = f"The mirror has tilted: ranges across half the field are wrong by {error:.0%} or more"
         return Evidence(Sign.MISCALIBRATED, found)

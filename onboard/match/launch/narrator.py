@@ -25,7 +25,7 @@ def describe(tick: Tick) -> str:
         return f"Playing, attacking {attack}."
     detail = f"{stop.cause}. {stop.remedy}" if isinstance(stop, Trouble) else tick.detail.strip()
     if stop == Stop.REFEREE:
-        detail = f"waiting for play, to attack {attack}."
+        detail = f"waiting for play. The robot will attack {attack}."
     elif stop == Stop.END_UNKNOWN:
         detail = QUESTION
     return f"Stopped ({stop}): {detail}" if detail else f"Stopped ({stop})."
@@ -66,7 +66,7 @@ class Narrator:
 
     def follow_radio(self, radio: Radio, now: float) -> None:
         """Say only what lasts, as a radio comes and goes."""
-        news = "the teammate is heard." if now - radio.heard_at <= SILENCE else "the teammate is silent."
+        news = "the robot hears its teammate." if now - radio.heard_at <= SILENCE else "the teammate is silent."
         if problem := radio.problem:
             news = f"{problem.cause}. {problem.remedy}"
         self._radio_news, self._radio_ticks = news, self._radio_ticks + 1 if news == self._radio_news else 0

@@ -79,7 +79,7 @@ def merge_options(stored: RunOptions, profile_path: Path | None, given: dict[str
 def require(options: RunOptions, *names: str) -> None:
     if missing := [name for name in names if getattr(options, name) in (None, "")]:
         flags = " ".join(f"--{name} {_CHOICES[name]}" for name in missing)
-        raise InputError(", ".join(missing), "not given", f"Add {flags}, or put the same under [run] in the profile.")
+        raise InputError(", ".join(missing), "not given", f"Add {flags}, or set it under [run] in the profile.")
 
 
 def require_all(launch: Launch) -> None:

@@ -1,13 +1,11 @@
 """`onboard run` from start to end: open the parts, tick until told to stop, and stop the motors first."""
 
-import gc
 from collections import Counter
 from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import NamedTuple
 
-from onboard.cameras.frames import EndOfFrames
 from onboard.cameras.sources import live_device, open_camera
 from onboard.images import Image
 from onboard.logs.writer import MatchLog
@@ -19,7 +17,6 @@ from onboard.match.launch.options import Launch, require_all
 from onboard.match.launch.readiness import Problem, readiness
 from onboard.match.launch.signals import on_signals
 from onboard.match.loop import Match
-from onboard.match.ticks import Stop
 from onboard.match.timings import Timings
 from onboard.players.teams import open_team
 from onboard.profile import Profile
@@ -58,7 +55,7 @@ def run_match(
         camera = parts.enter_context(closing(open_camera(str(options.camera), profile)))
         live = live_device(str(options.camera)) is not None
         if live and profile.here.light is None:
-            narrator.say("Exposure is automatic, so colours will drift. Lock it in `calibrate serve`.")
+            narrator.say("Exposure is automatic, so colours will change. Lock it in `calibrate serve`.")
         if isinstance(referee, SerialReferee):
             narrator.say(UNHEARD)
         if not ready.may_drive:
@@ -82,18 +79,14 @@ def run_match(
             check_field=not on_a_stand,
             radio=radio,
         )
-        gc.freeze()  # A full collection over all that was imported would take many milliseconds out of one tick.
         await_board(board, options.port)
         parts.enter_context(on_signals(match.shut_down))
-        with suppress(EndOfFrames):
-            while True:
-                narrator.follow(tick := match.tick())
-                if radio:
-                    narrator.follow_radio(radio, tick.time)
-                if tick.situation.stop is Stop.SHUTDOWN:
-                    break
-                if until(match):
-                    match.shut_down()
+        for tick in match.ticks():
+            narrator.follow(tick)
+            if radio:
+                narrator.follow_radio(radio, tick.time)
+            if until(match):
+                match.shut_down()
         ends.forget()
     return Outcome(match.timings, narrator.played, dict(narrator.stops), narrator.stood, log)
 
@@ -112,6 +105,6 @@ def ends_for(launch: Launch) -> Ends:
 
 def _vision(profile: Profile, source: Path, narrator: Narrator) -> Callable[[Image], Scene]:
     if profile.mirror is None or profile.here.colours is None:
-        narrator.say("Without mirror and colours, the robot sees nothing.")
+        narrator.say("The mirror and the colours are not calibrated, so the robot sees nothing.")
         return lambda image: Scene()
     return Eye(profile, source).see

@@ -87,7 +87,9 @@ class Scanner:
         rings_inside = [ring for ring in range(depth) if coloured[inside * depth + ring]]
         middle = (seen[0] + seen[-1]) / 2
         around = min(math.radians(8) / _RAY / skip, (seen[-1] - seen[0]) / (6 if bit == MARKER else 2))
-        foot = _foot(middle, around, footed if len(footed) > 1 else seen, lambda ray: coloured.find(bit, ray * depth) % depth)
+        foot = _foot(
+            middle, around, footed if len(footed) > 1 else seen, lambda ray: coloured.find(bit, ray * depth) % depth
+        )
 
         def point(ray: float, ring: float) -> Point:
             angle, radius = (first + ray * skip) * _RAY, self._start + inner + (ring - 0.5) * stride
