@@ -77,16 +77,16 @@ class Comparison:
         lines = [f"{self.ticks} ticks over {self.seconds:.1f} s."]
         for fault in self.first_faults:
             cause = fault.entry.tick.detail.strip().rpartition("\n")[2]
-            lines.append(f"{_when(fault)} stopped: {fault.entry.tick.stop} {printable(cause)}".rstrip())
+            lines.append(f"{_when(fault)} stopped: {fault.entry.tick.stop}. {printable(cause)}".rstrip())
         for replayed in self.first_differences:
             sent, now = replayed.entry.tick.command.command(), replayed.command or STOP
-            lines.append(f"{_when(replayed)} sent {in_words(sent)}; now {in_words(now)}")
+            lines.append(f"{_when(replayed)} the robot sent {in_words(sent)}; replay gives {in_words(now)}")
         if self.stops:
             lines.append(f"Stops: {', '.join(f'{name} {count}×' for name, count in self.stops.items())}.")
         if not self.compared:
             return "\n".join([*lines, "No command was compared."])
         if self.compared < self.ticks:
-            lines.append(f"{self.ticks - self.compared} ticks between a gap and the next stop cannot be compared.")
+            lines.append(f"The log has a gap, so {self.ticks - self.compared} ticks after it cannot be compared.")
         verdict = f"{self.differences} of {self.compared} commands differ."
         return "\n".join([*lines, verdict if self.differences else f"All {self.compared} commands are identical."])
 

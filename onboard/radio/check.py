@@ -54,9 +54,8 @@ def examine(radio: Radio, own: Message, clock: Callable[[], float], sleep: Calla
     if rate < _GOOD_SHARE * MESSAGES_A_SECOND:
         return Verdict("warn", f"only {found}", _MOVE_CLOSER)
     undecided = UNDECIDED in (own.attack, mate.attack)
-    return Verdict(
-        "ok", f"{found}; {'a robot has not chosen its goal yet' if undecided else 'both attack the same goal'}"
-    )
+    goals = "a robot has not chosen its goal yet" if undecided else "both attack the same goal"
+    return Verdict("ok", f"{found}; {goals}")
 
 
 def _unheard(counts: Counts) -> Verdict:

@@ -131,7 +131,7 @@ def test_a_stored_attack_is_no_answer_in_a_real_match_but_a_typed_one_is(tmp_pat
         with Emulator() as board:
             real = {"port": board.start().port, "wheels-up": True, "referee": "button", "attack": attack}
             said = onboard("run", *flags(options | real)).stderr
-        assert ("press its goal button" in said, "to attack blue" in said) == (not attack, bool(attack))
+        assert ("press its goal button" in said, "will attack blue" in said) == (not attack, bool(attack))
         assert set(board.commands) == {STOP}
 
 

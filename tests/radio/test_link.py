@@ -218,7 +218,7 @@ def reflect(air):
 @pytest.mark.parametrize(
     ("fault", "result", "words"),
     [
-        (say(), "ok", "both attack one goal"),
+        (say(), "ok", "both attack the same goal"),
         (say(attack=UNDECIDED), "ok", "not chosen"),
         (say(attack=BLUE), "fail", "different goals"),
         (say(number=0), "fail", "same number"),

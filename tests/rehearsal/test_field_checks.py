@@ -111,7 +111,7 @@ def test_a_robot_with_a_knocked_mirror_does_not_start(plan_of, name, toward_deg)
         rig.image = photo(plan, CENTRE._replace(place=place), tip_deg=4, toward_deg=toward_deg)
         last = rig.run(SECOND)[-1]
         assert set(rig.emulator.commands) == {STOP}
-        assert "mirror_moved" in describe(last) and "redo the range step" in describe(last)
+        assert "mirror_moved" in describe(last) and "do the range step again" in describe(last)
         rig.image = level
         assert rig.run(4 * SECOND)[-1].situation.stop is None
 
@@ -182,7 +182,7 @@ def test_a_row_of_robots_does_not_make_the_field_look_small(plan_of):
 
 @pytest.mark.parametrize(
     ("fault", "words"),
-    [(None, "fits the field"), ("knock", "redo the range step"), ("blur", "blurred"), ("lift", "Put the robot on")],
+    [(None, "fits the field"), ("knock", "do the range step again"), ("blur", "blurred"), ("lift", "Put the robot on")],
 )
 def test_doctor_checks_the_picture_against_the_field(plan_of, fault, words, tmp_path):
     plan = plan_of("junior")

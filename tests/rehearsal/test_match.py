@@ -1,6 +1,7 @@
 """Real loops in a refereed match."""
 
 import json
+import math
 from contextlib import closing
 
 import numpy as np
@@ -56,6 +57,31 @@ def test_a_robot_that_is_sent_off_stops_tells_its_teammate_and_plays_again(match
         assert run(0.8) == ("off_field", False)
         assert run(2.2) == (None, True)
         assert not world.stops
+
+
+def test_a_robot_of_the_entry_league_finds_the_ball_by_its_board_alone(monkeypatch):
+    team, changes = open_team("striker-keeper"), {"match.away_robots": 0, "match.half_s": 4, "match.restart_s": 0}
+    with closing(world_of(Plan.calibrated(team, load_scenario("entry-match", changes), against=team))) as world:
+        true_shot = world.shot
+        monkeypatch.setattr(world, "shot", lambda *given: true_shot(*given)._replace(ball=(0.0, 0.5)))
+        result = play(world, 0)
+    assert (len(world.robots), result.stops) == (1, {})
+    assert result.outcome["goals"][0, HOME] > 0
+
+
+def test_two_robots_that_differ_each_play_with_their_own_parts():
+    changes = {"second.kicker.speed": 0, "second.robot.speed": 0.4, "match.half_s": 2, "match.away_robots": 0}
+    team, sent = open_team("chasers"), {0: [], 1: []}
+
+    def watch(ended):
+        for number, tick in world.ticks.items():
+            sent[number].append((math.hypot(*tick.command[:2]), max(tick.command.kick, tick.command.auto_kick)))
+
+    with closing(world_of(Plan.calibrated(team, load_scenario("junior-match", changes), against=team))) as world:
+        assert not play(world, 0, watch).stops
+    (speed, kick), (second_speed, second_kick) = (np.max(rows, axis=0) for rows in sent.values())
+    assert speed > 400 >= second_speed > 300
+    assert kick > second_kick == 0
 
 
 def test_the_air_loses_and_delays_as_the_scenario_says():

@@ -87,10 +87,12 @@ def test_robots_of_plates_and_wheels_in_a_tilted_mirror(tmp_path):
 def test_real_robots_are_found_and_real_empty_carpet_has_none():
     seen = {}
     for teach, frames in frame_sets(need_real_data()):
-        if teach["file"].parent.name in ("omicron", "tku"):
+        if teach["file"].parent.name in ("omicron", "omicron-openmv", "tku"):
             eye = Eye(roughly_ranged(taught_profile(read_image(teach["file"]), teach["clicks"]), teach))
             seen |= {label["file"].stem: eye.see(read_image(label["file"])).robots for label in [teach, *frames]}
-    assert seen["1"] == ()
+    assert seen["1"] == seen["openmv_frame"] == ()  # The second has glare on its tube.
+    own_tail = 412, 501
+    assert all(math.dist(robot.pixel, own_tail) > 40 for robot in seen["frame10"])
     for name, middle in {"frame10": (545, 370), "frame11_edgecase": (630, 465), "frame5": (665, 460)}.items():
         assert min(math.dist(robot.pixel, middle) for robot in seen[name]) < 60
 

@@ -16,9 +16,9 @@ MODULE_BAUD = 115_200
 DEAF_SECONDS = 0.25
 """A press of the button could begin and end in a pause between ticks that is longer than this."""
 UNHEARD = (
-    "The module speaks only when the referee's call changes, and over USB only with firmware newer than fw-v0.97. "
-    "Before the match, check that play in the referee's app starts the robot. If it does not, update the module "
-    "or wire its OUT1 to a pin."
+    "The module sends a message only when the referee starts or stops play. Over USB, it needs firmware newer than "
+    "fw-v0.97. Before the match, press play in the referee's app, and check that the robot starts. If it does not, "
+    "update the module, or connect its OUT1 to a GPIO pin."
 )
 """An open serial port does not show that the robot would ever hear the referee."""
 _LONGEST_LINE = 200
