@@ -54,7 +54,7 @@ def test_bad_input_gets_one_message_and_no_file_is_touched(tmp_path):
     for arguments, cause in (
         ([log, "--out", out], "onboard measure"),
         ([ours, "--out", out], "is not an MCAP file"),
-        ([tmp_path, "--out", out], "holds no log"),
+        ([tmp_path, "--out", out], "has no log"),
         ([log, "--out", ours], "was not written by `trainer identify`"),
         ([log, "--out", tmp_path / "measured.txt"], ".toml"),
         (["--out", out], "Give either"),

@@ -110,7 +110,7 @@ def test_mending_writes_over_nothing(played, tmp_path, name):
     (tmp_path / name).write_text("kept")
     result = onboard("replay", played[0], "--mend", tmp_path / name)
     assert (result.returncode, (tmp_path / name).read_text()) == (1, "kept")
-    assert "new name" in result.stderr
+    assert "no file has yet" in result.stderr
 
 
 def test_a_flood_of_tiny_records_is_refused(played, tmp_path):
@@ -207,7 +207,7 @@ def test_replay_shows_faults_and_differences_and_films_every_tick(played, tmp_pa
     save_policy(tmp_path / "other.policy", make_policy(seed=1))
     other = onboard("replay", path, "--policy", tmp_path / "other.policy")
     assert other.returncode == 1
-    assert "tick 6: sent ahead" in other.stdout
+    assert "tick 6: the robot sent ahead" in other.stdout
     assert onboard("replay", path, "--mend", path).returncode == 1
 
 

@@ -94,7 +94,7 @@ class MatchFindings(Findings):
         lines = [
             *series_report(self.series, self._names, self._tick),
             "",
-            f"{self._names[HOME]} scored {own} of all goals ({goals:,} in total).",
+            f"{self._names[HOME]} scored {own} of all goals ({goals:,} in total)." if goals else "Nobody scored.",
             f"In {matches} matches of trainer play, it scored {simulated}.",
             super().__str__(),
             f"The rehearsal ran at {self._speed():.1f} times real time.",

@@ -50,15 +50,12 @@ def thinned_spots(mask: Image, most: int, crowd: int) -> list[Spot]:
 def spots(mask: Image, most: int) -> list[Spot]:
     """Return a mask's largest blobs, the longest outline first."""
     found = []
-    x, y, width, height = cv2.boundingRect(mask)
-    if not width:
-        return []
-    outlines = cv2.findContours(mask[y : y + height, x : x + width], cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
+    outlines = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0] if cv2.countNonZero(mask) else ()
     for outline in sorted(outlines, key=len, reverse=True):
         area = -cv2.contourArea(outline, oriented=True)
         if area >= 0:  # The outline of a hole runs the other way round.
             left, top, width, height = cv2.boundingRect(outline)
-            found.append((area + len(outline) / 2 + 1, x + left, y + top, width, height))
+            found.append((area + len(outline) / 2 + 1, left, top, width, height))
             if len(found) == most:
                 break
     return found
