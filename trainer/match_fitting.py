@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from onboard.brain.policy import MatchPolicy, decode_policy, encode_policy
 from onboard.players.teams import Team, open_team
-from onboard.support.errors import InputError
 from trainer.learners.selfplay.learner import SelfPlay
 from trainer.matches import Series, play_series
 from trainer.methods import SELF_PLAY
@@ -29,9 +28,6 @@ class MatchFit:
     )
 
     def __init__(self, scenario: MatchScenario, seed: int = 0, threads: int | None = None) -> None:
-        if not scenario.setup().sideways:
-            cause = "has a drive that cannot move sideways, which a match policy's moves need"
-            raise InputError(scenario.name, cause, "Write a strategy for it: trainer init --strategy ours.py")
         self.scenario, self.seed, self._workers = scenario, seed, Workers(threads)
         self.learner = SelfPlay(scenario, seed, self._workers)
         self.curve: list[tuple[float, ...]] = []

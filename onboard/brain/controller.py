@@ -43,11 +43,13 @@ class Controller:
 
     def _join(self, player: Player, setup: Setup, limits: Guard | None) -> None:
         self.player, self.setup, self._guard = player, setup, guard_rules(limits) if limits else None
+        self.belief = Belief()
         self.reset()
 
     def reset(self) -> None:
-        """Forget everything, as at a kick-off."""
-        self.belief, self.senses, self._elapsed_ms = Belief(), Senses(), 0
+        """Forget the game, as at a kick-off. What the robot has learned about its own delay and speed stays."""
+        self.belief = Belief(extra_delay=self.belief.extra_delay, extra_speed=self.belief.extra_speed)
+        self.senses, self._elapsed_ms = Senses(), 0
         self.player.reset()
 
     def track(self, senses: Senses, elapsed_ms: int) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta
 
 from onboard.brain.belief.motion import heading_for_driving, is_blind, resting_place
-from onboard.brain.belief.state import Belief
+from onboard.brain.belief.state import Belief, Pose, Track
 from onboard.brain.geometry import clamp, direction, rotate, unit
 from onboard.brain.settings import Guard, Speed
 from onboard.brain.setup import Setup
@@ -16,6 +16,10 @@ from onboard.field import Gap
 from onboard.support.settings import Settings
 
 _MATE_KNOWN_S = 0.25
+_TURNING_ROOM = 0.5
+_AT_RISK = 1.0
+"""In robot radii from a limit."""
+_PAST_LIMIT = 0.03
 _HARD_BRAKING = 0.25
 _SURE = 0.025**2
 # The side of a penalty area lies at most this squarely toward the centre spot; a boundary seen from outside, more.
@@ -74,10 +78,12 @@ def guard_for(setup: Setup, margins: GuardMargins, keepers: Sequence[tuple[float
     area_x = min(setup.area_x, goal_line) + radius - margins.area
     area_y = max(setup.area_y - radius + margins.area, setup.goal_width / 2 + radius + 0.75 * margins.wall)
     clearance = 2 * radius + margins.keeper
+    # A robot that cannot move sideways needs time to turn before it can leave a wall.
+    wall = margins.wall + (_TURNING_ROOM * radius if margins.look_ahead and not setup.sideways else 0.0)
     keepers = [(x, reach) for x, reach in keepers if x > min(setup.area_x, goal_line) - radius]
     limits = {
-        "limit_x": goal_line + setup.margin - radius - margins.wall,
-        "limit_y": setup.width / 2 + setup.margin - radius - margins.wall,
+        "limit_x": goal_line + setup.margin - radius - wall,
+        "limit_y": setup.width / 2 + setup.margin - radius - wall,
         "own_area_x": area_x,
         "own_area_y": area_y,
         "attacked_area_x": min([area_x, *(x - clearance for x, _ in keepers)]),
@@ -134,10 +140,38 @@ def _brake_first(vx: float, vy: float, cut_x: float, cut_y: float, now_x: float,
     return vx - excess * cut_y, vy + excess * cut_x
 
 
-def _straight(asked: float, forward: float, left: float) -> float:
+def _straight(rules: GuardRules, asked: float, forward: float, left: float) -> float:
     """Return the speed straight ahead that closes on a limit as fast as the capped velocity does."""
     cut = asked - forward
-    return forward - left * left / cut if abs(cut) > 0.001 else forward
+    straight = forward - left * left / cut if abs(cut) > 0.001 else forward
+    # A robot that stands along a limit gains little by backing off, and a small turn sends it the wrong way.
+    slowed = min(max(straight, min(asked, 0.0)), max(asked, 0.0))
+    squarely = cut * cut / (cut * cut + left * left + 1e-9)
+    return slowed + squarely * (straight - slowed) if rules.look_ahead else straight
+
+
+def _back_first(rules: GuardRules, pose: Pose, vx: float, vy: float) -> tuple[float, float]:
+    """Past a limit, stop driving along the wall: a robot that is in the way would steer this one into it."""
+    along_side = min(max(1.0 - (abs(pose.y) - rules.limit_y) * (1.0 / _PAST_LIMIT), 0.0), 1.0)
+    along_end = min(max(1.0 - (abs(pose.x) - rules.limit_x) * (1.0 / _PAST_LIMIT), 0.0), 1.0)
+    return vx if abs(pose.x) > rules.limit_x else vx * along_side, vy if abs(pose.y) > rules.limit_y else vy * along_end
+
+
+def _nearer(pose: Pose, track: Track, x: float, y: float, least: float) -> tuple[float, float, float]:
+    apart = (track.x - pose.x) * (track.x - pose.x) + (track.y - pose.y) * (track.y - pose.y)
+    return (track.x, track.y, apart) if (track.age < _MATE_KNOWN_S) & (apart < least) else (x, y, least)
+
+
+def _stranger_at_risk(rules: GuardRules, belief: Belief, setup: Setup) -> tuple[float, float, bool]:
+    """With no word from the teammate, the nearest robot may be it. Return its place, and whether a push could foul it.
+
+    A robot that an opponent pushes out is put back, but one that its teammate pushes out is sent off.
+    """
+    x, y, least = _nearer(belief.pose, belief.first, 0.0, 0.0, 1e9)
+    x, y, least = _nearer(belief.pose, belief.second, x, y, least)
+    x, y, least = _nearer(belief.pose, belief.third, x, y, least)
+    at_edge = (abs(y) > rules.limit_y - _AT_RISK * setup.radius) | (abs(x) > rules.own_area_x - 0.5 * setup.radius)
+    return x, y, at_edge & (setup.robots > 1) & (belief.mate_stopped == 0)
 
 
 def guard(rules: GuardRules, motion: Motion, belief: Belief, setup: Setup) -> Motion:
@@ -151,12 +185,18 @@ def guard(rules: GuardRules, motion: Motion, belief: Belief, setup: Setup) -> Mo
         cos, sin = heading_for_driving(belief, setup)
     vx, vy = rotate(asked_forward, asked_left, cos, sin)
 
-    mate_x, mate_y, apart = unit(mate.x - pose.x, mate.y - pose.y)
+    other_x, other_y, known = mate.x, mate.y, mate.age < _MATE_KNOWN_S
+    if rules.look_ahead:
+        stranger_x, stranger_y, at_risk = _stranger_at_risk(rules, belief, setup)
+        other_x, other_y, known = (mate.x, mate.y, known) if known else (stranger_x, stranger_y, at_risk)
+    mate_x, mate_y, apart = unit(other_x - pose.x, other_y - pose.y)
     room = apart - rules.mate_gap - ((x - pose.x) * mate_x + (y - pose.y) * mate_y)
-    vx, vy = _cap(vx, vy, mate_x, mate_y, _allowed(rules, room) if mate.age < _MATE_KNOWN_S else 1e9)
+    vx, vy = _cap(vx, vy, mate_x, mate_y, _allowed(rules, room) if known else 1e9)
 
-    located = pose.located != 0
+    located, sideways = pose.located != 0, (rules.sideways != 0) & (setup.sideways != 0)
     slow_x, slow_y = _slow_early(rules, x, y, vx, vy, pose.x, pose.y) if located else (vx, vy)
+    if rules.look_ahead:
+        slow_x, slow_y = _back_first(rules, pose, slow_x, slow_y) if located & sideways else (slow_x, slow_y)
     now_x, now_y = rotate(belief.velocity.forward, belief.velocity.left, pose.cos, pose.sin)
     vx, vy = (
         _brake_first(slow_x, slow_y, vx - slow_x, vy - slow_y, now_x, now_y) if rules.look_ahead else (slow_x, slow_y)
@@ -170,10 +210,9 @@ def guard(rules: GuardRules, motion: Motion, belief: Belief, setup: Setup) -> Mo
     inward = line_x * centre_x + line_y * centre_y
     outside = located & (inward > 0.0) & (inward * inward > _INWARD_COSINE**2 * (pose.x * pose.x + pose.y * pose.y))
     line_x, line_y = (-line_x, -line_y) if outside else (line_x, line_y)
-    sideways = (rules.sideways != 0) & (setup.sideways != 0)
     back_off = min(rules.retreat_speed, rules.blind_speed)
     forward, left = _cap(forward, left, line_x, line_y, -back_off if on_line else 1e9)
-    forward, left = (forward, left) if sideways else (_straight(asked_forward, forward, left), 0.0)
+    forward, left = (forward, left) if sideways else (_straight(rules, asked_forward, forward, left), 0.0)
 
     # Backing off may start a robot that stood still, but never makes one faster than it was asked to be.
     retreat = 0.0 if is_blind(belief) else min(rules.retreat_speed, setup.speed)

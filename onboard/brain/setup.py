@@ -55,6 +55,8 @@ class Setup(NamedTuple):
     infrared: bool = False
     """Whether the ball is found by infrared sensors, which give a good bearing and a poor range."""
     wheels: Wheels = Wheels()
+    robots: int = 2
+    """How many the team has."""
 
     def on(self, field: Field) -> "Setup":
         has_area = field.area_length and field.area_width
@@ -91,6 +93,7 @@ def setup_of(scenario: Mapping[str, Any], number: int = 0) -> Setup:
     given: dict[str, Any] = {name: size for name, size in sizes.items() if size is not None}
     whole = all(given.get(name) for name in ("length", "width", "goal_width", "goal_depth"))
     sideways, infrared = _value(scenario, "robot", "drive") != "differential", _value(scenario, "ball", "infrared")
+    known["robots"] = 1 if _value(scenario, "match", "home_robots") == 1 else 2
     setup = Setup(number, sideways=sideways, infrared=infrared is True, **known)
     return setup._replace(wheels=_wheels(scenario, setup)).on(Field(**given) if whole else FIELDS["junior"])
 

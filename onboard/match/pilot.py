@@ -4,8 +4,8 @@ import math
 
 from firmware_protocol.messages import FULL_POWER, STOP, Command
 from onboard.brain.controller import Controller, Decision, Player, player_of
+from onboard.brain.match.options import CHOICES
 from onboard.brain.match.player import action_words
-from onboard.brain.match.steering import CHOICES
 from onboard.brain.policy import AnyPolicy, MatchPolicy, Policy
 from onboard.brain.senses import infrared_ball, senses_from, with_odometry
 from onboard.brain.settings import robot_number

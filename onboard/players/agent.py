@@ -10,7 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 from onboard.brain.belief.state import Belief
 from onboard.brain.geometry import clamp
 from onboard.brain.match.features import FEATURES, Features, describe, mirror_of
-from onboard.brain.match.steering import CHOICES, Choice, steer
+from onboard.brain.match.options import CHOICES, Choice
+from onboard.brain.match.player import motion_for
+from onboard.brain.match.skills import USUAL_SKILLS
 from onboard.brain.setup import Setup
 from onboard.players.view import Drive, View
 
@@ -79,7 +81,7 @@ class Agent:
         if self.continuous:
             return drive_of(self._action, self._mirror, setup)
         move, face, handling = self._action
-        motion = steer(Choice(move, face, handling, self._mirror), belief, setup)
+        motion = motion_for(Choice(move, face, handling, self._mirror), belief, setup, USUAL_SKILLS)
         full_kick = 1000 * setup.kick_speed or 1.0
         speeds = motion.forward / 1000, motion.left / 1000, motion.turn / 1000
         return Drive(*speeds, motion.kick / full_kick, bool(motion.dribble), motion.auto_kick / full_kick)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from onboard.brain.match.steering import CHOICES
+from onboard.brain.match.options import CHOICES
 from tests.needs import need_module
 
 PAGE = (Path(__file__).parents[2] / "docs/research/environment.md").read_text(encoding="utf-8")

@@ -43,8 +43,8 @@ def test_the_robot_and_the_trainer_agree_on_every_tick(name, fps):
         batch.drivers[0]()
         batch.tick(Phases(guard=True))
         for (number, lane), robot in robots.items():
-            if batch.state(lane).tick == 0:
-                robot.reset()
+            if batch.state(lane).tick == 0:  # Each episode has new robots.
+                robot = robots[number, lane] = Controller(policy, number)
                 resets += 1
             motion = robot.step(batch.senses(number, lane), batch.elapsed_ms(lane)).motion
             assert motion == batch.motion(number, lane)

@@ -26,16 +26,16 @@ PRACTICE = {
 def side_by_side(policy, batch, ticks):
     """Yield each playing robot's number, lane and plain controller, once it has decided as the compiled one did."""
     setups = [batch.scenario.setup(number) for number in range(2)]
-    plain = [[Controller.of(player_of(policy, s), s, policy.brain.guard) for s in setups] for _ in range(LANES)]
+    plain = [[None, None] for _ in range(LANES)]
     batch.schedule(0, lanes=LANES)
     states = set()
     for _ in range(ticks):
         batch.tick()
         for lane, controllers in enumerate(plain):
             world = batch.state(lane)
+            if world.tick == 1:  # Each episode has new robots.
+                controllers[:] = (Controller.of(player_of(policy, s), s, policy.brain.guard) for s in setups)
             for number, controller in enumerate(controllers):
-                if world.tick == 1:
-                    controller.reset()
                 if world.robots[number].present:
                     decision = controller.step(batch.senses(number, lane), batch.elapsed_ms(lane))
                     memory = batch.table_memory(number, lane)

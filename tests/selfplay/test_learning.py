@@ -68,7 +68,6 @@ def test_a_team_that_has_not_learned_is_called_failed(tmp_path):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        (["junior-match", "--set", "robot.drive=differential"], "sideways"),
         (["junior-match", "--method", "async-q"], "is a match"),
         (["junior", "--model", "network"], "is a drill"),
     ],

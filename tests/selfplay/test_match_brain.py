@@ -12,8 +12,8 @@ from onboard.brain.belief.state import Belief
 from onboard.brain.controller import Controller
 from onboard.brain.match.features import FEATURES
 from onboard.brain.match.models import layer_shapes
+from onboard.brain.match.options import CHOICES
 from onboard.brain.match.settings import MatchBrain
-from onboard.brain.match.steering import CHOICES
 from onboard.brain.policy import MatchPolicy, decode_policy, encode_policy
 from onboard.brain.signals import FAR, NO_LINE, Motion, Polar, Report, Robots, Senses
 from onboard.players.teams import Team
@@ -47,6 +47,8 @@ def test_the_robot_and_the_trainer_agree_on_every_tick(model, fps):
         batch.tick(Phases(kick_off=True, look=True, choose=True, steer=True, guard=True))
         for (number, lane), controller in plain.items():
             robot = batch.state(lane).robots[number]
+            if batch.state(lane).tick == 0:  # Each match has new robots.
+                controller = plain[number, lane] = Controller(policy, number % 2)
             if restarts.get((number, lane)) != robot.restarts:
                 restarts[number, lane] = robot.restarts
                 controller.reset()
@@ -98,7 +100,7 @@ def test_a_file_keeps_its_weights_and_is_refused_without_them(model):
     policy = untrained(model)
     again = decode_policy(encode_policy(policy), "again")
     assert (again.brain, again.weights.tolist()) == (policy.brain, policy.weights.tolist())
-    with pytest.raises(InputError, match="every weight"):
+    with pytest.raises(InputError, match="invalid weights"):
         decode_policy(encode_policy(replace(policy, weights=policy.weights[:-1])), "short")
 
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from onboard.brain.match.features import FEATURES, ROLES
 from onboard.brain.match.models import layer_shapes, split
+from onboard.brain.match.options import CHOICES
 from onboard.brain.match.settings import MatchBrain
-from onboard.brain.match.steering import CHOICES
 from onboard.brain.policy import MatchPolicy
 from trainer.scenarios import as_table, load_scenario
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from onboard.brain.match.features import FEATURES, ROLES
-from onboard.brain.match.steering import CHOICES
+from onboard.brain.match.options import CHOICES
 from onboard.brain.match.words import CHOICE_NAMES, FEATURE_WORDS, HOLDING, role_words, span_words
 from onboard.brain.policy import save_policy
 from onboard.images import read_image

@@ -11,7 +11,7 @@ from matplotlib.patches import Patch, Rectangle
 from numpy.typing import NDArray
 
 from onboard.brain.match.features import ROLES
-from onboard.brain.match.steering import CHOICES
+from onboard.brain.match.options import CHOICES
 from onboard.brain.match.words import CHOICE_NAMES, roles_called
 from onboard.field import Field
 from trainer.explaining.decisions import Decisions

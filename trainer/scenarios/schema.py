@@ -267,8 +267,9 @@ class World(Settings, frozen=True, kw_only=True):
     @property
     def limits(self) -> Guard | None:
         """What the guard allows both robots here."""
-        setup = self.setup()._replace(sideways=any(own.sideways for own in self.setups))
-        return guard_for(setup, self.guard, self._keepers()) if self.field.fouls else None
+        sideways = [setup.sideways for setup in self.setups]
+        guard = guard_for(self.setup()._replace(sideways=all(sideways)), self.guard, self._keepers())
+        return replace(guard, sideways=any(sideways)) if self.field.fouls else None
 
     def _keepers(self) -> list[tuple[float, float]]:
         return []

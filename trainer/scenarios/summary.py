@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from onboard.brain.match.steering import CHOICES
+from onboard.brain.match.options import CHOICES
 from onboard.brain.settings import Action
 from onboard.brain.words import action_words
 from trainer.scenarios.schema import AnyScenario, Scenario

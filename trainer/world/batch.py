@@ -9,8 +9,8 @@ import numpy as np
 from onboard.brain.belief.state import Belief
 from onboard.brain.drill.memory import Memory as TableMemory
 from onboard.brain.drill.state import CHOICES
+from onboard.brain.match.options import Choice
 from onboard.brain.match.settings import MAX_TABLES
-from onboard.brain.match.steering import Choice
 from onboard.brain.settings import Brain
 from onboard.brain.signals import Motion, Senses
 from onboard.support.errors import InputError

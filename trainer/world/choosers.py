@@ -3,20 +3,22 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from onboard.brain.match.features import FEATURES, Features
 from onboard.brain.match.models import Floats, Indexer, indexer_of, layer_shapes
+from onboard.brain.match.options import CHOICES, OPTIONS
 from onboard.brain.match.settings import MatchBrain, Table
-from onboard.brain.match.steering import CHOICES, OPTIONS
+from onboard.brain.match.skills import USUAL_SKILLS, Skills
 from onboard.brain.policy import Policy
 from onboard.brain.settings import ROLES
 from trainer.compiler.jit import f32, kernel
 from trainer.compiler.maths import ZERO
-from trainer.compiler.records import LANES, Records, allocate, lanes, lanes_of
+from trainer.compiler.records import LANES, WIDE, Records, allocate, dtype_of, lanes, lanes_of
 from trainer.compiler.vectors import filled, plus, plus_reached, store
 from trainer.world.outcomes import TEAM
 
+_SKILLS = dtype_of(Skills, WIDE)
 CERTAIN = 1 << 16
 COLUMNS = 1 << (OPTIONS - 1).bit_length()
 """A match table's rows are filled up to a power of two. The compiler takes any other vector apart."""
@@ -56,6 +58,13 @@ class MatchChooser(NamedTuple):
     """Ticks from one choice to the next."""
     exploring: int
     """Whether to draw each option by its probability, or to take the best."""
+    skills: Records
+    """By robot."""
+
+
+def skill_records(numbers: ArrayLike) -> Records:
+    """From an array by robot and skill."""
+    return np.array(numbers, np.float64).view(_SKILLS).reshape(TEAM)
 
 
 def match_chooser(brain: MatchBrain, weights: Floats, fps: float, tables: tuple[Table, ...] = ()) -> MatchChooser:
@@ -65,7 +74,10 @@ def match_chooser(brain: MatchBrain, weights: Floats, fps: float, tables: tuple[
         padded[:, :OPTIONS] = weights.reshape(-1, OPTIONS)
     widths = np.array([columns for _, columns in layer_shapes(brain)] if brain.hidden else [], np.int64)
     own = padded.reshape(-1) if brain.tables else weights.copy()
-    return MatchChooser(indexer_of(brain.tables or tables), own, widths, decision_ticks(brain.decision_s, fps), 0)
+    skills = skill_records([brain.skills_of(number) for number in range(TEAM)])
+    return MatchChooser(
+        indexer_of(brain.tables or tables), own, widths, decision_ticks(brain.decision_s, fps), 0, skills
+    )
 
 
 @kernel
@@ -93,7 +105,9 @@ def decision_ticks(seconds: float, fps: float) -> int:
     return max(1, int(np.ceil(seconds * fps - 0.5)))
 
 
-NO_MATCH_CHOOSER = MatchChooser(indexer_of(()), np.zeros(0, np.float32), np.zeros(0, np.int64), 1, 0)
+NO_MATCH_CHOOSER = MatchChooser(
+    indexer_of(()), np.zeros(0, np.float32), np.zeros(0, np.int64), 1, 0, skill_records([USUAL_SKILLS] * TEAM)
+)
 
 
 class Trail(NamedTuple):

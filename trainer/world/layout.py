@@ -9,7 +9,7 @@ import numpy as np
 
 from onboard.brain.belief.state import Belief
 from onboard.brain.drill.memory import Memory as TableMemory
-from onboard.brain.match.steering import Choice
+from onboard.brain.match.options import Choice
 from onboard.brain.signals import Motion, Report, Senses
 from trainer.compiler.records import LANES, WIDE, Records, lanes, lanes_of
 from trainer.world.outcomes import MATCH_COUNTS, TEAM_COUNTS

@@ -10,6 +10,8 @@ from onboard.brain.signals import FAR, HALF_TURN, NO_LINE, UNSEEN, Polar, Senses
 _BEARING_VARIANCE = 0.025**2
 _RANGE_SPREAD, _FAR_SPREAD = 0.035, 0.015
 _LINE_GAIN = 0.8
+_LINE_PULL = 0.25
+"""Toward the middle of where an outer line can be felt. The goals' ranges are often all short, which hides a wall."""
 _HIDING = 1.2
 """A hidden part moves the bearing the same way in frame after frame, so it counts for more than noise of its size."""
 _OUTLIER = 9.0
@@ -99,10 +101,11 @@ def correct_by_own_goal(belief: Belief, senses: Senses, setup: Setup) -> None:
     _correct(belief, senses.own_goal, senses.own_goal_width, -1.0, setup)
 
 
-def _line_miss(gap: float, toward: float, reach: float) -> float:
+def _line_miss(gap: float, toward: float, reach: float, pull: float) -> float:
     """How much too far a line is believed to be. Its bearing shows which side of it the robot's centre is on."""
     least, most = -_LINE_SLACK if toward > _ALONG else -reach, _LINE_SLACK if toward < -_ALONG else reach
-    return gap - min(max(gap, least), most)
+    possible = min(max(gap, least), most)
+    return gap - possible + pull * (possible - 0.5 * (least + most))
 
 
 def correct_by_line(belief: Belief, senses: Senses, setup: Setup) -> None:
@@ -123,11 +126,11 @@ def correct_by_line(belief: Belief, senses: Senses, setup: Setup) -> None:
     to_area, off_x, off_y = outside_area(setup, pose.x, pose.y)
     area_x, area_y, _ = unit(off_x, -off_y)
     toward_area = line_x * area_x + line_y * area_y
-    area_miss = _line_miss(to_area + inset, toward_area, reach)
-    end_miss = _line_miss(0.5 * setup.length - inset - end * pose.x, line_x, reach)
-    side_miss = _line_miss(0.5 * setup.width - inset - side * pose.y, line_y, reach)
-    # A robot comes to a line from the open field, so the side from which it first felt it is a strong hint.
-    first = -1.0 if crossed else 1.0
+    area_miss = _line_miss(to_area + inset, toward_area, reach, 0.0)
+    end_miss = _line_miss(0.5 * setup.length - inset - end * pose.x, line_x, reach, _LINE_PULL)
+    side_miss = _line_miss(0.5 * setup.width - inset - side * pose.y, line_y, reach, _LINE_PULL)
+    # A robot comes to a line from the open field, so the side on which it first feels it is a strong hint.
+    first = 1.0 if last == NO_LINE else 0.0
     area_cost = abs(area_miss) + _FAR_FROM_LINES * (1.0 - abs(toward_area) + 1.5 * (first * toward_area < -_ALONG))
     end_cost = abs(end_miss) + _FAR_FROM_LINES * (abs(pose.y) < setup.area_y) if abs(line_x) > _ALONG else 1.0
     side_cost = abs(side_miss) + _FAR_FROM_LINES * (first * line_y < 0.0) if abs(line_y) > _ALONG else 1.0

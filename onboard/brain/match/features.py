@@ -19,8 +19,8 @@ ROLES = (
     "farther from the ball than its teammate",
     "much farther from the ball than its teammate",
     "its teammate holds the ball",
-    "alone, or robot 0 with no word from its teammate",
-    "robot 1 with no word from its teammate",
+    "alone, or robot 0 that does not know where its teammate is",
+    "robot 1 that does not know where its teammate is",
     "holding the ball",
 )
 _MUCH = 0.12
@@ -33,6 +33,8 @@ class Features:
 
     role: float = 0.0
     """An index into ROLES."""
+    number: float = 0.0
+    """The robot's own, 0 or 1."""
     ball_age: float = 0.0
     ball_x: float = 0.0
     ball_y: float = 0.0
@@ -56,6 +58,10 @@ class Features:
     second_range: float = 0.0
     second_angle: float = 0.0
     opponent_to_ball: float = 0.0
+    head_start: float = 0.0
+    """How much nearer the ball this robot is than the nearest opponent."""
+    last_behind: float = 0.0
+    """How much nearer its own goal line this robot is than any opponent. Without radio, the teammate counts as one."""
     mate_x: float = 0.0
     mate_y: float = 0.0
     opening_width: float = 0.0
@@ -70,6 +76,11 @@ class Features:
 
 
 FEATURES = tuple(field.name for field in fields(Features))
+
+
+def is_carrying(belief: Belief, setup: Setup) -> bool:
+    """Without a dribbler, the ball sensor only says that the ball is touching."""
+    return (belief.held != 0) & (setup.catch_speed > 0.0)
 
 
 def corner_y(setup: Setup) -> float:
@@ -90,7 +101,8 @@ def banked_y(setup: Setup) -> float:
 def ball_ahead(belief: Belief, setup: Setup, seconds: float) -> tuple[float, float]:
     """Where the ball will be. A robot that has lost it heads for the centre spot."""
     ball, known = belief.ball, has_ball(belief)
-    x, y = ball.x + ball.vx * seconds, ball.y + ball.vy * seconds
+    rolling_s = seconds / (1.0 + (0.6 * setup.ball_drag) * seconds)
+    x, y = ball.x + ball.vx * rolling_s, ball.y + ball.vy * rolling_s
     if belief.pose.located:
         x, y = clamp(x, 0.5 * setup.length + setup.margin), clamp(y, 0.5 * setup.width + setup.margin)
     return x if known else 0.0, y if known else 0.0
@@ -148,7 +160,7 @@ def _banked_clearance(belief: Belief, setup: Setup, x: float, y: float, side: fl
 def describe(features: Features, belief: Belief, setup: Setup) -> None:
     """Describe things as they will be when a command that is sent now reaches the wheels."""
     pose, ball, mate, mirror, far = belief.pose, belief.ball, belief.mate, mirror_of(belief), setup.length
-    goal_line, held, with_mate = 0.5 * setup.length, belief.held != 0, has_mate(belief)
+    goal_line, held, with_mate = 0.5 * setup.length, is_carrying(belief, setup), has_mate(belief)
     x, y = place_on_arrival(belief, setup)
     cos, sin = heading_on_arrival(belief, setup)
     ball_x, ball_y = ball_ahead(belief, setup, delay_of(belief, setup))
@@ -157,8 +169,8 @@ def describe(features: Features, belief: Belief, setup: Setup) -> None:
     behind = distance - length(mate.x - ball_x, mate.y - ball_y)
     role = 0.0 + (behind > -_MUCH * far) + (behind > 0.0) + (behind > _MUCH * far)
     role = 4.0 if belief.mate_held else role
-    role = role if with_mate else 5.0 if belief.mate_stopped else 5.0 + setup.number
-    features.role = 7.0 if held else role
+    role = role if with_mate else 5.0 if (belief.mate_stopped != 0) | (setup.robots < 2) else 5.0 + setup.number
+    features.role, features.number = 7.0 if held else role, setup.number
     features.ball_age = min(ball.age, 4.0)
     features.ball_x, features.ball_y, features.ball_range = ball_x, mirror * ball_y, distance
     features.facing = mirror * angle_between(cos, sin, line_x, line_y)
@@ -179,7 +191,10 @@ def describe(features: Features, belief: Belief, setup: Setup) -> None:
     features.opponent_angle = mirror * angle_between(line_x, line_y, ax - x, ay - y) if a < far else 0.0
     features.second_angle = mirror * angle_between(line_x, line_y, bx - x, by - y) if b < far else 0.0
     a = length(ax - ball_x, ay - ball_y) if a < far else far
-    features.opponent_to_ball = min(a, length(bx - ball_x, by - ball_y) if b < far else far)
+    opponent_to_ball = min(a, length(bx - ball_x, by - ball_y) if b < far else far)
+    features.opponent_to_ball = opponent_to_ball
+    features.head_start = opponent_to_ball - (0.0 if held else distance)
+    features.last_behind = min(ax - x if a < far else far, bx - x if b < far else far)
 
     features.mate_x, features.mate_y = mate.x if with_mate else -far, mirror * mate.y if with_mate else 0.0
     features.opening_width, features.opening_y = belief.opening_width, mirror * belief.opening_y

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from onboard.brain.match.features import FEATURES
+from onboard.brain.match.options import CHOICES, OPTIONS
 from onboard.brain.match.settings import MAX_EDGES, MatchBrain, Table, rows_of
-from onboard.brain.match.steering import CHOICES, OPTIONS
 
 Floats = NDArray[np.float32]
 SPANS = tuple(pairwise(np.cumsum([0, *map(len, CHOICES)]).tolist()))

@@ -7,10 +7,12 @@ import numpy as np
 from onboard.brain.belief.state import Belief
 from onboard.brain.match.features import FEATURES, Features, describe, mirror_of
 from onboard.brain.match.models import Floats, Model
+from onboard.brain.match.options import CHOICES, FACES, HANDLINGS, MOVES, Choice
 from onboard.brain.match.settings import MatchBrain
-from onboard.brain.match.steering import CHOICES, FACES, HANDLINGS, MOVES, Choice, steer
+from onboard.brain.match.skills import Skills
+from onboard.brain.match.steering import on_two_wheels, steer
 from onboard.brain.setup import Setup
-from onboard.brain.signals import NO_STATE, Decision, Senses
+from onboard.brain.signals import NO_STATE, Decision, Motion, Senses
 
 _values_of = attrgetter(*FEATURES)
 
@@ -25,9 +27,15 @@ def action_words(action: int) -> str:
     return f"{MOVES[move]}, face {FACES[face]}, {HANDLINGS[handling]}"
 
 
+def motion_for(choice: Choice, belief: Belief, setup: Setup, skills: Skills) -> Motion:
+    motion = steer(choice, belief, setup, skills)
+    return motion if setup.sideways else on_two_wheels(motion, belief, setup, skills)
+
+
 class MatchPlayer:
     def __init__(self, brain: MatchBrain, weights: Floats, setup: Setup) -> None:
         self.model, self._setup, self._period_ms = Model(brain, weights), setup, round(brain.decision_s * 1000)
+        self._skills = brain.skills_of(setup.number)
         self.values = np.zeros(len(FEATURES), np.float32)
         """The features at the last choice."""
         self.reset()
@@ -45,4 +53,4 @@ class MatchPlayer:
             self._choice = Choice(move, face, handling, mirror_of(belief))
         choice = self._choice
         action = action_of(choice.move, choice.face, choice.handling)
-        return Decision(NO_STATE, action, steer(choice, belief, self._setup))
+        return Decision(NO_STATE, action, motion_for(choice, belief, self._setup, self._skills))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 from onboard.brain.match.features import ROLES
-from onboard.brain.match.steering import CHOICES, FACES
+from onboard.brain.match.options import CHOICES, FACES
 
 HOLDING = ROLES.index("holding the ball")
 CHOICE_NAMES = "move", "face", "handling"
@@ -15,15 +15,16 @@ LEGEND = (
 )
 
 FEATURE_WORDS = {
+    "number": ("robot's number", ""),
     "ball_age": ("time since the ball was seen", "s"),
     "ball_x": ("ball's x", "m"),
     "ball_y": ("ball's y", "m"),
     "ball_range": ("distance to {target}", "m"),
     "facing": ("bearing of {target}", "deg"),
-    "approach": ("angle away from straight behind the ball", "deg"),
+    "approach": ("angle from being straight behind the ball", "deg"),
     "own_x": ("own x", "m"),
     "own_y": ("own y", "m"),
-    "cover": ("distance left of the ball's way to own goal", "m"),
+    "cover": ("distance to the left of the line from the ball to its own goal", "m"),
     "speed_along": ("own speed toward {target}", "m/s"),
     "speed_across": ("own speed outward", "m/s"),
     "ball_along": ("ball's speed ahead", "m/s"),
@@ -34,22 +35,26 @@ FEATURE_WORDS = {
     "second_range": ("distance to the second opponent", "m"),
     "second_angle": ("angle from {target} to the second opponent", "deg"),
     "opponent_to_ball": ("opponents' distance to the ball", "m"),
+    "head_start": ("head start to the ball over the opponents", "m"),
+    "last_behind": ("distance behind the last opponent", "m"),
     "mate_x": ("teammate's x", "m"),
     "mate_y": ("teammate's y", "m"),
-    "opening_width": ("width of the opening", "deg"),
+    "opening_width": ("width of the goal's open part", "deg"),
     "opening_y": ("opening's y", "m"),
     "goal_bearing": ("bearing of the goal", "deg"),
-    "near_clear": ("room for a shot at the near corner", "m"),
-    "far_clear": ("room for a shot at the far corner", "m"),
-    "near_wall_clear": ("room for a shot by the near wall", "m"),
-    "far_wall_clear": ("room for a shot by the far wall", "m"),
-    "pass_clear": ("room for a pass", "m"),
+    "near_clear": ("free space for a shot at the near corner", "m"),
+    "far_clear": ("free space for a shot at the far corner", "m"),
+    "near_wall_clear": ("free space for a shot by the near wall", "m"),
+    "far_wall_clear": ("free space for a shot by the far wall", "m"),
+    "pass_clear": ("free space for a pass", "m"),
 }
 """The name and the unit of every feature but `role`."""
 
 _ROLE_GROUPS = {
     "not holding the ball": [role for role in ROLES if role != ROLES[HOLDING]],
-    "not the nearer of two robots": [role for role in ROLES if "nearer" not in role and role != ROLES[HOLDING]],
+    "not nearer the ball than its teammate": [
+        role for role in ROLES if "nearer" not in role and role != ROLES[HOLDING]
+    ],
     "nearer the ball than its teammate": [role for role in ROLES if "nearer" in role],
     "farther from the ball than its teammate": [role for role in ROLES if "farther" in role],
 }

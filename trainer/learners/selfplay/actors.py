@@ -8,8 +8,8 @@ import numpy as np
 
 from onboard.brain.match.features import FEATURES, ROLES
 from onboard.brain.match.models import Floats, layer_shapes, network_layers, split
+from onboard.brain.match.options import OPTIONS
 from onboard.brain.match.settings import MatchBrain, Table, rows_of
-from onboard.brain.match.steering import OPTIONS
 from trainer.compiler.jit import compiled, f32
 from trainer.compiler.maths import ONE, ZERO
 from trainer.compiler.records import LANES, allocate

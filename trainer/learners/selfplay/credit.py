@@ -19,7 +19,7 @@ from trainer.world.choosers import Trail
 from trainer.world.outcomes import TEAM, TIME_UP, Call
 
 _SENT_OFF = i32(Call.OUT_OF_BOUNDS | Call.DAMAGED)
-SCRATCH_ROWS = 4 + ROBOTS
+SCRATCH_ROWS = 5 + ROBOTS
 
 
 class Rates(NamedTuple):
@@ -54,14 +54,16 @@ def assign_credit(
     baseline: Baseline,
     scratch: Floats,
     goals: NDArray[Any],
-) -> None:
+) -> float:
     """Turn the probabilities of the first `learners` robots into gradients, for all decisions but the newest.
 
-    The baseline notes its errors, and `goals` gains each team's goals.
+    The baseline notes its errors, and `goals` gains each team's goals. Return how much better than the baseline
+    expected the home team did, which is the sum of its one-step errors and penalties.
     """
     length = len(trail.rows)
     value, next_value, delta, advantage, penalties = scratch[0], scratch[1], scratch[2], scratch[3], scratch[4:]
     scratch[:] = ZERO
+    surprise = scratch[-1]
     find_value(baseline, trail, newest, value)
     for back in range(1, length):
         at, after = (newest - back) % length, (newest - back + 1) % length
@@ -73,8 +75,11 @@ def assign_credit(
             result = results[i]
             scored = signed(ONE - rates.own_goal if abs(result) > 1 else ONE, f32(result))
             moved = rates.progress * (trail.balls[after].x[i] - trail.balls[at].x[i])
-            going_on = moved + rates.gamma * (next_value[i] + rates.lambda_ * delta[i])
-            delta[i] = ZERO if result == TIME_UP else (scored if result else going_on) - value[i]
+            error = (
+                ZERO if result == TIME_UP else (scored if result else moved + rates.gamma * next_value[i]) - value[i]
+            )
+            delta[i] = error if result else error + rates.gamma * rates.lambda_ * delta[i]
+            surprise[i] += error
         for i in range(LANES):
             goals[0] += 0 < results[i] < TIME_UP
             goals[1] += results[i] < 0
@@ -86,4 +91,6 @@ def assign_credit(
                 called = rates.sent_off if calls & _SENT_OFF else rates.foul if calls else ZERO
                 penalty[i] = ZERO if results[i] else called + rates.gamma * rates.lambda_ * penalty[i]
                 advantage[i] = sign * delta[i] + penalty[i]
+                surprise[i] += called if number < TEAM else ZERO
             _to_gradient(trail, at, number, advantage, rates.entropy)
+    return float(surprise.sum())

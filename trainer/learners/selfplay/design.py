@@ -1,6 +1,7 @@
 """Which small tables a match policy adds up. Their edges follow the field's size and the robot's own numbers."""
 
 from onboard.brain.match.settings import Table
+from onboard.brain.match.skills import USUAL_SKILLS, top_speed
 from onboard.brain.setup import Setup
 
 
@@ -12,7 +13,9 @@ def times(unit: float, *edges: float) -> tuple[float, ...]:
     return tuple(round(unit * edge, 4) for edge in edges)
 
 
-def tables_for(setup: Setup) -> tuple[Table, ...]:
+def tables_for(setup: Setup, dribbles: bool = True) -> tuple[Table, ...]:
+    """`dribbles` is whether either robot has a dribbler."""
+
     def along(*shares: float) -> tuple[float, ...]:
         return times(setup.length / 2, *shares)
 
@@ -22,11 +25,13 @@ def tables_for(setup: Setup) -> tuple[Table, ...]:
     def radii(*counts: float) -> tuple[float, ...]:
         return times(setup.radius, *counts)
 
+    speed = top_speed(setup, USUAL_SKILLS)
     role, duty, held = (0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5), (1.5, 4.5, 5.5, 6.5), (6.5,)
+    held = held if dribbles else (1.5,)  # With no dribbler, it is the nearer robot that takes the shots.
     x3, x5, x7 = along(-0.3, 0.3), along(*both_ways(0.18, 0.55)), along(*both_ways(0.14, 0.42, 0.7))
     y3, attack = across(0.25, 0.6), along(-0.2, 0.2, 0.5)
     range4, range6 = radii(2.2, 4.4, 8), radii(1.8, 2.8, 4.4, 7.5, 12)
-    speed3, speed5 = times(setup.speed, -0.25, 0.25), times(setup.speed, *both_ways(0.17, 0.55))
+    speed3, speed5 = times(speed, -0.25, 0.25), times(speed, *both_ways(0.17, 0.55))
     facing, goal_bearing = both_ways(0.15, 0.5, 1.2), both_ways(0.15, 0.4, 0.9, 1.8)
     near3, clear = radii(3, 5.5), radii(0.8, 1.4, 2.2)
     return (
@@ -59,7 +64,7 @@ def tables_for(setup: Setup) -> tuple[Table, ...]:
             "role": duty,
             "cover": radii(*both_ways(0.5, 1.5, 3.5)),
             "own_x": along(-0.6, -0.3, 0.2),
-            "ball_vx": times(setup.speed, -0.6, -0.2, 0.2),
+            "ball_vx": times(speed, -0.6, -0.2, 0.2),
             "ball_x": x3,
         },
         {"role": held, "near_clear": clear, "far_clear": clear, "goal_bearing": goal_bearing, "ball_x": attack},
@@ -88,4 +93,11 @@ def tables_for(setup: Setup) -> tuple[Table, ...]:
             "ball_y": across(0.4),
         },
         {"role": duty, "goal_bearing": goal_bearing, "ball_x": x5, "ball_y": y3, "opponent_range": near3},
+        {
+            "number": (0.5,),
+            "role": duty,
+            "head_start": radii(*both_ways(0, 1.3, 3.5)),
+            "last_behind": radii(-3, 0, 3),
+            "ball_x": x3,
+        },
     )

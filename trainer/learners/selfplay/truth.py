@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from onboard.brain.match.settings import Table
+from onboard.brain.match.skills import USUAL_SKILLS, top_speed
 from onboard.brain.setup import Setup
 from trainer.compiler.jit import Record, f32, i32, inlined, kernel
 from trainer.compiler.maths import ONE, TINY, ZERO, clamp, length, signed
@@ -26,16 +27,16 @@ def sizes_of(setup: Setup) -> Sizes:
 
 
 def truth_tables(setup: Setup) -> tuple[Table, ...]:
-    half, radius = setup.length / 2, setup.radius
+    half, radius, speed = setup.length / 2, setup.radius, top_speed(setup, USUAL_SKILLS)
     x5, x10 = times(half, *both_ways(0.2, 0.6)), times(half, *both_ways(0, 0.2, 0.4, 0.6, 0.8))
     y3, gap = times(setup.width / 2, 0.3, 0.6), times(radius, 1.4, 2, 3, 4.5, 7)
-    clear, vx = times(radius, 0.7, 1.3, 2, 3.5), times(setup.speed, 0.15, 0.4, 0.8, 1.3)
+    clear, vx = times(radius, 0.7, 1.3, 2, 3.5), times(speed, 0.15, 0.4, 0.8, 1.3)
     return (
         {
             "x": x10,
             "y": times(setup.width / 2, 0.15, 0.3, 0.45, 0.65, 0.85),
             "vx": vx,
-            "vy": times(setup.speed, *both_ways(0.15, 0.6)),
+            "vy": times(speed, *both_ways(0.15, 0.6)),
         },
         {"x": x5, "vx": vx, "aim": times(setup.goal_width, 0.3, 0.45, 0.6), "path_clear": clear},
         {"x": x5, "own_gap": gap, "their_gap": gap, "facing": (0.5, 0.85), "behind": (-0.3, 0.4, 0.8)},

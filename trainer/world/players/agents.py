@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from onboard.brain.match import features, steering
+from onboard.brain.match import features
 from onboard.brain.match.features import FEATURES, Features
+from onboard.brain.match.skills import USUAL_SKILLS
 from onboard.brain.setup import Setup
 from onboard.players import agent, view
 from onboard.players.agent import PARTS, Agent, drive_of
@@ -20,9 +21,9 @@ from trainer.world.choosers import decision_ticks
 from trainer.world.layout import Memory
 from trainer.world.outcomes import TEAM
 from trainer.world.players import brain as brain  # It shares the belief's functions with the compiler.
+from trainer.world.players.match import steer_lanes
 
-for _module in (features, steering, view):
-    share(_module)
+share(view)
 inlined(agent.drive_of)
 
 _WIDTH = len(FEATURES)
@@ -73,8 +74,7 @@ def choose(robot: Record, actions: NDArray[Any], continuous: bool) -> None:
 @kernel
 def steer(robot: Record, seat: Record, actions: NDArray[Any], continuous: bool) -> None:
     setup = unpack(Setup, seat.setup)
-    for i in range(0 if continuous else len(actions)):
-        assign(lane(robot.motion, i), steering.steer(local(lane(robot.choice, i)), local(lane(robot.belief, i)), setup))
+    steer_lanes(robot, seat, USUAL_SKILLS, 0 if continuous else len(actions))
     for i in range(len(actions) if continuous else 0):
         on = 1.0 if robot.choice.move[i] == _MOTION else 0.0
         parts = on * actions[i, 0], on * actions[i, 1], on * actions[i, 2], on * actions[i, 3], on * actions[i, 4]

@@ -8,7 +8,7 @@ from onboard.brain.belief import ball, motion, others, pose
 from onboard.brain.belief.state import Belief
 from onboard.brain.drill.memory import Memory as TableMemory
 from onboard.brain.guard import GuardRules
-from onboard.brain.match.steering import Choice
+from onboard.brain.match.options import Choice
 from onboard.brain.setup import Setup
 from onboard.brain.signals import Motion, Senses
 from trainer.compiler.jit import Record, f32, inlined, kernel, named, share
@@ -103,12 +103,14 @@ def send(robot: Record, order: Record, seat: Record, lanes: int) -> None:
 
 @kernel
 def restart(robot: Record, orders: Any, believes: bool, i: int) -> None:
-    """Forget everything, as a robot does whenever play begins."""
+    """Forget the game, as a robot does whenever play begins."""
     robot.restarts[i] += 1
     assign(lane(robot.senses, i), _NO_SENSES[0])
     assign(lane(robot.table, i), _NO_MEMORY[0])
     if believes:
+        learned = robot.belief.extra_delay[i], robot.belief.extra_speed[i]
         assign(lane(robot.belief, i), _NO_BELIEF[0])
+        robot.belief.extra_delay[i], robot.belief.extra_speed[i] = learned
         assign(lane(robot.choice, i), _NO_CHOICE[0])
     for slot in range(len(orders)):
         assign(lane(orders[slot], i), _NO_MOTION[0])

@@ -5,9 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from onboard.brain.match import features, steering
+from onboard.brain.match import features, moves, skills, steering
 from onboard.brain.match.models import INPUT_LIMIT, SPANS, Floats
+from onboard.brain.match.skills import Skills
 from onboard.brain.setup import Setup
+from onboard.brain.signals import Motion
 from trainer.compiler.jit import Record, f32, i32, inlined, kernel, share, u32
 from trainer.compiler.maths import ONE, ZERO, clamp, exp
 from trainer.compiler.records import LANES, allocate, assign, lane, local, unpack
@@ -16,7 +18,7 @@ from trainer.world import draws
 from trainer.world.choosers import COLUMNS, MatchChooser, Trail, find_rows
 from trainer.world.outcomes import TEAM
 
-for _module in (features, steering):
+for _module in (features, moves, skills, steering):
     share(_module)
 
 _WIDEST = 256
@@ -145,6 +147,17 @@ def choose(pitch: Record, robot: Record, seat: Record, number: int, policies: Po
 
 @kernel
 def steer(pitch: Record, robot: Record, seat: Record, number: int, policies: Policies) -> None:
+    chooser = policies.choosers[number // TEAM]
+    if len(chooser.weights):
+        steer_lanes(robot, seat, unpack(Skills, chooser.skills[number % TEAM]), pitch.counters.lanes)
+
+
+@kernel
+def steer_lanes(robot: Record, seat: Record, own: Skills, lanes: int) -> None:
     setup = unpack(Setup, seat.setup)
-    for i in range(pitch.counters.lanes if len(policies.choosers[number // TEAM].weights) else 0):
-        assign(lane(robot.motion, i), steering.steer(local(lane(robot.choice, i)), local(lane(robot.belief, i)), setup))
+    for i in range(lanes):
+        motion = steering.steer(local(lane(robot.choice, i)), local(lane(robot.belief, i)), setup, own)
+        assign(lane(robot.motion, i), motion)
+    for i in range(0 if setup.sideways else lanes):
+        asked = lane(robot.motion, i)
+        assign(asked, steering.on_two_wheels(unpack(Motion, asked), local(lane(robot.belief, i)), setup, own))

@@ -50,6 +50,7 @@ def _draw_errors(robot: Record, body: Record, i: int, key: int, constants: Const
     delay = errors.least_delay + scramble(robot.random[i]) % (errors.most_delay - errors.least_delay + 1)
     robot.delay[i] = delay * (1 + (uniform(key, 7, ZERO, ONE) < mix.late))
     robot.sight_scale[i], robot.present[i] = ONE, 1
+    robot.belief.extra_delay[i] = robot.belief.extra_speed[i] = 0.0
     robot.recharge[i] = robot.steps[i] = robot.outage[i] = robot.heard[i] = 0
 
 

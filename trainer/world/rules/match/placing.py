@@ -139,6 +139,7 @@ def line_up(memory: Memory, arena: Arena, laws: Laws, i: int, kicking: int, anyw
         for attempt in range(TRIES if robot.match.in_team[i] else 0):
             own = scramble(u32(key + u32(len(robots) * attempt + number + 1)))
             back, left = _kick_off_place(number, number // TEAM == kicking, own, radius, arena, laws)
+            left *= ONE + f32(attempt // 100)  # Large robots need more room beside each other.
             x, y, heading = (
                 -end * back,
                 end * left,
