@@ -103,7 +103,8 @@ class Network:
         (middle, scale), *self._layers = self._all_layers = split(brain, self.weights)
         for number, name in enumerate(FEATURES):
             edges = [edge for table in tables for edge in table.get(name, ())]
-            middle[number], scale[number] = (min(edges) + max(edges)) / 2, 3 / (max(edges) - min(edges))
+            span = max(edges) - min(edges) or 1.0  # A feature that is 0 or 1 has only one edge.
+            middle[number], scale[number] = (min(edges) + max(edges)) / 2, 3 / span
         for layer in self._layers[:-1]:
             layer[:-1] = random.normal(0, math.sqrt(1 / len(layer)), layer[:-1].shape)
 
