@@ -41,8 +41,9 @@ class Pilot:
         self.team = team = as_team(team)
         self.field, self._limits = field_for(profile, team.policy), limits_for(profile, team.policy, robot_number(role))
         self._infrared, self._only_infrared = profile.robot.infrared, profile.robot.infrared_ball
-        setup, guard = team.equipped(*build or build_of(profile))
-        setup = within(self._limits, setup._replace(number=robot_number(role)))
+        setup, guard = build or build_of(profile)
+        setup, guard = team.equipped(setup._replace(number=robot_number(role)), guard)
+        setup = within(self._limits, setup)
         self.controller = Controller.of(_player(team, setup, step_seconds), setup, guard)
         self.in_play = False
         """Whether it has a belief. It keeps that through a missed frame, in which it stands still."""

@@ -25,8 +25,10 @@ from onboard.logs.writer import MatchLog
 from onboard.match.controls.referees import ButtonReferee
 from onboard.match.deadline import STEP_SECONDS
 from onboard.match.launch.readiness import readiness
+from onboard.match.pilot import Pilot
 from onboard.match.settings import RunOptions
 from onboard.players.teams import open_team
+from onboard.profile import Profile
 from tests.match.drawn import draw, write_robot
 from tests.match.rig import Rig, flags, make_profile, wait_until
 
@@ -132,6 +134,12 @@ def test_a_strategy_gets_its_robot_from_the_profile_and_the_guard_holds_it(tmp_p
         rig.image = draw(yellow=(0, 0.2), blue=(180, 2.1))
         assert rig.run(3)[-1].situation.stop is None
         assert rig.run(1)[0].command.forward < 0
+
+
+def test_each_robot_takes_its_own_parts_from_the_policy():
+    policy = match_policy()
+    policy.scenario.update(robot={"drive": "omni"}, second={"robot": {"drive": "differential"}})
+    assert [Pilot(policy, number, Profile()).controller.setup.sideways for number in (0, 1)] == [True, False]
 
 
 def test_a_match_policy_plans_with_the_profiles_speed_and_the_belief_knows_what_was_sent():
