@@ -27,18 +27,32 @@ MATCH = load_scenario("junior-match")
 LANES = 3
 
 
-def untrained(model, seed=0):
+def untrained(model, seed=0, scenario=MATCH):
     """Random preferences use every option, which a trained policy does not."""
     shape = {"tables": tables_for(MATCH.setup())} if model == "table" else {"hidden": (16, 8)}
-    brain = MatchBrain(**shape, guard=MATCH.limits)
+    brain = MatchBrain(**shape, guard=scenario.limits, skills=({}, {"turn_gain": 7.1}))
     weights = np.random.default_rng(seed).normal(size=sum(map(math.prod, layer_shapes(brain)))).astype(np.float32)
-    return decode_policy(encode_policy(MatchPolicy(brain, weights, as_table(MATCH))), "a random policy")
+    return decode_policy(encode_policy(MatchPolicy(brain, weights, as_table(scenario))), "a random policy")
 
 
-@pytest.mark.parametrize(("model", "fps"), [("table", 30), ("table", 17), ("table", 90), ("network", 30)])
-def test_the_robot_and_the_trainer_agree_on_every_tick(model, fps):
-    policy = untrained(model)
-    scenario = changed(MATCH, {"camera.fps": fps, "match.half_s": 150 / fps})
+ODD_ROBOTS = {
+    "robot.wheels_deg": [60, 180, 300],
+    "kicker.speed": 0,
+    "ball.infrared": True,
+    "radio.rate": 0,
+    "second.robot": {"drive": "differential", "wheels_deg": [90, 270], "speed": 2.5},
+    "second.kicker.speed": 2,
+    "second.dribbler.catch_speed": 0,
+}
+
+
+@pytest.mark.parametrize(
+    ("model", "fps", "changes"),
+    [("table", 30, {}), ("table", 17, {}), ("table", 90, {}), ("network", 30, {}), ("table", 30, ODD_ROBOTS)],
+)
+def test_the_robot_and_the_trainer_agree_on_every_tick(model, fps, changes):
+    scenario = changed(MATCH, {"camera.fps": fps, "match.half_s": 150 / fps} | changes)
+    policy = untrained(model, scenario=scenario)
     batch = match_for([Team("home", policy), Team("away", policy)], scenario, seed=3)
     batch.schedule(0, LANES)
     plain = {(number, lane): Controller(policy, number % 2) for number in range(4) for lane in range(LANES)}
@@ -69,7 +83,8 @@ def _numbers(value):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_no_senses_however_wild_break_the_belief_or_exceed_the_robot(seed):
-    controller, draw = Controller(untrained("table", seed), seed % 2), random.Random(seed)
+    scenario = changed(MATCH, ODD_ROBOTS | {"second.robot.speed": 1.5}) if seed > 1 else MATCH
+    controller, draw = Controller(untrained("table", seed, scenario), seed % 2), random.Random(seed)
 
     def polar():
         return Polar(draw.randint(-3142, 3142), draw.choice([0, 1, FAR, draw.randint(1, 3000), draw.randint(1, 3000)]))
@@ -86,8 +101,9 @@ def test_no_senses_however_wild_break_the_belief_or_exceed_the_robot(seed):
         assert abs(motion.turn) <= 6000
 
 
-def test_a_robot_that_sees_nothing_does_nothing():
-    controller = Controller(untrained("table"), 0)
+@pytest.mark.parametrize("changes", [{}, ODD_ROBOTS])
+def test_a_robot_that_sees_nothing_does_nothing(changes):
+    controller = Controller(untrained("table", scenario=changed(MATCH, changes)), 1)
     assert {controller.step(Senses(), 33).motion for _ in range(60)} == {Motion()}
 
 
@@ -104,11 +120,11 @@ def test_a_file_keeps_its_weights_and_is_refused_without_them(model):
         decode_policy(encode_policy(replace(policy, weights=policy.weights[:-1])), "short")
 
 
-def always(*options):
-    brain = MatchBrain(({"role": (0.5,)},), guard=MATCH.limits)
+def always(*options, scenario=MATCH):
+    brain = MatchBrain(({"role": (0.5,)},), guard=scenario.limits)
     names = [name for choice in CHOICES for name in choice]
     weights = np.tile(np.isin(names, options), 2).astype(np.float32)
-    return Controller(MatchPolicy(brain, weights, as_table(MATCH)), 0)
+    return Controller(MatchPolicy(brain, weights, as_table(scenario)), 0)
 
 
 @pytest.mark.parametrize("handling", ["shoot when aimed", "kick at once"])

@@ -44,7 +44,8 @@ def follow_ball(belief: Belief, senses: Senses, setup: Setup) -> None:
     if setup.infrared:
         ray_x, ray_y, _ = unit(seen_x - pose.x, seen_y - pose.y)
         along = dx * ray_x + dy * ray_y
-        doubted = (1.0 - _INFRARED_TRUST) * clamp(along, _INFRARED_ERROR * distance) if age < _ROLL_ON_S else 0.0
+        error = clamp(along, _INFRARED_ERROR * max(distance, distance - along))
+        doubted = (1.0 - _INFRARED_TRUST) * error if age < _ROLL_ON_S else 0.0
         dx, dy = dx - doubted * ray_x, dy - doubted * ray_y
     noise, missed = spread * spread, dx * dx + dy * dy
     # What noise cannot explain was a kick or a bounce, which changed the velocity as well as the place.
