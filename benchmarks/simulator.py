@@ -1,4 +1,4 @@
-"""Time `trainer eval` and `trainer fit` beside haxballgym, the fastest other soccer simulator that we know of.
+"""Time `trainer eval`, `play` and `fit` beside haxballgym, the fastest other soccer simulator that we know of.
 
 Run on a quiet machine: python -m benchmarks.simulator. PEER_PYTHON names a Python 3.12 or later for the peer.
 """
@@ -14,7 +14,8 @@ from benchmarks.running import run
 from tests.trained import trained
 
 PEER_VENV = Path(__file__).parents[1] / ".venv-peer"
-ROUNDS = 3
+ROUNDS, MATCH_EPISODES = 2, 15_000
+PEERS = {"haxballgym, 2 players": "2", "haxballgym, 4 players": "4"}
 
 
 def peer_python() -> Path | None:
@@ -40,7 +41,7 @@ def rate(*words: object) -> float:
 def main() -> None:
     peer = peer_python()
     script = Path(__file__).with_name("haxball_peer.py")
-    cases = {"haxballgym": lambda: float(subprocess.check_output([peer, script]))} if peer else {}
+    cases = {name: lambda n=n: float(subprocess.check_output([peer, script, n])) for name, n in PEERS.items() if peer}
     if not peer:
         print("No Python 3.12 or later was found, so the peer is left out. Set PEER_PYTHON.")
     for name in ("midsize", "junior"):
@@ -49,13 +50,20 @@ def main() -> None:
             learning = ("fit", name, "--episodes", 300_000, "--threads", threads)
             cases[f"eval {name}, {threads} thread(s)"] = lambda words=playing: rate(*words)
             cases[f"fit {name}, {threads} thread(s)"] = lambda words=learning: rate(*words)
+    team = trained("junior-match")
+    for threads in (1, 2):
+        playing = ("play", team, team, "--matches", 128, "--set", "match.half_s=300", "--threads", threads)
+        learning = ("fit", "junior-match", "--episodes", MATCH_EPISODES, "--threads", threads)
+        cases[f"play junior-match, {threads} thread(s)"] = lambda words=playing: rate(*words)
+        cases[f"fit junior-match, {threads} thread(s)"] = lambda words=learning: rate(*words)
     best = dict.fromkeys(cases, 0.0)
     for _ in range(ROUNDS):
         for name, measure in cases.items():
             best[name] = max(best[name], measure())
     for name, ticks in sorted(best.items()):
-        ratio = f"{ticks / best['haxballgym']:5.1f} times haxballgym" if peer else ""
-        print(f"{name:28} {ticks / 1e6:6.1f} million ticks a second  {ratio}")
+        same_players = f"haxballgym, {4 if 'match' in name else 2} players"
+        ratio = f"{ticks / best[same_players]:5.1f} times haxballgym" if peer and name not in PEERS else ""
+        print(f"{name:32} {ticks / 1e6:6.2f} million ticks a second  {ratio}")
     with tempfile.TemporaryDirectory() as cache:
         for state in ("empty", "warm"):
             fit = run("trainer", "fit", "--json", NUMBA_CACHE_DIR=cache)

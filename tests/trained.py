@@ -16,7 +16,12 @@ def released(scenario):
 if __name__ == "__main__":
     from onboard.brain.policy import save_policy
     from trainer.fitting import fit
+    from trainer.match_fitting import MatchFit
     from trainer.scenarios import load_scenario
 
     for name in ("midsize", "junior"):
         save_policy(trained(name), fit(load_scenario(name), seed=1))
+    team = MatchFit(load_scenario("junior-match"), seed=1)
+    while not team.finished:
+        team.advance()
+    save_policy(trained("junior-match"), team.export()[0])
