@@ -15,6 +15,7 @@ from onboard.brain.match.models import Floats, layer_shapes
 from onboard.brain.match.settings import MatchBrain
 from onboard.brain.network.settings import NetworkBrain
 from onboard.brain.settings import ROLES, Brain, Role
+from onboard.brain.setup import is_possible, setup_of
 from onboard.support.errors import InputError
 from onboard.support.files import read_bytes, write_bytes
 from onboard.support.settings import Settings, convert
@@ -121,7 +122,13 @@ def encode_policy(policy: AnyPolicy) -> bytes:
 
 
 def decode_policy(data: bytes, source: object) -> AnyPolicy:
-    fields = _unpack(_open_envelope(data, source), source)
+    policy = _policy_of(_unpack(_open_envelope(data, source), source), source)
+    if not all(is_possible(setup_of(policy.scenario, number)) for number in range(len(ROLES))):
+        raise InputError(source, "describes a robot, ball or field that cannot exist", _COPY_AGAIN)
+    return policy
+
+
+def _policy_of(fields: dict[str, Any], source: object) -> AnyPolicy:
     if "match" in fields:
         match = convert(fields, _MatchBody, source)
         weights = _weights(match.weights, layer_shapes(match.match), *_stored_as(match.match), source)

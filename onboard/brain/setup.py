@@ -11,6 +11,8 @@ from onboard.field import FIELDS, Field
 from onboard.support.settings import merged
 
 _NO_AREA = 1000.0
+_MOST = 1000.0
+"""No scenario allows a larger number."""
 
 
 class Setup(NamedTuple):
@@ -98,6 +100,12 @@ def setup_of(scenario: Mapping[str, Any], number: int = 0) -> Setup:
     return setup._replace(wheels=_wheels(scenario, setup)).on(Field(**given) if whole else FIELDS["junior"])
 
 
+def is_possible(setup: Setup) -> bool:
+    """Whether the brain can reckon with these numbers, without overflow or a division by zero."""
+    in_bounds = all(number <= _MOST for number in setup if isinstance(number, float))
+    return in_bounds and 0 < setup.ball_radius < setup.width / 2
+
+
 def _for_robot(scenario: Mapping[str, Any], number: int) -> Mapping[str, Any]:
     second = scenario.get("second")
     return merged(dict(scenario), second) if number and isinstance(second, dict) else scenario
@@ -108,7 +116,7 @@ def _wheels(scenario: Mapping[str, Any], setup: Setup) -> Wheels:
     if not isinstance(degrees, list | tuple) or not all(isinstance(a, int | float) and abs(a) <= 360 for a in degrees):
         return Wheels()
     distance = _number(scenario, "robot", "wheel_distance") or USUAL_WHEEL_DISTANCE * setup.radius
-    return wheels_at(degrees, distance, setup.speed)
+    return wheels_at(degrees, min(distance, setup.radius), setup.speed)
 
 
 def _value(scenario: Mapping[str, Any], table: str, key: str) -> Any:
