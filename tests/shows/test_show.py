@@ -17,7 +17,9 @@ from trainer.pictures import match_map
 
 
 def test_every_feature_role_and_choice_has_words():
-    assert {"role", *FEATURE_WORDS} == set(FEATURES), "give each feature its words in onboard/brain/match/words.py"
+    assert {"role", "number", *FEATURE_WORDS} == set(FEATURES), (
+        "give each feature its words in onboard/brain/match/words.py"
+    )
     assert len(CHOICE_NAMES) == len(CHOICES)
     assert [role_words([number]) for number in range(len(ROLES))] == list(ROLES)
 
@@ -26,6 +28,10 @@ def test_spans_read_as_people_say_them():
     assert span_words("ball_range", 0.162, 0.25, False) == "distance to the ball 0.16 to 0.25 m"
     assert span_words("facing", -math.inf, -math.pi / 6, True) == "bearing of the opening under -30 deg"
     assert span_words("role", -math.inf, HOLDING - 0.5, False) == "not holding the ball"
+    assert [span_words("number", *span, False) for span in ((-math.inf, 0.5), (0.5, math.inf))] == [
+        "robot 0",
+        "robot 1",
+    ]
 
 
 @pytest.mark.parametrize("network", [False, True], ids=["tables", "network"])

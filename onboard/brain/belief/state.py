@@ -86,7 +86,7 @@ class Belief:
     dt: float = 0.0
     playing_s: float = 0.0
     blind_s: float = LONG_AGO
-    """Since the camera last showed anything."""
+    """Since anything was last seen. The ball counts even if infrared sensors found it."""
     line: int = NO_LINE
     """The bearing of the far side of the line under the robot."""
     held: bool = False

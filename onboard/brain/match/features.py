@@ -46,7 +46,7 @@ class Features:
     own_x: float = 0.0
     own_y: float = 0.0
     cover: float = 0.0
-    """How far the robot is to the left of the ball's way to its own goal."""
+    """How far the robot is to the left of the line from its own goal to the ball."""
     speed_along: float = 0.0
     speed_across: float = 0.0
     ball_along: float = 0.0
@@ -61,7 +61,7 @@ class Features:
     head_start: float = 0.0
     """How much nearer the ball this robot is than the nearest opponent."""
     last_behind: float = 0.0
-    """How much nearer its own goal line this robot is than any opponent. Without radio, the teammate counts as one."""
+    """How far this robot is behind both of the nearest opponents. Without radio, the teammate counts as one."""
     mate_x: float = 0.0
     mate_y: float = 0.0
     opening_width: float = 0.0

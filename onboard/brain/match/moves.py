@@ -68,6 +68,7 @@ def velocity_of(choice: Choice, belief: Belief, setup: Setup, skills: Skills, pl
     ball_x, ball_y = ball_ahead(belief, setup, delay_of(belief, setup) + skills.lead * setup.lag + intercept_s)
     to_x, to_y = (0.5 * setup.length if carrying else ball_x) - x, (belief.opening_y if carrying else ball_y) - y
     line_x, line_y, _ = unit(to_x, to_y)
+    # The moves before STOP are eight directions from the line, each an eighth of a turn on from the last.
     along = 1.0 if (move <= 1) | (move == 7) else -1.0 if (move >= 3) & (move <= 5) else 0.0
     across = 1.0 if (move >= 1) & (move <= 3) else -1.0 if move >= 5 else 0.0
     speed = top_speed(setup, skills) * (_DIAGONAL if move & 1 else 1.0)

@@ -32,7 +32,7 @@ class MatchBrain(Settings, frozen=True):
     decision_s: Annotated[float, Meta(ge=0.01, le=2)] = 0.1
     guard: Guard | None = None
     skills: tuple[dict[str, float], dict[str, float]] = field(default_factory=lambda: ({}, {}))
-    """For each robot, the steering's numbers that differ from their defaults."""
+    """For each robot, the steering's numbers. One that is left out has its default."""
 
     def skills_of(self, number: int) -> Skills:
         return USUAL_SKILLS._replace(**self.skills[number])

@@ -15,7 +15,6 @@ LEGEND = (
 )
 
 FEATURE_WORDS = {
-    "number": ("robot's number", ""),
     "ball_age": ("time since the ball was seen", "s"),
     "ball_x": ("ball's x", "m"),
     "ball_y": ("ball's y", "m"),
@@ -24,7 +23,7 @@ FEATURE_WORDS = {
     "approach": ("angle from being straight behind the ball", "deg"),
     "own_x": ("own x", "m"),
     "own_y": ("own y", "m"),
-    "cover": ("distance to the left of the line from the ball to its own goal", "m"),
+    "cover": ("distance to the left of the line from its own goal to the ball", "m"),
     "speed_along": ("own speed toward {target}", "m/s"),
     "speed_across": ("own speed outward", "m/s"),
     "ball_along": ("ball's speed ahead", "m/s"),
@@ -48,7 +47,7 @@ FEATURE_WORDS = {
     "far_wall_clear": ("free space for a shot by the far wall", "m"),
     "pass_clear": ("free space for a pass", "m"),
 }
-"""The name and the unit of every feature but `role`."""
+"""The name and the unit of every feature but `role` and `number`."""
 
 _ROLE_GROUPS = {
     "not holding the ball": [role for role in ROLES if role != ROLES[HOLDING]],
@@ -80,8 +79,11 @@ def role_words(numbers: Iterable[int]) -> str:
 
 def span_words(feature: str, low: float, high: float, holding: bool) -> str:
     """A feature is at least `low` and under `high`. Either may be infinite, and if they are equal it is just that."""
+    whole = [number for number in range(len(ROLES)) if low <= number < high or number == low]
     if feature == "role":
-        return role_words(number for number in range(len(ROLES)) if low <= number < high or number == low)
+        return role_words(whole)
+    if feature == "number":
+        return " or ".join(f"robot {number}" for number in whole if number < 2)
     name, unit = FEATURE_WORDS.get(feature, (feature.replace("_", " "), ""))
     name = name.format(target="the opening" if holding else "the ball")
     first, last = (f"{math.degrees(v):.0f}" if unit == "deg" else f"{round(v, 2) + 0.0:g}" for v in (low, high))

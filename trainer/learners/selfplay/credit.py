@@ -20,6 +20,7 @@ from trainer.world.outcomes import TEAM, TIME_UP, Call
 
 _SENT_OFF = i32(Call.OUT_OF_BOUNDS | Call.DAMAGED)
 SCRATCH_ROWS = 5 + ROBOTS
+"""Two values, delta, the advantage, each robot's penalty, and the surprise."""
 
 
 class Rates(NamedTuple):
