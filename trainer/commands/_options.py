@@ -17,7 +17,10 @@ if TYPE_CHECKING:
     from onboard.players.teams import Team
     from trainer.scenarios import AnyScenario, MatchScenario, Scenario
 
-_FIXED_IN_TRAINING = ("actions", "face_gain", "guard", "learners", "rewards", "state", "training")
+_FIXED_IN_TRAINING = (
+    *("actions", "second_actions", "automatic", "face_gain", "guard"),
+    *("learners", "rewards", "state", "training"),
+)
 _ROLE = click.Choice(["passer", "shooter"], case_sensitive=False)
 MATCHES = click.IntRange(1, 100_000)
 

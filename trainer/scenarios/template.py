@@ -12,7 +12,7 @@ _NOTES = {
     "robot": {
         "radius": "Half of the robot's width.",
         "drive": '"omni" can move sideways, and "differential" cannot.',
-        "wheels_deg": "Where each wheel sits, anticlockwise from the front. For example: [45, 135, 225, 315]",
+        "wheels_deg": "Where each wheel sits, anticlockwise from the front, as [60, 180, 300].",
         "speed": "Its top speed. Drive at full speed, and time one metre.",
         "turn_rate": "Time five spins, and divide 31.4 by the seconds.",
         "lag": "How far it rolls after a stop command, divided by its speed.",
@@ -74,13 +74,9 @@ def starter(base: str, scenario: AnyScenario) -> str:
     if table.get("automatic") != usual.get("automatic"):
         lines.append("automatic = true  # Choose the actions and the state for this robot.")
     if table.get("opponents") != usual.get("opponents"):
-        keepers = tomlkit.array()
-        keepers.extend(table["opponents"])
-        lines += [
-            "",
-            f"# {PARKED_KEEPER} Delete the next line to try one that moves.",
-            f"opponents = {keepers.as_string()}",
-        ]
+        keepers = (", ".join(f"{key} = {value:g}" for key, value in keeper.items()) for keeper in table["opponents"])
+        lines += ["", f"# {PARKED_KEEPER}", "# To try one that moves, delete the next line."]
+        lines.append(f"opponents = [{', '.join(f'{{ {keeper} }}' for keeper in keepers)}]")
     for name, notes in _NOTES.items():
         if name not in left_out:
             settings = {key: table[name][key] for key in notes if f"{name}.{key}" not in left_out}
