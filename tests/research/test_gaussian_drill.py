@@ -27,7 +27,7 @@ def learner_of(name, seed=0, **settings):
 
 @pytest.mark.parametrize("name", ["midsize", "junior"])
 def test_the_first_stages_already_score(name):
-    """Without the rewards for progress, the team learns to pass, and scores in under one episode in 100."""
+    """With the scenario's rewards alone, this seed learned to pass and never scored."""
     scenario = load_scenario(name)
     learner = GaussianDrill(scenario, 2, Workers(1))
     learner.learn(0)
@@ -81,7 +81,7 @@ def scene(ball_x, passed):
     """The passer is at x = -2 and the shooter at x = -1. Both face the ball and the goal."""
     observations = np.zeros((2, 1, SEEN + len(TRUE_STATE)), np.float32)
     known = {"ball_x": ball_x, "passed": passed, "own_x": [[-2], [-1]], "mate_x": [[-1], [-2]]}
-    for name, value in (known | {"own_cos": 1, "mate_here": 1}).items():
+    for name, value in (known | {"own_cos": 1, "own_touched": 1, "mate_here": 1}).items():
         observations[..., SEEN + TRUE_STATE.index(name)] = value
     return observations
 
@@ -92,6 +92,11 @@ def test_only_after_the_pass_does_it_pay_to_send_the_ball_toward_the_goal():
     there = after.made(scene(1, True))
     assert (there > 0).all()
     np.testing.assert_allclose(after.made(scene(0, True)), -there)
+
+
+def test_the_passer_is_not_charged_for_the_ball_rolling_away_to_the_shooter():
+    passer, _ = Progress(load_scenario("midsize"), scene(-1.7, False)).made(scene(-1.3, False))
+    assert passer > 0.01
 
 
 def test_a_resumed_fit_ends_as_an_unbroken_one_and_the_seed_decides(tmp_path, monkeypatch):

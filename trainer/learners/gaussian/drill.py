@@ -27,7 +27,7 @@ _HERE = len(INPUTS) + TRUE_STATE.index("own_here")
 
 
 class DrillSettings(GaussianSettings, frozen=True):
-    episodes: Annotated[int, Meta(ge=1, le=10**10)] = 80_000
+    episodes: Annotated[int, Meta(ge=1, le=10**10)] = 120_000
     policy_layers: Hidden = (64, 64)
     worlds: Annotated[int, Meta(ge=1, le=4096)] = 64
     batch_steps: Annotated[int, Meta(ge=1, le=100_000)] = 8

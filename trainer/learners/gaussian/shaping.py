@@ -11,14 +11,13 @@ from trainer.scenarios.schema import Scenario
 from trainer.world.outcomes import PASSER, TEAM
 from trainer.world.practice import TRUE_STATE
 
-_BALL, _OWN, _MATE, _HEADING, _PASSED, _MATE_HERE = (
-    TRUE_STATE.index(name) - len(TRUE_STATE) for name in ("ball_x", "own_x", "mate_x", "own_cos", "passed", "mate_here")
+_BALL, _OWN, _MATE, _HEADING, _PASSED, _TOUCHED, _MATE_HERE = (
+    TRUE_STATE.index(name) - len(TRUE_STATE)
+    for name in ("ball_x", "own_x", "mate_x", "own_cos", "passed", "own_touched", "mate_here")
 )
 _IS_PASSER = np.arange(TEAM)[:, None] == PASSER
 _BALL_TO_GOAL, _OTHER_GAPS = 0.5, 0.2
 """What closing a gap pays, in goals, for half the field's length or half a turn."""
-_NEEDLESS_DRIVING = 0.1
-"""What half the field's length costs the passer after its pass. Without this, it may drive into a wall."""
 
 
 class Progress:
@@ -32,10 +31,9 @@ class Progress:
 
     def made(self, observations: Floats) -> Floats:
         """Return what each robot has earned since the last observations."""
-        gaps, counted, own, finished = self._gaps, self._counted, self._own, self._finished
+        gaps, counted = self._gaps, self._counted
         self._measure(observations)
         earned: Floats = ((gaps - self._gaps) * counted * self._prices).sum(axis=0)
-        earned -= abs(self._own - own) * finished * (_NEEDLESS_DRIVING / self._goal_x)
         return earned
 
     def _measure(self, observations: Floats) -> None:
@@ -44,16 +42,15 @@ class Progress:
         )
         alone = observations[..., _MATE_HERE] == 0
         shooting = alone | (observations[..., _PASSED] > 0)
-        passing = ~shooting & _IS_PASSER
+        passing, touched = ~shooting & _IS_PASSER, observations[..., _TOUCHED] > 0
         playing = alone | (shooting ^ _IS_PASSER)
         to_ball, onward = ball - own, np.where(passing, mate, self._goal_x) - ball
         gaps, counted = zip(
             (abs(self._goal_x - ball), shooting),
             (abs(mate - ball), passing),
-            (abs(to_ball), playing),
+            (abs(to_ball), playing & ~(passing & touched)),  # or the passer is charged for passing, and avoids the ball
             (abs(np.angle(to_ball * heading.conj())), np.ones_like(playing)),  # facing the ball
             (abs(np.angle(onward * to_ball.conj())), playing),  # getting behind it
             strict=True,
         )
         self._gaps, self._counted = np.array(gaps), np.array(counted)
-        self._own, self._finished = own.copy(), shooting & ~playing
