@@ -8,9 +8,9 @@ def trained(scenario):
     return Path(__file__).parent / "policies" / f"{scenario}.msgpack"
 
 
-def released(scenario):
-    """For tests of the file's format. Every version must open what the first release wrote, so never rewrite it."""
-    return Path(__file__).parent / "fixtures" / f"policy-1-{scenario}.msgpack"
+def released(scenario, version=1):
+    """For tests of the file's format. Every version must open what an earlier release wrote, so never rewrite it."""
+    return Path(__file__).parent / "fixtures" / f"policy-{version}-{scenario}.msgpack"
 
 
 if __name__ == "__main__":

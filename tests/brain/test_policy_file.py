@@ -1,4 +1,5 @@
 import hashlib
+import json
 import lzma
 from dataclasses import replace
 
@@ -6,10 +7,14 @@ import msgpack
 import numpy as np
 import pytest
 
+from onboard.brain.match.settings import MatchBrain
 from onboard.brain.policy import MAX_POLICY_BYTES, VERSION, decode_policy, encode_policy, load_policy
+from onboard.players.teams import as_team, open_team
 from onboard.support.errors import InputError
 from tests.trained import released
 from trainer.evaluation import evaluate
+from trainer.matches import play_series
+from trainer.scenarios import changed, scenario_of
 
 DATA = released("midsize").read_bytes()
 
@@ -36,6 +41,31 @@ def test_a_stored_policy_opens_whole_and_still_scores(name):
 @pytest.mark.parametrize(("name", "at_release"), [("midsize", 0.9846), ("junior", 0.99155)])
 def test_a_released_policy_scores_at_most_a_point_below_what_it_did_on_the_same_episodes(name, at_release):
     assert evaluate(load_policy(released(name)), episodes=20_000, seed=999).goal_rate >= at_release - 0.01
+
+
+@pytest.mark.parametrize(("name", "least"), [("junior-match", 0.85), ("junior-match-network", 0.7)])
+def test_a_stored_match_policy_opens_whole_and_still_outscores_a_script(name, least):
+    policy = load_policy(released(name, 2))
+    again = decode_policy(encode_policy(policy), "copy")
+    assert (again.brain, again.scenario, again.weights.tolist()) == (
+        policy.brain,
+        policy.scenario,
+        policy.weights.tolist(),
+    )
+    scenario = changed(scenario_of(policy), {"match.half_s": 60})
+    told = play_series([as_team(policy), open_team("chasers")], scenario, 64).fields()
+    assert told["goals_for"] > least * (told["goals_for"] + told["goals_against"])
+
+
+def test_a_stored_drill_network_opens_and_still_scores():
+    assert evaluate(load_policy(released("junior-network", 2)), episodes=500, seed=9).goal_rate > 0.85
+
+
+def test_the_steering_keeps_the_defaults_that_bound_a_stored_policy():
+    stored = json.loads((released("junior").parent / "policy-2-skills.json").read_text())
+    for factor in (1 / 8, 8):
+        skills = {name: factor * default for name, default in stored.items()}
+        assert MatchBrain(hidden=(1,), skills=(skills, skills)).skills_of(0)._asdict().items() >= skills.items()
 
 
 def test_every_truncation_is_named():

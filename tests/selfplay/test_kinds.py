@@ -12,6 +12,7 @@ from onboard.brain.guard import guard, guard_rules
 from onboard.brain.match.settings import MatchBrain
 from onboard.brain.match.skills import USUAL_SKILLS, Skills
 from onboard.brain.signals import NO_LINE, Motion, Polar, Senses
+from onboard.players import Drive
 from onboard.players.teams import Team, open_team
 from tests.selfplay.test_match_brain import MATCH, always, untrained
 from tests.shows.scenes import NO_REFEREE, Scene
@@ -97,6 +98,22 @@ def test_the_entry_league_has_one_robot_a_side_and_no_out_of_bounds():
     assert robots[0].y == pytest.approx(0.61 - 0.11, abs=0.002)
 
 
+def test_each_team_knows_its_own_size():
+    sizes = []
+
+    class Counting:
+        def __init__(self, setup):
+            sizes.append(setup.robots)
+
+        def step(self, view):
+            return Drive()
+
+    for teams, size in (([Team("ours", Counting), None], 1), ([None, Team("theirs", Counting)], 2)):
+        sizes.clear()
+        match_for(teams, changed(MATCH, {"match.home_robots": 1})).tick()
+        assert set(sizes) == {size}
+
+
 def test_large_robots_always_find_room_at_a_kick_off():
     batch = match_for([None, None], changed(MATCH, {"robot.radius": 0.11}))
     for first in range(0, 64 * 300, 64):
@@ -156,6 +173,7 @@ def test_a_two_wheeled_robot_with_no_dribbler_learns_to_beat_a_script_on_the_sam
     while not fit.finished:
         fit.advance()
     policy, _ = fit.export()
-    assert policy.brain.skills_of(0) != USUAL_SKILLS
+    assert policy.brain.skills_of(0).curve != USUAL_SKILLS.curve
+    assert policy.brain.skills_of(0).pass_power == 1
     told = play_series([Team("ours", policy), open_team("chasers")], fit.scenario, 32, seed=77).fields()
     assert told["goals_for"] > 1.5 * told["goals_against"]

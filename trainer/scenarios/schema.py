@@ -31,7 +31,7 @@ UNLIMITED = 1000.0
 class Robot(Settings, frozen=True):
     radius: Length
     drive: str
-    speed: Annotated[float, Meta(gt=0, le=8)]
+    speed: Annotated[float, Meta(ge=0.01, le=8)]
     turn_rate: Annotated[float, Meta(gt=0, le=20)]
     lag: Lag
     line_sensor_radius: Gap = 0.0

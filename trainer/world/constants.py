@@ -151,6 +151,12 @@ class Equipment(NamedTuple):
     belief: int = WHOLE_BELIEF
 
 
+def match_setups(scenario: MatchScenario) -> list[tuple[Setup, ...]]:
+    """The home team's robots, and then the away team's."""
+    sizes = scenario.match.home_robots, max(scenario.match.away_robots, 1)
+    return [tuple(setup._replace(robots=size) for setup in scenario.setups) for size in sizes]
+
+
 def seats_of(scenario: AnyScenario, teams: list[Equipment], count: int) -> Records:
     seats = np.zeros(count, SEAT)
     steps = steps_a_tick(scenario)

@@ -12,6 +12,7 @@ from onboard.players.teams import Team
 from trainer.scenarios.schema import AnyScenario, MatchScenario, Scenario
 from trainer.world.batch import Batch, DrillBatch, Equipment, MatchBatch, table_equipment
 from trainer.world.choosers import NO_MATCH_CHOOSER, chooser_of, match_chooser
+from trainer.world.constants import match_setups
 from trainer.world.outcomes import NOBODY, TEAM
 from trainer.world.players.agents import AgentDriver
 from trainer.world.players.guests import guest_driver
@@ -21,7 +22,7 @@ from trainer.world.players.strategies import PythonDriver, script_driver
 def drill_for(
     team: Team, scenario: Scenario, seed: int = 0, alone: int = NOBODY, training: bool = False, record: bool = False
 ) -> DrillBatch:
-    equipment, policy = _equipment(team, scenario), team.policy
+    equipment, policy = _equipment(team, scenario.setups, scenario), team.policy
     if not isinstance(policy, Policy):
         batch = DrillBatch(scenario, seed, equipment=equipment, alone=alone, training=training)
         _drive(batch, team, 0, equipment.setups)
@@ -42,10 +43,8 @@ def match_for(
     guard: Guard | None = None,
 ) -> MatchBatch:
     """`teams` are home and away. None is a team that the caller drives, under `guard`."""
-    equipment, choosers = (
-        [_equipment(team, scenario) if team else Equipment(scenario.setups, guard) for team in teams],
-        [],
-    )
+    sides, choosers = zip(teams, match_setups(scenario), strict=True), []
+    equipment = [_equipment(team, setups, scenario) if team else Equipment(setups, guard) for team, setups in sides]
     batch = MatchBatch(scenario, seed, teams=equipment, training=training)
     for side, team in enumerate(teams):
         if team is None:
@@ -59,9 +58,9 @@ def match_for(
     return batch
 
 
-def _equipment(team: Team, scenario: AnyScenario) -> Equipment:
-    setups, guards = zip(*(team.equipped(setup, scenario.limits) for setup in scenario.setups), strict=True)
-    return Equipment(setups, guards[0])
+def _equipment(team: Team, setups: Sequence[Setup], scenario: AnyScenario) -> Equipment:
+    own, guards = zip(*(team.equipped(setup, scenario.limits) for setup in setups), strict=True)
+    return Equipment(own, guards[0])
 
 
 def _drive(batch: Batch, team: Team, first: int, setups: Sequence[Setup]) -> None:

@@ -48,6 +48,7 @@ class SelfPlay:
         settings = self.settings = scenario.learner_settings(SELF_PLAY, SelfPlaySettings)
         self._seed, self._workers, fps = seed, workers, scenario.camera.fps
         tables = tables_for(scenario.setup(), any(setup.catch_speed for setup in scenario.setups))
+        self._scenario = scenario
         by_tables = settings.model == "table"
         self._brain = MatchBrain(
             tables if by_tables else (), () if by_tables else settings.hidden, guard=scenario.limits
@@ -76,7 +77,11 @@ class SelfPlay:
 
     @property
     def brain(self) -> MatchBrain:
-        return replace(self._brain, skills=self._tuner.exported())
+        skills = self._tuner.exported()
+        for number, own in enumerate(skills):
+            if self._scenario.for_robot(number).kicker.powers == 1:  # Every pass in practice had full power.
+                own["pass_power"] = 1.0
+        return replace(self._brain, skills=skills)
 
     def learn(self, stage: int) -> Progress:
         settings, random = self.settings, np.random.default_rng([self._seed, stage])
