@@ -10,7 +10,7 @@ import msgpack
 import msgspec
 import numpy as np
 
-from onboard.brain.drill.state import CHOICES
+from onboard.brain.drill.state import ROWS_A_STATE
 from onboard.brain.match.models import Floats, layer_shapes
 from onboard.brain.match.settings import MatchBrain
 from onboard.brain.network.settings import NetworkBrain
@@ -183,7 +183,7 @@ def _inflate(data: bytes, size: int) -> bytes:
 
 
 def _table(body: _Body, role: Role, source: object) -> bytes:
-    table = _inflate(body.tables.get(role, b""), body.brain.state.size * CHOICES)
+    table = _inflate(body.tables.get(role, b""), body.brain.state.size * ROWS_A_STATE)
     if not table or table.translate(None, delete=bytes(range(len(body.brain.actions)))):
         raise InputError(source, f"has a missing or invalid action in the table of the {role}", _COPY_AGAIN)
     return table

@@ -11,7 +11,7 @@ from pathlib import Path
 from firmware_protocol.emulator import Emulator
 from firmware_protocol.link import SerialLink
 from firmware_protocol.trouble import Trouble
-from onboard.brain.drill.state import CHOICES
+from onboard.brain.drill.state import ROWS_A_STATE
 from onboard.brain.policy import AnyPolicy, Policy
 from onboard.brain.settings import ROLES, Action, Brain, Grid, Guard, StateSpace
 from onboard.cameras.recorded import Pictures, Recording
@@ -44,7 +44,7 @@ def busy_policy() -> Policy:
     )
     guard = Guard(1.17, 1.0, 0.7, 0.8, 0.45, 0.8, 0.45, 0.25, 3.0, 0.4, 0.3)
     brain = Brain(StateSpace(grid, grid, grid, held=True), actions, guard=guard)
-    table = bytes(random.Random(0).choices(range(len(actions)), k=brain.state.size * CHOICES))
+    table = bytes(random.Random(0).choices(range(len(actions)), k=brain.state.size * ROWS_A_STATE))
     return Policy(brain, dict.fromkeys(ROLES, table))
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from onboard.brain.drill.state import CHOICES
+from onboard.brain.drill.state import ROWS_A_STATE
 from onboard.brain.policy import load_policy
 from onboard.brain.settings import ROLES
 from tests.needs import need_module
@@ -54,7 +54,7 @@ def test_a_table_plays_the_same_episodes_as_in_evaluation_and_earns_the_scenario
     expected = {outcome["episode"]: outcome for outcome in batch.practise(chooser, 200).outcomes}
     worlds, earned, checked, pay = Worlds(scenario, 50, 5), np.zeros((2, 50)), [], scenario.rewards
     while len(checked) < 100:
-        step = worlds.step(np.take_along_axis(chooser.table, worlds.states * CHOICES, axis=1))
+        step = worlds.step(np.take_along_axis(chooser.table, worlds.states * ROWS_A_STATE, axis=1))
         earned += step.rewards
         for world, outcome in zip(np.flatnonzero(step.terminated | step.truncated), step.outcomes, strict=True):
             for field in ("ending", "ticks", "pass_tick"):
@@ -157,7 +157,7 @@ def test_a_reward_of_ones_own_can_be_made_from_the_events():
     worlds, table, pay, paid = Worlds(scenario, 70, hold=2), chooser_of(policy).table, scenario.rewards, 0
     worth = {"passes": pay.completed_pass, "goals": pay.goal, "collisions": pay.collision, "fouls": pay.foul}
     for _ in range(200):
-        step = worlds.step(np.take_along_axis(table, worlds.states * CHOICES, axis=1))
+        step = worlds.step(np.take_along_axis(table, worlds.states * ROWS_A_STATE, axis=1))
         own = sum(worlds.events[name][0] * value for name, value in worth.items())
         assert step.rewards[0] == pytest.approx(own + pay.first_touch * worlds.events["first_touches"][0], abs=1e-5)
         endings = sum(worlds.events[name][1] for name in worlds.event_names[2:])

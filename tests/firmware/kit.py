@@ -2,7 +2,7 @@
 
 import cv2
 
-from onboard.brain.drill.state import CHOICES
+from onboard.brain.drill.state import ROWS_A_STATE
 from onboard.brain.policy import Policy, save_policy
 from onboard.brain.settings import ROLES, Action, Brain, Grid, StateSpace
 from onboard.profile import save_profile
@@ -14,7 +14,7 @@ def write_kit(folder, frames):
     chase = Action("chase", toward="ball", forward=0.75, kick=1.5, dribble=True)
     state = StateSpace(Grid(), Grid(), Grid(), stall_s=0)
     brain = Brain(state, (chase, Action("rest")))
-    save_policy(folder / "chase.policy", Policy(brain, dict.fromkeys(ROLES, bytes(state.size * CHOICES))))
+    save_policy(folder / "chase.policy", Policy(brain, dict.fromkeys(ROLES, bytes(state.size * ROWS_A_STATE))))
     save_profile(folder / "robot.toml", JUNIOR.profile())
     photos = folder / "photos"
     photos.mkdir()

@@ -6,7 +6,7 @@ import random
 import cv2
 import numpy as np
 
-from onboard.brain.drill.state import CHOICES
+from onboard.brain.drill.state import ROWS_A_STATE
 from onboard.brain.policy import Policy, save_policy
 from onboard.brain.settings import Action, Brain, Grid, StateSpace
 
@@ -48,7 +48,7 @@ ACTIONS = tuple(
 def make_policy(seed=0):
     """Every action moves, and each differently, so that a command tells which was chosen."""
     brain = Brain(StateSpace(GRID, GRID, GRID), ACTIONS)
-    choose, rows = random.Random(seed).choices, brain.state.size * CHOICES
+    choose, rows = random.Random(seed).choices, brain.state.size * ROWS_A_STATE
     return Policy(brain, {role: bytes(choose(range(len(ACTIONS)), k=rows)) for role in ("passer", "shooter")})
 
 

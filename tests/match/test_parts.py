@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from firmware_protocol.emulator import Emulator
-from onboard.brain.drill.state import CHOICES
+from onboard.brain.drill.state import ROWS_A_STATE
 from onboard.brain.policy import Policy, load_policy, save_policy
 from onboard.brain.settings import ROLES, Action, Brain, StateSpace
 from onboard.match.equipment import build_of
@@ -96,7 +96,7 @@ def test_a_strategy_is_told_of_missing_parts():
 def chaser(**scenario):
     chase = Action("chase", forward=0.5, toward="ball")
     brain = Brain(StateSpace(GRID, GRID, GRID), (chase, Action("wait")))
-    return Policy(brain, dict.fromkeys(ROLES, bytes(brain.state.size * CHOICES)), scenario)
+    return Policy(brain, dict.fromkeys(ROLES, bytes(brain.state.size * ROWS_A_STATE)), scenario)
 
 
 @pytest.mark.parametrize("ball_colour", ["", 'ball = ["#ff6400"]'])

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from firmware_protocol.messages import Command
-from onboard.brain.drill.state import CHOICES
+from onboard.brain.drill.state import ROWS_A_STATE
 from onboard.brain.signals import Motion
 from onboard.match.pilot import command_within
 from onboard.match.settings import Limits
@@ -33,7 +33,7 @@ def table_command(places, role="passer", attack="yellow"):
     cells = [1 + 2 * SECTORS[place[0]] + (place[1] == FAR) if place else 0 for place in seen]
     policy = make_policy()
     state = np.ravel_multi_index((*cells, 0), policy.brain.state.shape)
-    n = policy.tables[role][state * CHOICES]
+    n = policy.tables[role][state * ROWS_A_STATE]
     assert ACTIONS[n].name == f"move {n}"
     return Command(30 * (n + 1), -20 * n, 100 * n, n > 9, 50 * (n % 2))
 

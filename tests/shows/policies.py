@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from onboard.brain.match.features import FEATURES, ROLES
+from onboard.brain.match.features import FEATURES, MATCH_ROLES
 from onboard.brain.match.models import layer_shapes, split
 from onboard.brain.match.options import CHOICES
 from onboard.brain.match.settings import MatchBrain
@@ -10,7 +10,7 @@ from onboard.brain.policy import MatchPolicy
 from trainer.scenarios import as_table, load_scenario
 
 OPTION = {name: number for number, name in enumerate(name for options in CHOICES for name in options)}
-HOLDING = ROLES.index("holding the ball")
+HOLDING = MATCH_ROLES.index("holding the ball")
 KEEPS_BEYOND = 0.7
 
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from onboard.brain.match.features import FEATURES, ROLES
+from onboard.brain.match.features import FEATURES, MATCH_ROLES
 from onboard.brain.match.options import CHOICES
 from onboard.brain.match.words import CHOICE_NAMES, FEATURE_WORDS, HOLDING, role_words, span_words
 from onboard.brain.policy import save_policy
@@ -21,7 +21,7 @@ def test_every_feature_role_and_choice_has_words():
         "give each feature its words in onboard/brain/match/words.py"
     )
     assert len(CHOICE_NAMES) == len(CHOICES)
-    assert [role_words([number]) for number in range(len(ROLES))] == list(ROLES)
+    assert [role_words([number]) for number in range(len(MATCH_ROLES))] == list(MATCH_ROLES)
 
 
 def test_spans_read_as_people_say_them():

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from onboard.brain.drill.state import CHOICES
+from onboard.brain.drill.state import ROWS_A_STATE
 from onboard.players.scripts import script_class
 from onboard.players.teams import Team
 from trainer.drives import DRIVES
@@ -29,7 +29,7 @@ def baseline_scores(
 
 def random_score(scenario: Scenario, episodes: int, seed: int, alone: str | None, workers: Workers) -> Score:
     """Draw one of the scenario's actions whenever a table would be consulted."""
-    rows = scenario.state.size * CHOICES
+    rows = scenario.state.size * ROWS_A_STATE
     chooser = Chooser(np.zeros((TEAM, rows), np.uint8), even_probabilities(rows, len(scenario.actions)), CERTAIN)
 
     def new_batch() -> DrillBatch:

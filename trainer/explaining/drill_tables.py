@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from onboard.brain.drill.state import CHOICES
+from onboard.brain.drill.state import ROWS_A_STATE
 from onboard.brain.policy import DrillPolicy, Policy
 from onboard.brain.settings import ROLES
 from onboard.brain.words import action_words, state_words
@@ -22,7 +22,7 @@ def time_spent(policy: Policy, scenario: Scenario) -> NDArray[Any]:
     batch = DrillBatch(scenario, brain=policy.brain, record=True)
     batch.schedule(0, _EPISODES)
     outcomes, steps = batch.practise(chooser_of(policy), _EPISODES)
-    spent = np.zeros((len(ROLES), policy.brain.state.size * CHOICES))
+    spent = np.zeros((len(ROLES), policy.brain.state.size * ROWS_A_STATE))
     for outcome in outcomes:
         for role, (first, count) in enumerate(zip(outcome["first_step"], outcome["steps"], strict=True)):
             mine = steps[first : first + count]
@@ -52,7 +52,7 @@ def most_used_rules(policy: Policy, spent: NDArray[Any], count: int) -> Iterator
         if rows:
             yield f"\nThe {role}'s {len(rows)} most used rules cover {shares[rows].sum():.0%} of its time:"
         for row in rows:
-            state, stalled = divmod(int(row), CHOICES)
+            state, stalled = divmod(int(row), ROWS_A_STATE)
             words = ", ".join(state_words(policy.brain.state, state) + ["stalled"] * stalled)
             yield f"  {shares[row]:5.1%}  {words} -> {policy.brain.actions[policy.tables[role][row]].name}"
 
@@ -60,7 +60,7 @@ def most_used_rules(policy: Policy, spent: NDArray[Any], count: int) -> Iterator
 def every_rule(policy: Policy) -> Iterator[dict[str, Any]]:
     names = [action.name for action in policy.brain.actions]
     for state in range(policy.brain.state.size):
-        rows = slice(state * CHOICES, (state + 1) * CHOICES)
+        rows = slice(state * ROWS_A_STATE, (state + 1) * ROWS_A_STATE)
         actions: dict[str, list[str]] = {
             role: [names[action] for action in policy.tables[role][rows]] for role in ROLES
         }

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from onboard.brain.match.features import FEATURES, ROLES
+from onboard.brain.match.features import FEATURES, MATCH_ROLES
 from onboard.brain.match.settings import rows_of
 from onboard.brain.match.words import CHOICE_NAMES, HOLDING, LEGEND, option_words, role_words, span_words
 from onboard.brain.policy import MatchPolicy
@@ -68,7 +68,7 @@ def rules_of(decisions: Decisions, most: int, radius: float) -> Iterator[Rule]:
 def _rule(topic: Topic, choice: int, leaf: Leaf, checked: Decisions) -> Rule:
     inside, spans = leaf.covers(checked.values), {FEATURES[feature]: span for feature, span in leaf.spans.items()}
     conditions = [
-        role_words(role for role in range(len(ROLES)) if low <= role < high and role != HOLDING)
+        role_words(role for role in range(len(MATCH_ROLES)) if low <= role < high and role != HOLDING)
         if name == "role"
         else span_words(name, low, high, topic.holding)
         for name, (low, high) in spans.items()

@@ -27,7 +27,7 @@ from trainer.scores import Score
 from trainer.workers import Workers
 from trainer.world.choosers import CERTAIN, Chooser, even_probabilities
 from trainer.world.outcomes import OUTCOME, PASSER, SHOOTER, TEAM
-from trainer.world.rewards import pay_of
+from trainer.world.rewards import reward_values
 
 _BLOCK = 2048
 """α and ε change only at multiples of this many trials, so that where a run pauses makes no difference."""
@@ -189,6 +189,6 @@ def _update_rule(scenario: Scenario, settings: AsyncQSettings, role: int, parent
     # The spare room keeps the two robots' scratch off one cache line.
     q = np.zeros(len(scenario.actions) + 65, np.float32)[:-64]
     return UpdateRule(
-        *(role, parents, paying[role], view_rewards[role], pay_of(scenario.rewards), decay.astype(np.float32)),
+        *(role, parents, paying[role], view_rewards[role], reward_values(scenario.rewards), decay.astype(np.float32)),
         *(f32(settings.alpha), f32(settings.value_alpha), q, np.zeros((len(decay), 2), np.float32)),
     )

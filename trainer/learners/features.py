@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from onboard.brain.drill.state import CHOICES
+from onboard.brain.drill.state import ROWS_A_STATE
 from onboard.brain.settings import StateSpace
 from trainer.compiler.jit import inlined
 
@@ -27,13 +27,13 @@ SHARED: Groups = (
 
 def parents_of(space: StateSpace, groups: Groups) -> NDArray[np.int32]:
     """Return, for each table row, the weights that add up to it. The first is its own."""
-    shape = (*space.shape, CHOICES)
+    shape = (*space.shape, ROWS_A_STATE)
     cells = np.indices(shape, np.int32, sparse=True)
     parts = dict(zip(("ball", "goal", "mate", "opening", "stalled"), cells, strict=True))
     parts["held"] = (parts["ball"] >= space.free_ball_cells).astype(np.int32)
     parts["alone"] = (parts["mate"] == shape[2] - 1).astype(np.int32) * (space.mate_gone_s > 0)
     parents = np.empty((*shape, 1 + len(groups)), np.int32)
-    first = space.size * CHOICES
+    first = space.size * ROWS_A_STATE
     parents[..., 0] = np.arange(first).reshape(shape)
     for column, group in enumerate(groups, 1):
         index = np.zeros((), np.int32)

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from onboard.brain.drill.state import CHOICES
+from onboard.brain.drill.state import ROWS_A_STATE
 from trainer.compiler.jit import Record, compiled, f32, inlined, u32
 from trainer.compiler.records import Records
 from trainer.learners.features import add_up, best_of
 from trainer.learners.views import UNPAID
-from trainer.world.rewards import Pay, final_reward, shaping
+from trainer.world.rewards import RewardValues, final_reward, shaping
 
 Array = NDArray[Any]
 
@@ -50,7 +50,7 @@ class UpdateRule(NamedTuple):
     parents: Array
     paying: Array
     view_reward: float
-    rewards: Pay
+    rewards: RewardValues
     decay: Array
     """γ and λ by the ticks that an action lasted."""
     alpha: float
@@ -65,7 +65,7 @@ def new_agent(q: Array, features: int, policy: Array, window: int) -> Agent:
     weights, tally = np.zeros((features, actions + 1), np.float32), np.zeros(1, TALLY)
     weights[:rows, :actions] = q
     best, policy[:] = weights[:rows, :actions].max(axis=1), weights[:rows, :actions].argmax(axis=1)
-    tally["sigma"] = best[::CHOICES].sum(dtype=np.float64)
+    tally["sigma"] = best[::ROWS_A_STATE].sum(dtype=np.float64)
     stale, stale_rows = np.zeros(rows, bool), np.zeros(rows + 1, np.uint32)
     return Agent(weights, best, policy, np.zeros(rows, np.int64), stale, stale_rows, np.zeros(window), tally)
 
@@ -107,7 +107,7 @@ def _update(robot: Agent, rule: UpdateRule, row: int, action: int, target: float
     for other in range(1, value):
         best = max(best, q[other])
     best += q[value] + rule.value_alpha * error * f32(groups)
-    tally.sigma += (np.float64(best) - robot.best[row]) * (row % CHOICES == 0)
+    tally.sigma += (np.float64(best) - robot.best[row]) * (row % ROWS_A_STATE == 0)
     robot.best[row], robot.stale_rows[u32(tally.stale)] = best, row
     tally.stale += not robot.stale[row]
     robot.stale[row] = True

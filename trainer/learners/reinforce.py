@@ -26,7 +26,7 @@ from trainer.workers import Workers
 from trainer.world.batch import DrillBatch, Episodes
 from trainer.world.choosers import CERTAIN, Chooser, even_probabilities
 from trainer.world.outcomes import TEAM
-from trainer.world.rewards import Pay, final_reward, pay_of, shaping
+from trainer.world.rewards import RewardValues, final_reward, reward_values, shaping
 
 Array = NDArray[Any]
 # Fixed, so that the number of threads changes only the speed.
@@ -71,7 +71,7 @@ class Scratch(NamedTuple):
 
 @compiled
 def _add_advantages(
-    role: int, played: Episodes, agent: Agent, scratch: Scratch, count: int, rewards: Pay, decay: Array
+    role: int, played: Episodes, agent: Agent, scratch: Scratch, count: int, rewards: RewardValues, decay: Array
 ) -> int:
     """Add each decision's δ to its row and action, and return how many rows now have sums."""
     visits = scratch.row_sums.shape[1] - 1
@@ -153,7 +153,7 @@ class Reinforce:
     def __init__(self, scenario: Scenario, seed: int, workers: Workers) -> None:
         settings = self.settings = scenario.learner_settings("reinforce", ReinforceSettings)
         need_rewards(scenario)
-        self._workers, self._rewards = workers, pay_of(scenario.rewards)
+        self._workers, self._rewards = workers, reward_values(scenario.rewards)
         rounds = -(-settings.episodes // settings.episodes_a_round)
         self._rounds, self.stages = rounds, min(rounds, max(20, rounds * settings.episodes_a_round // 200_000))
         self._batches = [DrillBatch(scenario, seed, training=True, record=True) for _ in range(_BATCHES)]

@@ -1,11 +1,11 @@
-"""The first paper's rewards, which pay for one action in certain cells whatever then becomes of the ball."""
+"""The first paper's rewards, which reward one action in certain cells whatever then becomes of the ball."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from onboard.brain.drill.state import CHOICES
+from onboard.brain.drill.state import ROWS_A_STATE
 from onboard.brain.settings import ROLES, Grid, Role
 from onboard.support.errors import InputError
 from onboard.support.settings import Settings
@@ -40,7 +40,7 @@ def check_views(scenario: Scenario, views: tuple[View, ...]) -> None:
 def paying_actions(scenario: Scenario, views: tuple[View, ...]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
     """Return the action that pays, or UNPAID, by role and table row; and what it pays each role."""
     space, names = scenario.state, [action.name for action in scenario.actions]
-    actions = np.full((len(ROLES), *space.shape, CHOICES), UNPAID, np.int8)
+    actions = np.full((len(ROLES), *space.shape, ROWS_A_STATE), UNPAID, np.int8)
     rewards = np.zeros(len(ROLES), np.float32)
     for view in views:
         ball = _cells(space.ball, space.shape[0], view.ball_directions, view.ball_distances)

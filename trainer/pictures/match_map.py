@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 from numpy.typing import NDArray
 
-from onboard.brain.match.features import ROLES
+from onboard.brain.match.features import MATCH_ROLES
 from onboard.brain.match.options import CHOICES
 from onboard.brain.match.words import CHOICE_NAMES, roles_called
 from onboard.field import Field
@@ -26,7 +26,7 @@ _AT_THE_BALL_M = 0.25
 _ROBOTS = {
     "the robot nearer the ball": roles_called("nearer the ball than its teammate"),
     "the robot farther from the ball": roles_called("farther from the ball than its teammate"),
-    **{f"robot {n}": [role for role, words in enumerate(ROLES) if f"robot {n}" in words] for n in range(2)},
+    **{f"robot {n}": [role for role, words in enumerate(MATCH_ROLES) if f"robot {n}" in words] for n in range(2)},
 }
 
 

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
-from onboard.brain.drill.state import CHOICES
+from onboard.brain.drill.state import ROWS_A_STATE
 from onboard.brain.policy import Policy
 from onboard.brain.settings import ROLES, Grid
 from onboard.brain.words import sector_spans
@@ -30,7 +30,7 @@ def draw_table(path: Path, policy: Policy, spent: NDArray[Any]) -> None:
     )
     grid_of_axes = figure.subplots(len(ROLES), len(panels), subplot_kw={"projection": "polar"})
     for role, shares, row_of_axes in zip(ROLES, spent, grid_of_axes, strict=True):
-        cells = np.unravel_index(np.arange(len(shares)) // CHOICES, space.shape)
+        cells = np.unravel_index(np.arange(len(shares)) // ROWS_A_STATE, space.shape)
         for axes, (part, grid, title) in zip(row_of_axes, panels, strict=True):
             counted = (cells[_BALL] >= space.free_ball_cells) == (space.held and part != _BALL)
             votes = np.zeros((space.shape[part], len(actions)))

@@ -8,7 +8,7 @@ import numpy as np
 
 from onboard.brain.belief.state import Belief
 from onboard.brain.drill.memory import Memory as TableMemory
-from onboard.brain.drill.state import CHOICES
+from onboard.brain.drill.state import ROWS_A_STATE
 from onboard.brain.match.options import Choice
 from onboard.brain.match.settings import MAX_TABLES
 from onboard.brain.settings import Brain
@@ -19,7 +19,7 @@ from trainer.compiler.records import LANES, Records, allocate, plain
 from trainer.scenarios.schema import AnyScenario, MatchScenario, Scenario
 from trainer.world import layout
 from trainer.world.choosers import NO_MATCH_CHOOSER, Chooser, MatchChooser, Trail, new_trail
-from trainer.world.constants import NO_BELIEF, POSE_BELIEF, Equipment, constants_of, seats_of
+from trainer.world.constants import NO_BELIEF, POSE_BELIEF, Equipment, constants_of, match_setups, seats_of
 from trainer.world.engine import Phases, engine_for
 from trainer.world.outcomes import NOBODY, NOT_YET, STEP, TEAM, Call, Ending
 from trainer.world.players import drill as drill_players
@@ -193,7 +193,7 @@ class DrillBatch(Batch):
         equipment = equipment or table_equipment(scenario, brain)
         super().__init__(scenario, seed, [equipment], TEAM + len(scenario.opponents), training)
         self._rules = drill_rules.rules_of(scenario, alone, training)
-        self._table_shape = TEAM, brain.state.size * CHOICES
+        self._table_shape = TEAM, brain.state.size * ROWS_A_STATE
         no_chooser = Chooser(np.zeros((TEAM, 0), np.uint8), np.zeros((TEAM, 0, 0), np.uint16), 0)
         self._players = drill_players.tables_of(brain, no_chooser, scenario.tick_limit * record)
         self._compile(drill_rules, drill_players)
@@ -246,7 +246,8 @@ class MatchBatch(Batch):
         tables: int = MAX_TABLES,
     ) -> None:
         """The trail keeps the last `recorded` decisions, in a ring."""
-        super().__init__(scenario, seed, teams or [Equipment(scenario.setups, scenario.limits)] * 2, 2 * TEAM, training)
+        teams = teams or [Equipment(setups, scenario.limits) for setups in match_setups(scenario)]
+        super().__init__(scenario, seed, teams, 2 * TEAM, training)
         self._rules = match_rules.rules_of(scenario, training)
         self.trail: Trail = new_trail(recorded, tables)
         self._players = match_players.policies_of((NO_MATCH_CHOOSER, NO_MATCH_CHOOSER), self.trail)

@@ -15,7 +15,7 @@ from trainer.world.batch import DrillBatch, Equipment, Phases
 from trainer.world.layout import Memory
 from trainer.world.outcomes import NOT_YET, OUTCOME, TEAM
 from trainer.world.players import network
-from trainer.world.rewards import Pay, final_reward, pay_of, shaping
+from trainer.world.rewards import RewardValues, final_reward, reward_values, shaping
 from trainer.world.rules.drill import RUNNING
 
 _OF_ROBOT = ("here", "x", "y", "cos", "sin", "held", "touched")
@@ -58,7 +58,9 @@ def _note_ended(memory: Memory, ended: Records, outcomes: Records, first: int) -
 
 
 @compiled
-def _reward(memory: Memory, pay: Pay, hold: int, outcomes: Records, rewards: NDArray[Any], first: int) -> None:
+def _reward(
+    memory: Memory, values: RewardValues, hold: int, outcomes: Records, rewards: NDArray[Any], first: int
+) -> None:
     pitch = memory.pitch[0]
     for i in range(pitch.counters.lanes):
         outcome = outcomes[first + i]
@@ -68,7 +70,9 @@ def _reward(memory: Memory, pay: Pay, hold: int, outcomes: Records, rewards: NDA
             for role in range(TEAM):
                 outcome.first_touch[role] = memory.robots[role].drill.first_touch[i]
         for role in range(TEAM):
-            earned = shaping(pay, outcome, role, pitch.tick[i] - hold, outcome.ticks) + final_reward(pay, outcome, role)
+            earned = shaping(values, outcome, role, pitch.tick[i] - hold, outcome.ticks) + final_reward(
+                values, outcome, role
+            )
             rewards[role, first + i] = earned if memory.robots[role].present[i] else 0
 
 
@@ -79,7 +83,7 @@ class Practice:
     """
 
     def __init__(self, scenario: Scenario, worlds: int, hold_ticks: int, auto_kick: float, seed: int) -> None:
-        self._hold, self._auto_kick, self._pay = hold_ticks, float(auto_kick), pay_of(scenario.rewards)
+        self._hold, self._auto_kick, self._values = hold_ticks, float(auto_kick), reward_values(scenario.rewards)
         self.observations = np.zeros((TEAM, worlds, len(INPUTS) + len(TRUE_STATE)), np.float32)
         """INPUTS and then TRUE_STATE."""
         self.rewards, self.outcomes = np.zeros((TEAM, worlds), np.float32), np.zeros(worlds, OUTCOME)
@@ -91,7 +95,7 @@ class Practice:
         self._steer = specialised(network.steer, memory, 0, self._chosen, 0.0)
         self._observe = specialised(_observe, memory, self.observations, 0)
         self._note_ended = specialised(_note_ended, memory, self.outcomes, self.outcomes, 0)
-        self._reward = specialised(_reward, memory, self._pay, 0, self.outcomes, self.rewards, 0)
+        self._reward = specialised(_reward, memory, self._values, 0, self.outcomes, self.rewards, 0)
         for first, batch in self._batches.items():
             batch.schedule(first << 32, lanes=worlds - first)
             batch.tick(_START)
@@ -108,6 +112,6 @@ class Practice:
                 self._steer(memory, 0, self._chosen, self._auto_kick)
                 if len(ended := batch.tick(_ACT)):
                     self._note_ended(memory, ended, self.outcomes, first)
-            self._reward(memory, self._pay, self._hold, self.outcomes, self.rewards, first)
+            self._reward(memory, self._values, self._hold, self.outcomes, self.rewards, first)
             batch.tick(_START)
             self._observe(memory, self.observations, first)

@@ -12,7 +12,7 @@ from trainer.world.engine import Phases, engine_for
 from trainer.world.layout import Memory
 from trainer.world.outcomes import TEAM
 from trainer.world.players import drill as drill_players
-from trainer.world.rewards import Pay, final_reward, pay_of, shaping
+from trainer.world.rewards import RewardValues, final_reward, reward_values, shaping
 from trainer.world.rules import drill as drill_rules
 from trainer.world.rules.drill import RUNNING, TIMEOUT
 from trainer.world.stepping import Arrays, Stepper
@@ -23,7 +23,7 @@ EVENTS = ("first_touches", "passes", "goals", "collisions", "fouls", "saves", "o
 
 
 class _Own(NamedTuple):
-    pay: Pay
+    values: RewardValues
     continuous: bool
 
 
@@ -42,7 +42,7 @@ def act(memory: Memory, own: _Own, arrays: Arrays, first: int, fresh: bool) -> N
 
 
 @kernel
-def _note(pitch: Record, robots: Records, pay: Pay, arrays: Arrays, i: int, world: int) -> None:
+def _note(pitch: Record, robots: Records, values: RewardValues, arrays: Arrays, i: int, world: int) -> None:
     outcome, tick, ending = arrays.outcomes[world], pitch.tick[i], pitch.ending[i]
     outcome.episode, outcome.ending, outcome.ticks = pitch.episode[i], ending, tick
     outcome.pass_tick, outcome.alone = pitch.drill.pass_tick[i], pitch.drill.alone[i]
@@ -50,8 +50,8 @@ def _note(pitch: Record, robots: Records, pay: Pay, arrays: Arrays, i: int, worl
     for role in range(TEAM):
         outcome.first_touch[role] = robots[role].drill.first_touch[i]
         if robots[role].present[i]:
-            arrays.rewards[role, world] += shaping(pay, outcome, role, tick - 1, tick) + final_reward(
-                pay, outcome, role
+            arrays.rewards[role, world] += shaping(values, outcome, role, tick - 1, tick) + final_reward(
+                values, outcome, role
             )
             arrays.events[0, role, world] += outcome.first_touch[role] == tick
             arrays.events[1, role, world] += outcome.pass_tick == tick
@@ -66,7 +66,7 @@ def settle(memory: Memory, own: _Own, arrays: Arrays, first: int, ended: Records
         tick = pitch.tick[i]
         played = (passer.first_touch[i] == tick) | (shooter.first_touch[i] == tick) | (pitch.drill.pass_tick[i] == tick)
         if (played | (pitch.ending[i] != RUNNING)) and not arrays.over[first + i]:
-            _note(pitch, memory.robots, own.pay, arrays, i, first + i)
+            _note(pitch, memory.robots, own.values, arrays, i, first + i)
 
 
 @inlined
@@ -78,6 +78,6 @@ class DrillStepper(Stepper):
     def __init__(self, batch: DrillBatch, first: int, continuous: bool) -> None:
         move, own = (
             Phases(steer=not continuous, guard=True, move=True),
-            _Own(pay_of(batch.scenario.rewards), continuous),
+            _Own(reward_values(batch.scenario.rewards), continuous),
         )
         super().__init__(batch, first, engine_for(drill_rules, drill_players), sys.modules[__name__], move, own)

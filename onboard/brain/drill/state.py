@@ -5,7 +5,7 @@ from onboard.brain.drill.rules import Cells, StateRules
 from onboard.brain.signals import UNSEEN
 
 LOST = 0
-CHOICES = 2
+ROWS_A_STATE = 2
 """A table holds this many actions for each state: the first, and the one after a stall."""
 _PATIENCE = 4
 
@@ -61,7 +61,7 @@ def enter_state(memory: Memory, state: int, rules: StateRules, elapsed_ms: int) 
 
 
 def table_row(state: int, stalls: int) -> int:
-    return state * CHOICES + (stalls > 0)
+    return state * ROWS_A_STATE + (stalls > 0)
 
 
 def gave_up(stalls: int) -> bool:

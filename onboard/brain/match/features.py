@@ -13,7 +13,7 @@ from onboard.brain.belief.state import Belief, Track
 from onboard.brain.geometry import angle_between, clamp, length, rotate, unit
 from onboard.brain.setup import Setup
 
-ROLES = (
+MATCH_ROLES = (
     "much nearer the ball than its teammate",
     "nearer the ball than its teammate",
     "farther from the ball than its teammate",
@@ -32,7 +32,7 @@ class Features:
     """Metres, seconds and radians. A thing that is unknown is one field's length away."""
 
     role: float = 0.0
-    """An index into ROLES."""
+    """An index into MATCH_ROLES."""
     number: float = 0.0
     """The robot's own, 0 or 1."""
     ball_age: float = 0.0

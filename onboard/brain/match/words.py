@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterable
 
-from onboard.brain.match.features import ROLES
+from onboard.brain.match.features import MATCH_ROLES
 from onboard.brain.match.options import CHOICES, FACES
 
-HOLDING = ROLES.index("holding the ball")
+HOLDING = MATCH_ROLES.index("holding the ball")
 CHOICE_NAMES = "move", "face", "handling"
 LEGEND = (
     "x runs from the centre spot toward the attacked goal. The policy mirrors the field so that the ball is always on"
@@ -50,12 +50,12 @@ FEATURE_WORDS = {
 """The name and the unit of every feature but `role` and `number`."""
 
 _ROLE_GROUPS = {
-    "not holding the ball": [role for role in ROLES if role != ROLES[HOLDING]],
+    "not holding the ball": [role for role in MATCH_ROLES if role != MATCH_ROLES[HOLDING]],
     "not nearer the ball than its teammate": [
-        role for role in ROLES if "nearer" not in role and role != ROLES[HOLDING]
+        role for role in MATCH_ROLES if "nearer" not in role and role != MATCH_ROLES[HOLDING]
     ],
-    "nearer the ball than its teammate": [role for role in ROLES if "nearer" in role],
-    "farther from the ball than its teammate": [role for role in ROLES if "farther" in role],
+    "nearer the ball than its teammate": [role for role in MATCH_ROLES if "nearer" in role],
+    "farther from the ball than its teammate": [role for role in MATCH_ROLES if "farther" in role],
 }
 
 
@@ -65,11 +65,11 @@ def option_words(choice: int, option: int) -> str:
 
 
 def roles_called(words: str) -> list[int]:
-    return [ROLES.index(role) for role in _ROLE_GROUPS[words]]
+    return [MATCH_ROLES.index(role) for role in _ROLE_GROUPS[words]]
 
 
 def role_words(numbers: Iterable[int]) -> str:
-    left, words = [ROLES[number] for number in numbers], []
+    left, words = [MATCH_ROLES[number] for number in numbers], []
     for name, group in _ROLE_GROUPS.items():
         if set(group) <= set(left):
             words.append(name)
@@ -79,7 +79,7 @@ def role_words(numbers: Iterable[int]) -> str:
 
 def span_words(feature: str, low: float, high: float, holding: bool) -> str:
     """A feature is at least `low` and under `high`. Either may be infinite, and if they are equal it is just that."""
-    whole = [number for number in range(len(ROLES)) if low <= number < high or number == low]
+    whole = [number for number in range(len(MATCH_ROLES)) if low <= number < high or number == low]
     if feature == "role":
         return role_words(whole)
     if feature == "number":

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from onboard.brain.match.features import FEATURES, ROLES
+from onboard.brain.match.features import FEATURES, MATCH_ROLES
 from onboard.brain.match.models import Floats, layer_shapes, network_layers, split
 from onboard.brain.match.options import OPTIONS
 from onboard.brain.match.settings import MatchBrain, Table, rows_of
@@ -88,7 +88,7 @@ class Tables:
         copy = allocate(weights.dtype, len(weights))
         copy[:] = weights
         # The first table begins with the role, of which holding the ball is the last.
-        by_role = copy.reshape(-1, COLUMNS)[: self._first_rows].reshape(len(ROLES), -1, COLUMNS)
+        by_role = copy.reshape(-1, COLUMNS)[: self._first_rows].reshape(len(MATCH_ROLES), -1, COLUMNS)
         by_role[:-1, :, :OPTIONS] += 0.5 * biases[0]
         by_role[-1, :, :OPTIONS] += biases[1]
         return copy
