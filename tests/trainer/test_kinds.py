@@ -14,6 +14,7 @@ from onboard.brain.drill.steering import steer
 from onboard.brain.policy import Policy, decode_policy, encode_policy, load_policy
 from onboard.brain.settings import ROLES, Action
 from onboard.brain.signals import Polar, Senses
+from onboard.support.errors import InputError
 from tests.trained import released, trained
 from trainer.evaluation import evaluate
 from trainer.fitting import fit
@@ -34,6 +35,22 @@ def named(actions):
 def test_the_junior_robot_is_given_what_the_first_release_wrote_out():
     first = scenario_of(load_policy(released("junior")))
     assert (JUNIOR.actions, JUNIOR.state, JUNIOR.guard) == (first.actions, first.state, first.guard)
+
+
+@pytest.mark.parametrize(("name", "dribbler"), [("junior", {"half_angle_deg": 0}), ("midsize", {"catch_speed": 2})])
+def test_a_released_policy_whose_dribbler_caught_nothing_still_opens(name, dribbler):
+    policy = load_policy(released(name))
+    policy.scenario["dribbler"] |= dribbler
+    assert changed(scenario_of(policy), {"robot.speed": 0.8}).dribbler.half_angle_deg == 0
+    with pytest.raises(InputError, match="can catch nothing"):
+        load_scenario(name, {f"dribbler.{key}": value for key, value in dribbler.items()})
+
+
+def test_turning_automatic_off_keeps_the_choices_of_the_base(tmp_path):
+    (path := tmp_path / "ours.toml").write_text('base = "junior"\nautomatic = false\n[robot]\nspeed = 2.5')
+    for ours in (load_scenario(path), changed(JUNIOR, {"automatic": False, "robot.speed": 2.5})):
+        ours = changed(ours, {"robot.lag": 0.3})
+        assert (ours.actions, ours.state, ours.guard) == (JUNIOR.actions, JUNIOR.state, JUNIOR.guard)
 
 
 def test_any_two_robots_are_asked_only_for_what_each_can_do():
@@ -172,6 +189,12 @@ def test_init_for_one_differential_robot_a_side(trainer):
     trainer("init", "ours.toml", "--base", "junior-match", "--one-robot", "--drive", "differential")
     ours = load_scenario("ours.toml")
     assert (ours.match.home_robots, ours.match.away_robots, ours.robot.wheels_deg) == (1, 1, (90, 270))
+
+
+@pytest.mark.parametrize(("typed", "angles"), [("60°, 180°, 300°", (60, 180, 300)), ("[]", ())])
+def test_init_takes_wheels_as_people_type_them(trainer, typed, angles):
+    trainer("init", "ours.toml", "--wheels", typed)
+    assert load_scenario("ours.toml").robot.wheels_deg == angles
 
 
 @pytest.mark.parametrize(

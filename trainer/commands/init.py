@@ -108,7 +108,8 @@ def _scenario(path: Path, base: str, full: bool, parts: dict[str, Any]) -> str:
     except InputError as error:
         raise InputError(path, f"was not written: {error.cause}", error.remedy) from None
     if second and scenario.team_size == 1:
-        raise InputError(path, "was not written: a team of one robot has no second robot", "Leave out --second.")
+        remedy = "Leave out --second and --second-without."
+        raise InputError(path, "was not written: a team of one robot has no second robot", remedy)
     if isinstance(scenario, Scenario) and scenario.opponents and not scenario.for_robot(1).kicker.speed:
         scenario = changed(scenario, {"opponents.0.follow": 0})
         say(f"The shooter has no kicker. {PARKED_KEEPER}")
@@ -138,6 +139,6 @@ def _changes(parts: dict[str, Any], is_match: bool) -> dict[str, Any]:
 
 def _angles(text: str) -> list[float]:
     try:
-        return [float(angle) for angle in re.split(r"[\s,;]+", text.strip("[] ,;"))]
+        return [float(angle) for angle in re.findall(r"[^][\s,;°]+", text)]
     except ValueError:
         raise InputError("--wheels", f"cannot be {text[:40]!r}", "Give degrees, as in 45,135,225,315.") from None

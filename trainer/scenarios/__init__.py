@@ -13,7 +13,7 @@ from onboard.support.errors import InputError
 from onboard.support.settings import convert, merged, nested, parse_toml, read_toml, tidy, unknown_setting
 from trainer.methods import METHODS
 from trainer.scenarios.automatic import ScenarioT, robots_of, with_choices, without_choices
-from trainer.scenarios.checks import problems
+from trainer.scenarios.checks import problems, useless_dribblers
 from trainer.scenarios.lists import names_item, whole_list
 from trainer.scenarios.migration import migrated
 from trainer.scenarios.schema import AnyScenario, MatchScenario, Parts, Scenario, World
@@ -62,9 +62,11 @@ def as_match(scenario: AnyScenario) -> MatchScenario:
 
 
 def scenario_from(table: dict[str, Any], source: object) -> AnyScenario:
-    return _checked(
-        _built(table, MatchScenario, source) if "match" in table else _built(table, Scenario, source), source
-    )
+    return _checked(_drill_or_match(table, source), source)
+
+
+def _drill_or_match(table: dict[str, Any], source: object) -> AnyScenario:
+    return _built(table, MatchScenario, source) if "match" in table else _built(table, Scenario, source)
 
 
 def _built(table: dict[str, Any], kind: type[ScenarioT], source: object) -> ScenarioT:
@@ -73,9 +75,11 @@ def _built(table: dict[str, Any], kind: type[ScenarioT], source: object) -> Scen
     return scenario
 
 
-def _checked(scenario: ScenarioT, source: object) -> ScenarioT:
-    for cause, remedy in problems(scenario):
-        raise InputError(source, cause, remedy)
+def _checked(scenario: ScenarioT, source: object, accepted: AnyScenario | None = None) -> ScenarioT:
+    known = list(useless_dribblers(accepted)) if accepted else []
+    for problem in problems(scenario):
+        if problem not in known:
+            raise InputError(source, *problem)
     return scenario
 
 
@@ -83,7 +87,8 @@ def scenario_of(policy: AnyPolicy, source: object = "policy") -> AnyScenario:
     """Return the scenario that a policy was trained in."""
     if not policy.scenario:
         raise InputError(source, "does not say which scenario it was trained in", "Give one with --scenario.")
-    return scenario_from(migrated(policy.scenario), source)
+    scenario = _drill_or_match(migrated(policy.scenario), source)
+    return _checked(scenario, source, accepted=scenario)
 
 
 def changed(scenario: ScenarioT, changes: Mapping[str, Any]) -> ScenarioT:
@@ -94,7 +99,8 @@ def changed(scenario: ScenarioT, changes: Mapping[str, Any]) -> ScenarioT:
     table, items = without_choices(as_table(scenario)), {name: changes[name] for name in changes if names_item(name)}
     for dotted, value in changes.items():
         if dotted not in items:
-            table = _laid_over(table, _tidied(nested(*whole_list(table, dotted, value, source)), kind, source))
+            change = _tidied(nested(*whole_list(table, dotted, value, source)), kind, source)
+            table = _laid_over(table, change, source)
     for dotted, value in items.items():
         whole = as_table(_built(table, kind, source))
         if "second" in whole:  # A list that robot 1 shares with robot 0 is not yet under [second].
@@ -103,11 +109,13 @@ def changed(scenario: ScenarioT, changes: Mapping[str, Any]) -> ScenarioT:
         if change.keys() & _ACTION_LISTS:
             change = {name: whole[name] for name in _ACTION_LISTS} | change
         table = merged(table, change)
-    return _checked(_built(table, kind, source), source)
+    return _checked(_built(table, kind, source), source, accepted=scenario)
 
 
-def _laid_over(base: dict[str, Any], table: dict[str, Any]) -> dict[str, Any]:
-    """Turning `automatic` on lets go of the base's actions and state."""
+def _laid_over(base: dict[str, Any], table: dict[str, Any], source: object) -> dict[str, Any]:
+    """Turning `automatic` on lets go of the base's actions and state. Turning it off keeps what the base chose."""
+    if table.get("automatic") is False:
+        base = {key: value for key, value in with_choices(base, source).items() if key != "chosen"}
     if table.get("automatic") is True and not base.get("automatic"):
         base = {key: value for key, value in base.items() if key not in (*_ACTION_LISTS, "state")}
     if "actions" in table:
@@ -148,7 +156,7 @@ def _read(name: str, folder: Path, bases_left: int) -> dict[str, Any]:
     table = {"name": path.stem} | _tidied(table, kind, path)
     if not bases and not ("field" in table and table.keys() & {"state", "automatic", "match"}):
         raise InputError(path, "has no `base`, and is not a whole scenario", 'Put this first: base = "junior"')
-    return _laid_over(base, table)
+    return _laid_over(base, table, path)
 
 
 def _read_base(path: Path, bases: list[Any], bases_left: int) -> dict[str, Any]:

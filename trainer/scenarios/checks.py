@@ -18,6 +18,7 @@ def problems(scenario: AnyScenario) -> Problems:
     yield from _field_problems(scenario)
     for number, prefix in enumerate(("", "second.")):
         yield from _part_problems(scenario.for_robot(number), prefix)
+    yield from useless_dribblers(scenario)
     if scenario.for_robot(1).robot.radius != scenario.robot.radius:
         yield "the two robots cannot differ in `radius`", "Give the larger one as `robot.radius`."
     spans = {
@@ -35,6 +36,15 @@ def problems(scenario: AnyScenario) -> Problems:
     yield from _match_problems(scenario) if isinstance(scenario, MatchScenario) else _drill_problems(scenario)
 
 
+def useless_dribblers(scenario: AnyScenario) -> Problems:
+    """A stored policy may have been trained with one, so this is a problem only where it is new."""
+    remedy = "Give how far off ahead it still catches, such as 30. With no dribbler, `catch_speed` is 0."
+    for number, prefix in enumerate(("", "second.")):
+        dribbler = scenario.for_robot(number).dribbler
+        if dribbler.catch_speed and not dribbler.half_angle_deg:
+            yield f"the dribbler can catch nothing, as `{prefix}dribbler.half_angle_deg` is 0", remedy
+
+
 def _part_problems(own: AnyScenario, prefix: str) -> Problems:
     robot = own.robot
     if robot.drive not in DRIVES:
@@ -47,9 +57,6 @@ def _part_problems(own: AnyScenario, prefix: str) -> Problems:
     for name, length in lengths.items():
         if length > robot.radius:
             yield f"`{prefix}{name}` cannot exceed `robot.radius`", "Lengths are in metres."
-    if own.dribbler.catch_speed and not own.dribbler.half_angle_deg:
-        remedy = "Give how far off ahead it still catches, such as 30. With no dribbler, `catch_speed` is 0."
-        yield f"the dribbler can catch nothing, as `{prefix}dribbler.half_angle_deg` is 0", remedy
     if robot.wheels_deg and robot.drive in DRIVES:
         yield from _wheel_problems(robot, f"`{prefix}robot.wheels_deg`")
 
