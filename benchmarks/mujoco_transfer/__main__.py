@@ -15,6 +15,8 @@ from trainer.identification import report
 from trainer.scenarios import changed, load_drill
 
 _TARGET = 0.93
+_TRAINING = {"learners.reinforce.episodes": 1_200_000}
+"""Twice the usual number, because a robot with weak motors is harder to steer."""
 
 
 @click.command(help=__doc__)
@@ -29,7 +31,7 @@ def main(episodes: int, seed: int, given: Path | None, out: Path | None) -> None
         base = load_drill("midsize")
         findings = identified(measure(base, seed), base).findings
         click.echo(report.table(findings, base))
-        policy = fit(changed(base, report.changes_of(findings, base)), seed=seed)
+        policy = fit(changed(base, report.changes_of(findings, base) | _TRAINING), seed=seed)
     if out:
         save_policy(out, policy)
     click.echo(f"In our world: {evaluate(policy, seed=seed)}")

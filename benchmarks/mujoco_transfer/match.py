@@ -26,6 +26,7 @@ class MujocoDrill(DrillBatch):
         super().__init__(scenario, seed)
         self.arena, self._controllers = Arena(scenario), [Controller(policy, role) for role in ROLES]
         self.drivers.append(self._drive)
+        self._between_episodes = True
 
     def score(self, episodes: int) -> Score:
         self.schedule(0, episodes, lanes=1)
@@ -35,11 +36,13 @@ class MujocoDrill(DrillBatch):
         if phases is not WHOLE_TICK:
             return super().tick(phases)
         super().tick(Phases(kick_off=True, look=True))
-        if self.state().tick == 0:
+        if self._between_episodes:
             self._kick_off()
         for drive in self.drivers:
             drive()
-        return self._move()
+        ended = self._move()
+        self._between_episodes = len(ended) > 0
+        return ended
 
     def _kick_off(self) -> None:
         world = self.state()

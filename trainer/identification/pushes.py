@@ -94,7 +94,7 @@ def _pushes(
     time, path = trace.time, driving.path
     near = trace.lately(np.abs(seen - path.place) < _NEAR * (base.robot.radius + base.ball.radius), 0.1)
     armed = trace.lately(trace.dribble | (trace.kick > 0), driving.body.delay + 0.1)
-    at_a_wall = np.isfinite(rolling.seen) & ~clear_of_walls(rolling.seen, base)
+    at_a_wall = np.isfinite(rolling.seen) & ~clear_of_walls(rolling.seen, base, base.ball.radius)
     plain = undisturbed(trace, base) & ~(armed & near) & ~at_a_wall
     for touch in stretches(near):
         before = _while(plain & ~near, np.arange(touch.start)[::-1], time, _BEFORE_S)[::-1]

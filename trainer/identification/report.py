@@ -37,8 +37,10 @@ def changes_of(findings: Findings, base: AnyScenario) -> dict[str, Any]:
     changes: dict[str, Any] = {name: _rounded(found.value) for name, found in told.items() if "." in name}
     changes["camera.fps"] = round(changes["camera.fps"])
     off_by = {name: abs(found.value - 1) for name, found in told.items()}
+    changes.pop("errors.kick", None)
     spreads = {
-        "kick": changes.pop("errors.kick", 0),
+        # The camera's noise makes kicks seem to differ more than they do, so only the interval's low end counts.
+        "kick": told["errors.kick"].low if "errors.kick" in told else 0,
         "speed": max(off_by.get(name, 0) for name in _GAINS),
         "range_bias": off_by.get("seen range ÷ true", 0),
     }

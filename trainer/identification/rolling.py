@@ -113,10 +113,10 @@ def fit_rolling(trace: Trace, driving: Driving, base: World) -> Rolling:
     )
 
 
-def clear_of_walls(place: Array, base: World) -> Array:
-    """Whether the ball is on the flat floor, and touches no wall."""
+def clear_of_walls(place: Array, base: World, gap: float = 0.0) -> Array:
+    """Whether the ball is on the flat floor, and at least so far from every wall."""
     field = base.field
-    edge = field.margin - max(field.wedge_width, base.ball.radius)
+    edge = field.margin - max(field.wedge_width, gap)
     return np.asarray((np.abs(place.real) < field.length / 2 + edge) & (np.abs(place.imag) < field.width / 2 + edge))
 
 
