@@ -24,7 +24,7 @@ GAIN, TOP, TURN_GAIN, TOP_TURN, LOG_ACCELERATION, LAG, DELAY, RANGE_SCALE, RANGE
 _WINDOWS_S = (0.4, 2.0, 2.0)
 """Short windows find the numbers roughly from any first guess, and long ones then sharpen them."""
 _SETTLING_S = 0.4
-_SPEEDING_UP_S = 0.25
+_SPEEDING_UP_S = 0.1
 _LEAST_WINDOWS = 5
 _FIRST_NOISE, _LEAST_NOISE, _MOST_NOISE = (0.1, 0.1), (0.003, 0.005), (0.2, 0.2)
 """Standard deviations: of a bearing in radians, and of a range as a share."""
@@ -234,7 +234,7 @@ def driving_findings(trace: Trace, driving: Driving, base: World) -> Iterator[Fi
         held_back = estimate(partial(_pick, top)).high > 0.95 * most
         too_slow = f"the robot never {words} at its best for long enough"
         finding = if_sharp(f"robot.{name}", unit, best, 0.15 * best.value, too_slow)
-        if np.abs(reached[flat_out]).max(initial=0) < 0.8 * best.value:
+        if np.abs(reached[flat_out]).max(initial=0) < 0.85 * best.value:
             finding = finding._replace(estimate=None, note=too_slow)
         elif held_back and most < 0.9 * expected:
             note = f"the robot was never told to go over {most:.2g} {unit}; see [limits] in its profile"
