@@ -15,7 +15,7 @@ from trainer.learners.selfplay.settings import USUAL_EPISODES
 from trainer.matches import play_series
 from trainer.scenarios import load_scenario
 
-SEED, MATCHES, EPISODES = 1, 128, USUAL_EPISODES["table"] // 2
+SEED, MATCHES = 1, 128
 NO_KICKER, NO_DRIBBLER = {"kicker.speed": 0}, {"dribbler.catch_speed": 0}
 KINDS = {
     "no-kicker": ("junior-match", NO_KICKER),
@@ -36,8 +36,10 @@ KINDS = {
 def measure(folder: Path, name: str) -> None:
     (base, changes), path = KINDS[name], folder / f"{name}.msgpack"
     if not path.exists():
+        # Half of the usual training saves time. With no kicker, goals are too rare for that.
+        episodes = USUAL_EPISODES["table"] // (1 if NO_KICKER.items() <= changes.items() else 2)
         settings = [word for key, value in changes.items() for word in ("--set", f"{key}={json.dumps(value)}")]
-        run("trainer", "fit", base, *settings, "--episodes", EPISODES, "--seed", SEED, "--out", path, "--json")
+        run("trainer", "fit", base, *settings, "--episodes", episodes, "--seed", SEED, "--out", path, "--json")
     team, scenario = open_team(path), load_scenario(base, changes)
     played = {
         script: play_series([team, open_team(script)], scenario, MATCHES, PLAY_SEED).fields() for script in SCRIPTS

@@ -172,7 +172,7 @@ def test_a_log_replays_by_itself_to_the_same_commands(team, tmp_path):
 def test_one_file_runs_through_every_command_and_a_log_never_runs_it(tmp_path):
     options = write_robot(tmp_path, [draw(**PICTURE)] * 10, extra='[run]\npolicy = "mine.py:Strategy"\nrole = 1')
     options, mine = options | {"policy": None, "role": None}, strategy(tmp_path)
-    assert "mine.py:Strategy answers" in onboard("doctor", *flags(options)).output
+    assert "mine.py:Strategy was tried in" in onboard("doctor", *flags(options)).output
     bench = onboard("bench", options["camera"], "--profile", options["profile"], "--policy", mine, "--ticks", 3)
     assert bench.exit_code == 0
     assert json.loads(onboard("run", *flags(options), "--json").stdout)["frames_played"] > 0
