@@ -35,9 +35,10 @@ class Played(NamedTuple):
 
 def distinct_trials(scenario: Scenario) -> int:
     """How many different trials fixed policies can play, or zero if randomness makes all differ."""
-    errors = replace(
-        scenario.errors, robot_range=0, robots_missed=0, false_robots=0
-    )  # A table does not see other robots.
+    # A table does not see other robots.
+    errors = replace(scenario.errors, robot_range=0, robots_missed=0, false_robots=0)
+    if not scenario.ball.infrared:
+        errors = replace(errors, infrared_bearing_deg=0, infrared_range=0)
     starts, (least_delay, most_delay), *spreads = scenario.start, *astuple(errors)
     spans = [*astuple(starts.passer), *astuple(starts.shooter), (least_delay, most_delay)]
     is_random = any(low != high for low, high in spans) or any(spreads)
